@@ -1,0 +1,51 @@
+#include "ecs/base/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SMALLEST_BYTES = 64,
+    SHORT_SORT = 16,
+};
+
+bool array_grow(const ecs_allocator *allocator, void *items, size_t *capacity, size_t count,
+                size_t extra, size_t item_size)
+{
+    size_t most = PTRDIFF_MAX / item_size;
+    if (extra > most - count)
+        return false;
+    size_t roomy = size_max(*capacity + *capacity / 2 + 1, SMALLEST_BYTES / item_size);
+    size_t grown = size_max(count + extra, size_min(roomy, most));
+
+    void *block;
+    memcpy(&block, items, sizeof block);
+    block = memory_resize(allocator, block, *capacity * item_size, grown * item_size);
+    if (!block)
+        return false;
+    memcpy(items, &block, sizeof block);
+    *capacity = grown;
+    return true;
+}
+
+static int compare_u32(const void *left, const void *right)
+{
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+void u32_sort(uint32_t *items, size_t count)
+{
+    if (count > SHORT_SORT) {
+        qsort(items, count, sizeof *items, compare_u32);
+        return;
+    }
+    /* Every spawn sorts a handful of ids, and qsort() would double its cost. */
+    for (size_t i = 1; i < count; i++) {
+        uint32_t item = items[i];
+        size_t at = i;
+        for (; at > 0 && items[at - 1] > item; at--)
+            items[at] = items[at - 1];
+        items[at] = item;
+    }
+}

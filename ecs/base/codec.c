@@ -1,0 +1,95 @@
+#include "ecs/base/codec.h"
+
+enum {
+    LONGEST_NUMBER = 10,
+    MORE_FOLLOWS = 0x80,
+};
+
+void encode_number(ecs_buffer *out, uint64_t number)
+{
+    char *start = buffer_reserve(out, LONGEST_NUMBER);
+    if (!start)
+        return;
+    char *at = start;
+    for (; number >= MORE_FOLLOWS; number >>= 7)
+        *at++ = (char)(number | MORE_FOLLOWS);
+    *at++ = (char)number;
+    out->size += (size_t)(at - start);
+}
+
+void encode_bytes(ecs_buffer *out, const void *bytes, size_t size)
+{
+    encode_number(out, size);
+    buffer_append(out, bytes, size);
+}
+
+void encode_text(ecs_buffer *out, const char *text)
+{
+    encode_bytes(out, text, text ? strlen(text) + 1 : 0);
+}
+
+void decode_fail(decoder *in)
+{
+    in->failed = true;
+    in->left = 0;
+}
+
+uint64_t decode_number(decoder *in, uint64_t most)
+{
+    uint64_t number = 0;
+    for (unsigned shift = 0; shift < 64 && in->left > 0; shift += 7) {
+        uint8_t byte = (uint8_t)*in->at++;
+        in->left--;
+        number |= (uint64_t)(byte & (MORE_FOLLOWS - 1)) << shift;
+        if (number > most)
+            break;
+        if (byte < MORE_FOLLOWS)
+            return number;
+    }
+    decode_fail(in);
+    return 0;
+}
+
+size_t decode_count(decoder *in)
+{
+    return decode_number(in, in->left);
+}
+
+const char *decode_raw(decoder *in, size_t size)
+{
+    if (in->failed || size > in->left) {
+        decode_fail(in);
+        return NULL;
+    }
+    const char *bytes = in->at;
+    in->at += size;
+    in->left -= size;
+    return bytes;
+}
+
+const char *decode_bytes(decoder *in, size_t *size)
+{
+    *size = decode_count(in);
+    return decode_raw(in, *size);
+}
+
+const char *decode_text(decoder *in)
+{
+    size_t size;
+    const char *text = decode_bytes(in, &size);
+    if (!text || size == 0)
+        return NULL;
+    if (memchr(text, '\0', size) == text + size - 1)
+        return text;
+    decode_fail(in);
+    return NULL;
+}
+
+const char *decode_name(decoder *in)
+{
+    const char *text = decode_text(in);
+    if (text)
+        return text;
+    decode_fail(in);
+    return "";
+}

@@ -1,0 +1,49 @@
+/* Allocation through an ecs_allocator, and the few macros that every layer shares. */
+#ifndef ECS_BASE_MEMORY_H
+#define ECS_BASE_MEMORY_H
+
+#include <stddef.h>
+
+#include "ecs/ecs.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define CONTAINER_OF(pointer, type, member)                                                        \
+    ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* Catches our own bugs, in every build. No input may reach a failing one. */
+#define ECS_ASSERT(condition)                                                                      \
+    (__builtin_expect(!!(condition), 1) ? (void)0                                                  \
+                                        : assertion_failed(#condition, __FILE__, __LINE__))
+
+_Noreturn void assertion_failed(const char *condition, const char *file, int line);
+
+/* Sizes are never zero, except that freeing NULL is fine. Failure gives NULL. */
+ECS_NODISCARD void *memory_resize(const ecs_allocator *allocator, void *block, size_t old_size,
+                                  size_t new_size);
+ECS_NODISCARD void *memory_alloc(const ecs_allocator *allocator, size_t size);
+ECS_NODISCARD void *memory_zeroed(const ecs_allocator *allocator, size_t size);
+void memory_free(const ecs_allocator *allocator, void *block, size_t size);
+
+/* Allocates a zeroed struct that ends in a flexible array, at `name_offset`, holding `name`. */
+ECS_NODISCARD void *memory_named(const ecs_allocator *allocator, size_t name_offset,
+                                 const char *name);
+void memory_free_named(const ecs_allocator *allocator, void *block, size_t name_offset);
+
+static inline size_t size_min(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t size_max(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+/* `alignment` is a power of two. */
+static inline size_t size_align(size_t size, size_t alignment)
+{
+    return (size + alignment - 1) & ~(alignment - 1);
+}
+
+#endif

@@ -1,0 +1,474 @@
+/* libecs: entities, components and relations, with transactions and change sets.
+ *
+ * - A call that fails changes nothing, and ecs_last_error() says why. Every call that returns a
+ *   status can fail with ECS_ERR_NO_MEMORY, and with ECS_ERR_NO_ENTITY or ECS_ERR_NO_DEFINITION
+ *   if it takes an entity or an id.
+ * - Arguments are copied. A pointer that a call returns is borrowed until the world next changes.
+ * - An out-parameter may be NULL unless it is the call's only product.
+ * - A world, and all worlds that share an id space, belong to one thread at a time. */
+#ifndef ECS_H
+#define ECS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+#define ECS_NODISCARD __attribute__((warn_unused_result))
+
+typedef struct ecs_world ecs_world;
+
+/* index + version * 2^32, below 2^52. Zero is no entity. */
+typedef uint64_t ecs_entity;
+
+/* A component or a relation. Zero is none. A deleted definition's id may go to a later one. */
+typedef uint32_t ecs_id;
+
+/* Built in: exclusive, acyclic, and children die with their parent. */
+#define ECS_CHILD_OF ((ecs_id)1)
+
+enum {
+    ECS_MAX_NAME = 255, /* bytes in the name of an entity, definition or field */
+    ECS_MAX_FIELDS = 1024,
+    ECS_MAX_DEFINITIONS = 1000000,
+    ECS_MAX_HOOK_ROUNDS = 32,
+};
+
+/* ---- Errors ---- */
+
+#define ECS_STATUSES(X)                                                                            \
+    X(ECS_OK, "success")                                                                           \
+    X(ECS_ERR_NO_MEMORY, "out of memory")                                                          \
+    X(ECS_ERR_LIMIT, "a limit was reached")                                                        \
+    X(ECS_ERR_INVALID, "invalid argument")                                                         \
+    X(ECS_ERR_NO_ENTITY, "no such entity")                                                         \
+    X(ECS_ERR_NO_DEFINITION, "no such component or relation")                                      \
+    X(ECS_ERR_CONFLICT, "the name is taken or the definition differs")                             \
+    X(ECS_ERR_RESTRICTED, "a restrict policy refuses the deletion")                                \
+    X(ECS_ERR_CYCLE, "the edge would close a cycle")                                               \
+    X(ECS_ERR_BAD_QUERY, "bad query")                                                              \
+    X(ECS_ERR_BUSY, "not possible in the current scope")                                           \
+    X(ECS_ERR_HOOK_LOOP, "hooks kept changing the world")                                          \
+    X(ECS_ERR_CORRUPT, "the saved data is damaged or of an unknown format")
+
+typedef enum {
+#define ECS_STATUS_ENUMERATOR(name, text) name,
+    ECS_STATUSES(ECS_STATUS_ENUMERATOR)
+#undef ECS_STATUS_ENUMERATOR
+} ecs_status;
+
+typedef struct {
+    ecs_status status;
+    size_t offset; /* in bytes into the query text, for ECS_ERR_BAD_QUERY */
+    char message[1024];
+    char suggestion[ECS_MAX_NAME + 1]; /* the nearest known name, or empty */
+} ecs_error;
+
+const char *ecs_status_text(ecs_status status);
+
+/* Describes the world's most recent failed call. */
+const ecs_error *ecs_last_error(const ecs_world *world);
+
+/* ---- Memory ---- */
+
+/* `resize` allocates (block is NULL), frees (new_size is 0) or resizes as realloc() does, and
+ * returns NULL when it cannot. Wherever an allocator is asked for, NULL means malloc(). An
+ * allocator must outlive whatever uses it. */
+typedef struct {
+    void *(*resize)(void *context, void *block, size_t old_size, size_t new_size);
+    void *context;
+} ecs_allocator;
+
+/* Growable bytes. Start from zero, or with only `allocator` and `limit` set. */
+typedef struct {
+    char *data;
+    size_t size;
+    size_t capacity;
+    size_t limit; /* the most `size` may become; 0 for no limit */
+    bool failed;  /* an append was dropped for want of memory or for the limit */
+    const ecs_allocator *allocator;
+} ecs_buffer;
+
+/* Frees the bytes and leaves the buffer empty and usable. */
+void ecs_buffer_clear(ecs_buffer *buffer);
+
+/* ---- Worlds ---- */
+
+/* The sequence that handles are drawn from. Worlds that share one never hold the same handle.
+ * While one of them has an uncommitted spawn or deletion, the others' fail with ECS_ERR_BUSY. */
+typedef struct ecs_id_space ecs_id_space;
+
+ECS_NODISCARD ecs_status ecs_id_space_create(const ecs_allocator *allocator, ecs_id_space **space);
+
+/* Destroy the space's worlds first. */
+void ecs_id_space_destroy(ecs_id_space *space);
+
+/* Gives up the indexes that wait to be reused, and the memory that lists them. */
+void ecs_id_space_retire_free(ecs_id_space *space);
+
+typedef struct {
+    const ecs_allocator *allocator;
+    ecs_id_space *id_space; /* NULL gives the world a sequence of its own */
+    void *context;          /* the user's; see ecs_world_context() */
+    size_t max_entities;    /* 0 for no limit */
+    size_t max_query_steps; /* 0 for no limit */
+} ecs_world_options;
+
+/* `options` may be NULL. */
+ECS_NODISCARD ecs_status ecs_world_create(const ecs_world_options *options, ecs_world **world);
+
+/* Rolls back what is uncommitted and runs no hooks. The indexes of living entities do not return
+ * to a shared id space: reset the world first if they should. */
+void ecs_world_destroy(ecs_world *world);
+
+void *ecs_world_context(const ecs_world *world);
+void ecs_world_set_context(ecs_world *world, void *context);
+
+/* Deletes every entity. Definitions, properties and the context stay; old handles stay dead. */
+ECS_NODISCARD ecs_status ecs_world_reset(ecs_world *world);
+
+/* A hash of the definitions, properties, entities, values and edges, whatever their order. */
+uint64_t ecs_world_digest(const ecs_world *world);
+
+/* Checks every internal invariant, in linear time. Fails with ECS_ERR_CORRUPT. */
+ECS_NODISCARD ecs_status ecs_world_validate(ecs_world *world);
+
+/* ---- Properties: named texts that belong to the world, and roll back and save with it ---- */
+
+/* A NULL text removes the property. */
+ECS_NODISCARD ecs_status ecs_property_set(ecs_world *world, const char *key, const char *text);
+const char *ecs_property_get(const ecs_world *world, const char *key);
+
+/* Steps through the properties. Start `cursor` at 0. */
+bool ecs_property_next(const ecs_world *world, size_t *cursor, const char **key, const char **text);
+
+/* ---- Definitions ---- */
+
+/* ECS_STRING and ECS_JSON are `const char *`, where NULL stands for "" and for null. The world
+ * keeps its own copy of the text, stores "" as NULL, and does not look inside JSON. */
+typedef enum {
+    ECS_BOOL,
+    ECS_I8,
+    ECS_I16,
+    ECS_I32,
+    ECS_I64,
+    ECS_U8,
+    ECS_U16,
+    ECS_U32,
+    ECS_F32,
+    ECS_F64,
+    ECS_STRING,
+    ECS_JSON,
+    ECS_TYPE_COUNT,
+} ecs_type;
+
+/* "bool", "i8" and so on. */
+const char *ecs_type_name(ecs_type type);
+
+typedef struct {
+    const char *name;
+    ecs_type type;
+    uint32_t offset; /* filled in by the world */
+} ecs_field;
+
+typedef enum {
+    ECS_COMPONENT,
+    ECS_RELATION,
+} ecs_kind;
+
+typedef enum {
+    ECS_REMOVE,   /* the holder loses the component or edge */
+    ECS_DELETE,   /* the holder is deleted */
+    ECS_RESTRICT, /* on_delete_target only: refuse, unless the source dies in the same call */
+} ecs_policy;
+
+/* A value is laid out as a C struct of the fields, in the order they were first defined. */
+typedef struct {
+    ecs_kind kind;
+    const char *name;
+    const ecs_field *fields;
+    size_t field_count;
+    ecs_policy on_delete; /* when the definition is deleted */
+
+    /* Relations only. */
+    ecs_policy on_delete_target;
+    bool exclusive;      /* one target a source */
+    bool acyclic;        /* refuses cycles, and has depths */
+    bool symmetric;      /* every edge holds both ways, with one value */
+    const char *inverse; /* a second name, for the same edges read backwards */
+
+    /* Filled in by the world. */
+    ecs_id id;
+    ecs_id inverse_of; /* on a second name: the declared relation, which has the traits */
+    size_t size;       /* of a value */
+} ecs_definition;
+
+/* Defines a component or relation. Defining it again with more fields appends them, zeroed; with
+ * the same or fewer it does nothing. Any other difference is ECS_ERR_CONFLICT. Fails with
+ * ECS_ERR_INVALID for a name that is not an identifier or for traits that exclude each other. */
+ECS_NODISCARD ecs_status ecs_define(ecs_world *world, const ecs_definition *definition, ecs_id *id);
+
+/* Deletes a definition, with both its names, applying its on_delete policy. `deleted` counts the
+ * entities that die. Fails with ECS_ERR_RESTRICTED, or ECS_ERR_CONFLICT for ECS_CHILD_OF. */
+ECS_NODISCARD ecs_status ecs_undefine(ecs_world *world, ecs_id id, size_t *deleted);
+
+/* These give NULL if there is no such definition. */
+const ecs_definition *ecs_definition_get(const ecs_world *world, ecs_id id);
+const ecs_definition *ecs_definition_find(const ecs_world *world, const char *name);
+
+/* The definition with the lowest id above `after`. */
+const ecs_definition *ecs_definition_next(const ecs_world *world, ecs_id after);
+
+/* As ecs_definition_find(), but a name that is missing or of the other kind is an error that
+ * suggests the nearest one. */
+ECS_NODISCARD ecs_status ecs_definition_require(ecs_world *world, ecs_kind kind, const char *name,
+                                                const ecs_definition **definition);
+
+/* ---- Entities and components ---- */
+
+typedef struct {
+    ecs_id component;
+    const void *value; /* NULL for a tag or for all zeroes */
+} ecs_value;
+
+typedef struct {
+    const char *name; /* unique in the world; cannot be empty or start with $, # or * */
+    const ecs_value *components;
+    size_t component_count;
+} ecs_spawn_options;
+
+/* `options` may be NULL. Fails with ECS_ERR_CONFLICT for a name in use, ECS_ERR_INVALID for a bad
+ * name or a repeated component, and ECS_ERR_LIMIT. */
+ECS_NODISCARD ecs_status ecs_spawn(ecs_world *world, const ecs_spawn_options *options,
+                                   ecs_entity *entity);
+
+/* Deletes an entity and applies the on_delete_target policies, to any depth. `deleted` counts all
+ * that die, and is 0 in a defer scope. Fails with ECS_ERR_RESTRICTED. */
+ECS_NODISCARD ecs_status ecs_delete(ecs_world *world, ecs_entity entity, size_t *deleted);
+ECS_NODISCARD ecs_status ecs_delete_many(ecs_world *world, const ecs_entity *entities, size_t count,
+                                         size_t *deleted);
+
+/* Receives some entities, and returns false to hear of no more. */
+typedef bool (*ecs_entities_visitor)(void *context, const ecs_entity *entities, size_t count);
+
+/* Lists what ecs_delete_many() would delete, children first, or fails as it would. The visitor
+ * may only read the world. */
+ECS_NODISCARD ecs_status ecs_delete_preview(ecs_world *world, const ecs_entity *entities,
+                                            size_t count, ecs_entities_visitor visit,
+                                            void *context);
+
+bool ecs_is_alive(const ecs_world *world, ecs_entity entity);
+size_t ecs_entity_count(const ecs_world *world);
+
+/* NULL if the entity is dead or has no name. */
+const char *ecs_name(const ecs_world *world, ecs_entity entity);
+
+/* The living entity with this name, or 0. */
+ecs_entity ecs_lookup(const ecs_world *world, const char *name);
+
+/* As ecs_lookup(), but a missing name is an error that suggests the nearest one. */
+ECS_NODISCARD ecs_status ecs_lookup_required(ecs_world *world, const char *name,
+                                             ecs_entity *entity);
+
+/* Adds the component if it is absent, and copies `value` into it. A NULL value leaves a present
+ * component as it is, and adds an absent one zeroed. */
+ECS_NODISCARD ecs_status ecs_set(ecs_world *world, ecs_entity entity, ecs_id component,
+                                 const void *value);
+
+/* As ecs_set() for each, moving the entity once. A repeated component is ECS_ERR_INVALID. */
+ECS_NODISCARD ecs_status ecs_set_many(ecs_world *world, ecs_entity entity, const ecs_value *values,
+                                      size_t count);
+
+/* Removing an absent component does nothing. */
+ECS_NODISCARD ecs_status ecs_remove(ecs_world *world, ecs_entity entity, ecs_id component);
+ECS_NODISCARD ecs_status ecs_remove_many(ecs_world *world, ecs_entity entity,
+                                         const ecs_id *components, size_t count);
+
+/* The component's value, or NULL if the entity lacks it. A present tag is not NULL. */
+const void *ecs_get(const ecs_world *world, ecs_entity entity, ecs_id component);
+
+/* ---- Relations. An inverse name's id works wherever a relation's does. ---- */
+
+/* Adds the edge if it is absent, and copies `value` onto it; NULL is as for ecs_set(). An
+ * exclusive relation drops the edge that is in the way. Fails with ECS_ERR_CYCLE. */
+ECS_NODISCARD ecs_status ecs_relate(ecs_world *world, ecs_entity source, ecs_id relation,
+                                    ecs_entity target, const void *value);
+
+/* Removing an absent edge between living entities does nothing. */
+ECS_NODISCARD ecs_status ecs_unrelate(ecs_world *world, ecs_entity source, ecs_id relation,
+                                      ecs_entity target);
+ECS_NODISCARD ecs_status ecs_unrelate_all(ecs_world *world, ecs_entity source, ecs_id relation);
+
+/* The edge's value, or NULL if there is no such edge. An edge with no fields is not NULL. */
+const void *ecs_edge_get(const ecs_world *world, ecs_entity source, ecs_id relation,
+                         ecs_entity target);
+
+/* The source's first target, or 0. */
+ecs_entity ecs_target(const ecs_world *world, ecs_entity source, ecs_id relation);
+
+/* These copy up to `capacity` entities to `found`, and return how many there are in all. */
+size_t ecs_targets(const ecs_world *world, ecs_entity source, ecs_id relation, ecs_entity *found,
+                   size_t capacity);
+size_t ecs_sources(const ecs_world *world, ecs_entity target, ecs_id relation, ecs_entity *found,
+                   size_t capacity);
+
+/* 0 for an entity with no target, else one more than its deepest target's depth. Fails with
+ * ECS_ERR_INVALID unless the relation is acyclic. */
+ECS_NODISCARD ecs_status ecs_depth(ecs_world *world, ecs_entity entity, ecs_id relation,
+                                   uint32_t *depth);
+
+/* ---- Rows and queries ---- */
+
+/* Hears of an entity's components and then of its edges, grouped by relation. It may only read
+ * the world. */
+typedef struct {
+    void (*component)(void *context, const ecs_definition *component, const void *value);
+    void (*edge)(void *context, const ecs_definition *relation, ecs_entity target,
+                 const void *value);
+    void *context;
+} ecs_row_visitor;
+
+/* Visits everything that an entity has, edges under inverse names included. */
+ECS_NODISCARD ecs_status ecs_entity_row(ecs_world *world, ecs_entity entity,
+                                        const ecs_row_visitor *visitor);
+
+/* Parsed query text, such as `Position, !Frozen, ChildOf(ship), ?Likes(*)`. Names in it are looked
+ * up afresh on each run. Destroy a query before its world. */
+typedef struct ecs_query ecs_query;
+
+/* Fails with ECS_ERR_BAD_QUERY. */
+ECS_NODISCARD ecs_status ecs_query_create(ecs_world *world, const char *text, ecs_query **query);
+void ecs_query_destroy(ecs_query *query);
+
+/* Whether the query has no terms, and so matches every entity. */
+bool ecs_query_is_empty(const ecs_query *query);
+
+/* Visits each matching entity once. The visitor may change the world only within a defer scope;
+ * otherwise its writes fail with ECS_ERR_BUSY. Fails with ECS_ERR_BAD_QUERY for an unknown
+ * definition, ECS_ERR_NO_ENTITY for an unknown entity, and ECS_ERR_LIMIT. */
+ECS_NODISCARD ecs_status ecs_query_each(ecs_query *query, ecs_entities_visitor visit,
+                                        void *context);
+
+/* From within ecs_query_each(): visits what the query's terms name on a matching entity. */
+void ecs_query_row(const ecs_query *query, ecs_entity entity, const ecs_row_visitor *visitor);
+
+/* ---- Transactions and the change set ---- */
+
+/* Writes in a transaction take effect at once, and can be taken back until the outermost one is
+ * committed. Transactions nest, and end in reverse order. A write outside any is its own. */
+typedef struct {
+    size_t start;
+} ecs_transaction;
+
+ecs_transaction ecs_begin(ecs_world *world);
+
+/* Committing the outermost transaction runs the hooks. If that fails, with ECS_ERR_NO_MEMORY or
+ * ECS_ERR_HOOK_LOOP, the transaction is rolled back. */
+ECS_NODISCARD ecs_status ecs_commit(ecs_world *world, ecs_transaction transaction);
+
+/* Restores the world exactly, the order of iteration and the next handle included. */
+void ecs_rollback(ecs_world *world, ecs_transaction transaction);
+
+/* Whether anything was written since the transaction began. Writing what is already there is not
+ * a write. */
+bool ecs_has_written(const ecs_world *world, ecs_transaction transaction);
+
+typedef enum {
+    ECS_CHANGE_SPAWN,
+    ECS_CHANGE_DELETE,
+    ECS_CHANGE_ADD,
+    ECS_CHANGE_SET,
+    ECS_CHANGE_REMOVE,
+} ecs_change_kind;
+
+typedef struct {
+    ecs_change_kind kind;
+    bool target_deleted; /* the edge was removed because `target` died */
+    ecs_entity entity;
+    ecs_entity target;                /* 0 unless `definition` is a relation */
+    const ecs_definition *definition; /* NULL on a spawn or deletion */
+    const void *before;               /* on a set or removal */
+    const void *after;                /* on an addition or set */
+} ecs_change;
+
+/* Visits the net change of the open outermost transaction: removed edges; removed components and
+ * deleted entities, children first; spawns with their components; other additions and sets. An
+ * edge is also reported from its other end if it is symmetric or has an inverse name. The visitor
+ * may only read the world. */
+ECS_NODISCARD ecs_status ecs_changes_visit(ecs_world *world,
+                                           void (*visit)(void *context, const ecs_change *change),
+                                           void *context);
+
+/* ---- Hooks ---- */
+
+/* Hooks hear of net change, in the order of ecs_changes_visit(), once it has all been applied: the
+ * entity may be dead by then, and `change` carries the values. What hooks write joins the same
+ * transaction and runs hooks again, for up to ECS_MAX_HOOK_ROUNDS rounds. */
+typedef void (*ecs_hook)(ecs_world *world, const ecs_change *change, void *context);
+
+typedef struct {
+    ecs_hook on_add;
+    ecs_hook on_set;
+    ecs_hook on_remove;
+    ecs_hook on_target_removed; /* after on_remove, if the edge's target died */
+    void *context;
+} ecs_hooks;
+
+/* Replaces a definition's hooks; NULL clears them. Hooks are neither rolled back nor saved. */
+ECS_NODISCARD ecs_status ecs_hooks_set(ecs_world *world, ecs_id id, const ecs_hooks *hooks);
+
+/* Runs the hooks ahead of the commit, so that ecs_changes_visit() includes what they write. On
+ * ECS_ERR_HOOK_LOOP their writes so far stay, and the last round goes unheard. Fails with
+ * ECS_ERR_BUSY unless exactly one transaction is open. */
+ECS_NODISCARD ecs_status ecs_hooks_run(ecs_world *world);
+
+/* ---- Defer scopes ---- */
+
+/* In a defer scope, spawning, deleting, setting, removing, relating and unrelating are queued, so
+ * the world holds still while it is iterated. A spawn gives its handle at once, for use in later
+ * writes. Other writes fail with ECS_ERR_BUSY. Scopes nest, within and around transactions. */
+void ecs_defer_begin(ecs_world *world);
+
+/* Ending the outermost scope applies the queue in order as one transaction, so hooks hear only of
+ * its net change. A write that names an entity which has died by its turn is skipped; any other
+ * failure rolls back the whole queue. */
+ECS_NODISCARD ecs_status ecs_defer_end(ecs_world *world);
+
+/* ---- Saving and loading ---- */
+
+/* Appends the whole world, in a versioned and checksummed form that keeps the order of iteration.
+ * A shared id space is left out. Fails with ECS_ERR_BUSY inside a transaction. */
+ECS_NODISCARD ecs_status ecs_world_save(ecs_world *world, ecs_buffer *out);
+
+/* Makes a world from saved bytes. One that was saved with a shared id space needs that space in
+ * `options`, and one that was not must have none. Fails with ECS_ERR_CORRUPT, ECS_ERR_INVALID or
+ * ECS_ERR_LIMIT, described in `error`. */
+ECS_NODISCARD ecs_status ecs_world_load(const ecs_world_options *options, const void *bytes,
+                                        size_t size, ecs_world **world, ecs_error *error);
+
+/* Appends the net change of the open outermost transaction, or nothing if there is none. */
+ECS_NODISCARD ecs_status ecs_changes_save(ecs_world *world, ecs_buffer *out);
+
+/* Repeats saved changes on a world that is as theirs was before them. Runs no hooks. Fails with
+ * ECS_ERR_CORRUPT, or ECS_ERR_BUSY inside a transaction. */
+ECS_NODISCARD ecs_status ecs_changes_apply(ecs_world *world, const void *bytes, size_t size);
+
+/* A shared id space is saved apart from its worlds. The first appends all of it; the second, what
+ * has changed since either was last called, or nothing. Both fail with ECS_ERR_BUSY while a spawn
+ * or deletion is uncommitted. */
+ECS_NODISCARD ecs_status ecs_id_space_save(ecs_id_space *space, ecs_buffer *out);
+ECS_NODISCARD ecs_status ecs_id_space_save_changes(ecs_id_space *space, ecs_buffer *out);
+
+/* Applies what one call of either of those appended. Fails with ECS_ERR_CORRUPT. */
+ECS_NODISCARD ecs_status ecs_id_space_apply(ecs_id_space *space, const void *bytes, size_t size);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif
