@@ -1,0 +1,187 @@
+/* libecs as a subject: default settings, plain public calls, and each write its own transaction. */
+#include "bench/subjects/subject.h"
+
+#include <stdio.h>
+
+#include "bench/common/support.h"
+#include "ecs/base/memory.h"
+#include "ecs/ecs.h"
+
+enum {
+    MOST_SOURCES = 256, /* of one target; the workloads give each about 40 */
+};
+
+struct subject {
+    ecs_world *world;
+    ecs_id position;
+    ecs_id velocity;
+    ecs_id health;
+    ecs_id relation;
+};
+
+static void check(ecs_status status)
+{
+    if (status != ECS_OK)
+        fail("libecs refused a call: %s", ecs_status_text(status));
+}
+
+void subject_print_name(void)
+{
+    puts("libecs " ECSD_VERSION);
+}
+
+const char *subject_mode_name(world_shape shape, size_t mode)
+{
+    (void)shape;
+    return mode == 0 ? "default" : NULL;
+}
+
+static ecs_id define(ecs_world *world, ecs_definition definition)
+{
+    ecs_id id = 0;
+    check(ecs_define(world, &definition, &id));
+    return id;
+}
+
+static ecs_id define_vector(ecs_world *world, const char *name)
+{
+    static const ecs_field fields[] = {
+        {.name = "x", .type = ECS_F32},
+        {.name = "y", .type = ECS_F32},
+    };
+    return define(
+        world, (ecs_definition){.name = name, .fields = fields, .field_count = COUNT_OF(fields)});
+}
+
+static ecs_id define_relation(ecs_world *world, world_shape shape)
+{
+    if (shape == SHAPE_TREE)
+        return ECS_CHILD_OF;
+    bool exclusive = shape == SHAPE_EXCLUSIVE;
+    return define(world,
+                  (ecs_definition){.kind = ECS_RELATION, .name = "Likes", .exclusive = exclusive});
+}
+
+subject *subject_create(world_shape shape, size_t mode)
+{
+    (void)mode;
+    subject *self = allocate(1, sizeof *self);
+    self->world = subject_empty_world_create();
+    self->position = define_vector(self->world, "Position");
+    self->velocity = define_vector(self->world, "Velocity");
+    self->health = define_vector(self->world, "Health");
+    self->relation = define_relation(self->world, shape);
+    return self;
+}
+
+void *subject_empty_world_create(void)
+{
+    ecs_world *world = NULL;
+    check(ecs_world_create(NULL, &world));
+    return world;
+}
+
+bool subject_empty_world_can_spawn(void *world)
+{
+    ecs_entity entity = 0;
+    return ecs_spawn(world, NULL, &entity) == ECS_OK && ecs_is_alive(world, entity);
+}
+
+void subject_empty_world_destroy(void *world)
+{
+    ecs_world_destroy(world);
+}
+
+handle subject_spawn(subject *self, vector position, vector velocity)
+{
+    const ecs_value values[] = {{self->position, &position}, {self->velocity, &velocity}};
+    const ecs_spawn_options options = {.components = values, .component_count = COUNT_OF(values)};
+    ecs_entity entity = 0;
+    check(ecs_spawn(self->world, &options, &entity));
+    return entity;
+}
+
+handle subject_spawn_child(subject *self, handle parent, vector position, vector velocity)
+{
+    handle child = subject_spawn(self, position, velocity);
+    subject_relate(self, child, parent);
+    return child;
+}
+
+void subject_delete(subject *self, handle entity)
+{
+    check(ecs_delete(self->world, entity, NULL));
+}
+
+bool subject_is_alive(const subject *self, handle entity)
+{
+    return ecs_is_alive(self->world, entity);
+}
+
+vector subject_position(const subject *self, handle entity)
+{
+    return *(const vector *)ecs_get(self->world, entity, self->position);
+}
+
+vector subject_velocity(const subject *self, handle entity)
+{
+    return *(const vector *)ecs_get(self->world, entity, self->velocity);
+}
+
+void subject_add_health(subject *self, handle entity)
+{
+    check(ecs_set(self->world, entity, self->health, NULL));
+}
+
+void subject_remove_health(subject *self, handle entity)
+{
+    check(ecs_remove(self->world, entity, self->health));
+}
+
+bool subject_has_health(const subject *self, handle entity)
+{
+    return ecs_get(self->world, entity, self->health) != NULL;
+}
+
+void subject_relate(subject *self, handle source, handle target)
+{
+    check(ecs_relate(self->world, source, self->relation, target, NULL));
+}
+
+handle subject_target(const subject *self, handle source)
+{
+    return ecs_target(self->world, source, self->relation);
+}
+
+void subject_unrelate(subject *self, handle source, handle target)
+{
+    check(ecs_unrelate(self->world, source, self->relation, target));
+}
+
+bool subject_has_edge(const subject *self, handle source, handle target)
+{
+    return ecs_edge_get(self->world, source, self->relation, target) != NULL;
+}
+
+uint64_t subject_sum_sources(const subject *self, handle target)
+{
+    ecs_entity sources[MOST_SOURCES];
+    size_t count = ecs_sources(self->world, target, self->relation, sources, MOST_SOURCES);
+    if (count > MOST_SOURCES)
+        fail("a target has %zu sources, and there is room for %d", count, MOST_SOURCES);
+
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += sources[i];
+    return sum;
+}
+
+void subject_defer_begin(subject *self)
+{
+    ecs_defer_begin(self->world);
+}
+
+void subject_defer_end(subject *self)
+{
+    check(ecs_defer_end(self->world));
+}

@@ -1,0 +1,72 @@
+/* The library under measurement, as the workloads see it.
+ *
+ * libecs and Flecs both use the prefix ecs_, so each implements this header in a program of its
+ * own. The calls are bound at link time, where the optimizer inlines them. A call that the library
+ * refuses ends the process. */
+#ifndef BENCH_SUBJECTS_SUBJECT_H
+#define BENCH_SUBJECTS_SUBJECT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A world with the components Position, Velocity and Health, and at most one relation. */
+typedef struct subject subject;
+
+typedef uint64_t handle;
+
+/* The value of each of the components. */
+typedef struct {
+    float x;
+    float y;
+} vector;
+
+/* What a workload asks of a world, which decides the modes that can serve it. */
+typedef enum {
+    SHAPE_EMPTY,
+    SHAPE_COMPONENTS,
+    SHAPE_MANY_TO_MANY,
+    SHAPE_EXCLUSIVE, /* one target a source */
+    SHAPE_TREE,      /* exclusive, and a source dies with its target */
+} world_shape;
+
+/* Prints the library's name and version, on one line. */
+void subject_print_name(void);
+
+/* A mode is one of the library's ways to store a shape. Gives NULL past the last. */
+const char *subject_mode_name(world_shape shape, size_t mode);
+
+/* It lasts as long as the process, since taking a large world apart can cost seconds. */
+subject *subject_create(world_shape shape, size_t mode);
+
+/* The library's smallest world, with no definitions and no `subject` around it. */
+void *subject_empty_world_create(void);
+bool subject_empty_world_can_spawn(void *world);
+void subject_empty_world_destroy(void *world);
+
+handle subject_spawn(subject *self, vector position, vector velocity);
+handle subject_spawn_child(subject *self, handle parent, vector position, vector velocity);
+void subject_delete(subject *self, handle entity);
+bool subject_is_alive(const subject *self, handle entity);
+
+vector subject_position(const subject *self, handle entity);
+vector subject_velocity(const subject *self, handle entity);
+void subject_add_health(subject *self, handle entity);
+void subject_remove_health(subject *self, handle entity);
+bool subject_has_health(const subject *self, handle entity);
+
+void subject_relate(subject *self, handle source, handle target);
+
+/* The source's first target, or 0. */
+handle subject_target(const subject *self, handle source);
+
+/* These three are for SHAPE_MANY_TO_MANY. Asking for the sum of the sources' handles, and not for
+ * a list, lets a library read them where they lie. */
+void subject_unrelate(subject *self, handle source, handle target);
+bool subject_has_edge(const subject *self, handle source, handle target);
+uint64_t subject_sum_sources(const subject *self, handle target);
+
+void subject_defer_begin(subject *self);
+void subject_defer_end(subject *self);
+
+#endif

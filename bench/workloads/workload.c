@@ -1,0 +1,29 @@
+/* Steps that several workloads take. */
+#include "bench/workloads/workload.h"
+
+#include "bench/common/support.h"
+#include "bench/workloads/measure.h"
+
+handle *spawn_entities(subject *world, size_t count)
+{
+    handle *entities = allocate(count, sizeof *entities);
+    for (size_t i = 0; i < count; i++)
+        entities[i] = subject_spawn(world, (vector){0, 0}, (vector){1, 1});
+    return entities;
+}
+
+double relate_edges(subject *world, const edge *edges, size_t count)
+{
+    double start = cpu_time();
+    for (size_t i = 0; i < count; i++)
+        subject_relate(world, edges[i].source, edges[i].target);
+    return cpu_time() - start;
+}
+
+size_t count_alive(const subject *world, const handle *entities, size_t count)
+{
+    size_t alive = 0;
+    for (size_t i = 0; i < count; i++)
+        alive += subject_is_alive(world, entities[i]);
+    return alive;
+}

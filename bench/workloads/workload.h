@@ -1,0 +1,39 @@
+/* The workloads, and the pieces that they share.
+ *
+ * A workload draws its input before it starts the clock, verifies the outcome after it stops it,
+ * and only then reports. To add a row, report a new figure and list it in in_process.py. */
+#ifndef BENCH_WORKLOADS_WORKLOAD_H
+#define BENCH_WORKLOADS_WORKLOAD_H
+
+#include "bench/common/random.h"
+#include "bench/subjects/subject.h"
+
+/* One run of one workload. */
+typedef struct {
+    subject *world; /* NULL for SHAPE_EMPTY */
+    size_t size;    /* N: how many sources, nodes, entities or worlds */
+    random_stream random;
+} trial;
+
+typedef struct {
+    handle source;
+    handle target;
+} edge;
+
+void workload_many_to_many(trial *run);
+void workload_delete_targets(trial *run);
+void workload_retarget(trial *run);
+void workload_retarget_few(trial *run);
+void workload_tree(trial *run);
+void workload_components(trial *run);
+void workload_empty_world(trial *run);
+
+/* Spawns entities, and gives their handles for free(). */
+handle *spawn_entities(subject *world, size_t count);
+
+/* Relates the edges in order, and gives the CPU time that it took. */
+double relate_edges(subject *world, const edge *edges, size_t count);
+
+size_t count_alive(const subject *world, const handle *entities, size_t count);
+
+#endif
