@@ -1,0 +1,107 @@
+"""The in-process suite: the workloads of workloads/, on libecs and on the best mode of Flecs."""
+
+from dataclasses import dataclass
+
+import machine
+from harness import Limits, Settings, output_of, take_turns
+from race import Library, Race
+from report import (BYTES, KILOBYTES, MICROSECONDS, NANOSECONDS, AtMost, Faster, Goal, Result, Unit,
+                    print_table)
+
+WORLD_COUNT = 200
+
+
+@dataclass(frozen=True)
+class Row:
+    figure: str  # the name that the workload reports it by
+    work: str
+    goal: Goal
+    unit: Unit = NANOSECONDS
+
+
+Workloads = dict[str, list[Row]]
+
+ENTITY_WORKLOADS: Workloads = {
+    "many_to_many": [
+        Row("relate", "Relate, 4 edges a source, N/10 targets", Faster(10)),
+        Row("unrelate", "Unrelate", Faster(10)),
+        Row("has_pair", "Has pair", Faster(5)),
+        Row("list_sources", "List sources, per source", Faster(5)),
+        Row("edge_bytes", "Bytes per edge, many-to-many", AtMost(48), BYTES),
+    ],
+    "delete_targets": [
+        Row("delete_targets", "Delete targets, per edge", Faster(10)),
+    ],
+    "retarget": [
+        Row("immediate", "Retarget among N/10 targets", Faster(4)),
+        Row("deferred", "The same deferred, 3 times a source", Faster(4)),
+        Row("edge_bytes", "Bytes per edge, exclusive", AtMost(48), BYTES),
+    ],
+    "retarget_few": [
+        Row("immediate", "Retarget among 16 targets", Faster(2)),
+        Row("deferred", "The same deferred, 3 times a source", Faster(2)),
+    ],
+    "tree": [
+        Row("build", "Build a tree of fan-out 4, per node", Faster(3)),
+        Row("reparent", "Reparent", Faster(10)),
+        Row("cascade_delete", "Cascade delete, per node", Faster(3)),
+    ],
+    "components": [
+        Row("spawn", "Spawn with two components", Faster(1.2)),
+        Row("add_or_remove", "Add or remove a component", Faster(1.2)),
+    ],
+}
+
+WORLD_WORKLOADS: Workloads = {
+    "empty_world": [
+        Row("bytes", "Memory", AtMost(16), KILOBYTES),
+        Row("create", "Create", AtMost(10), MICROSECONDS),
+    ],
+}
+
+
+def find_libraries(settings: Settings) -> tuple[Library, Library | None]:
+    """Ours, and Flecs if it was installed when the build was set up."""
+    ours = Library(settings.build / "bench/bench-libecs", Limits())
+    peer = Library(settings.build / "bench/bench-flecs",
+                   Limits(settings.time_limit, machine.memory_bytes() / 2))
+    return ours, peer if peer.program.exists() else None
+
+
+def name_of(library: Library) -> str:
+    return output_of(library.program, "name").strip()
+
+
+def result_of(row: Row, race: Race, ours: Library, peer: Library | None) -> Result:
+    _, our_samples = race.best(row.figure, ours)
+    mode, peer_samples = race.best(row.figure, peer) if peer else ("not installed", [])
+    return Result(row.work, row.unit, row.goal, our_samples, peer_samples, mode)
+
+
+def compare(workloads: Workloads, titles: dict[int, str], settings: Settings) -> None:
+    """Prints a table for each size, under its title."""
+    ours, peer = find_libraries(settings)
+    races: dict[str, Race] = {}
+
+    for size, title in sorted(titles.items()):
+        results = []
+        for workload, rows in workloads.items():
+            race = Race(workload, [row.figure for row in rows], size, settings.seed)
+            for library in filter(None, [ours, peer]):
+                race.hold_heat(library, smaller=races.get(workload))
+            for contender in take_turns(race.qualifiers, settings):
+                race.measure(contender)
+            results += [result_of(row, race, ours, peer) for row in rows]
+            races[workload] = race
+
+        print_table(title, name_of(ours), name_of(peer) if peer else "Flecs", results)
+        cuts = [f"`{workload}` as {contender.mode}, at {limit}"
+                for workload, race in races.items() for contender, limit in race.cuts.items()]
+        if cuts:
+            print(f"\nFlecs was cut short in {'; '.join(cuts)}.")
+
+
+def run(settings: Settings) -> None:
+    titles = {size: f"In process, {size:,} entities" for size in settings.sizes}
+    compare(ENTITY_WORKLOADS, titles, settings)
+    compare(WORLD_WORKLOADS, {WORLD_COUNT: "An empty world"}, settings)

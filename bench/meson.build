@@ -1,0 +1,48 @@
+# The programs that run.py drives.
+
+bench_support = files('common/support.c')
+bench_workloads = bench_support + files(
+    'workloads/components.c',
+    'workloads/empty_world.c',
+    'workloads/heap.c',
+    'workloads/main.c',
+    'workloads/many_to_many.c',
+    'workloads/measure.c',
+    'workloads/retarget.c',
+    'workloads/tree.c',
+    'workloads/workload.c',
+)
+
+executable(
+    'bench-libecs',
+    bench_workloads + files('subjects/libecs.c'),
+    c_args: strict_args,
+    dependencies: ecs_dep,
+    include_directories: root_include,
+)
+
+flecs_dep = dependency('flecs', version: '>=4.1.6', required: false, include_type: 'system')
+if flecs_dep.found()
+    executable(
+        'bench-flecs',
+        bench_workloads + files('subjects/flecs.c'),
+        # Without NDEBUG, the macros in Flecs's header take their slower, checking forms.
+        c_args: strict_args + ['-DNDEBUG'],
+        dependencies: flecs_dep,
+        include_directories: root_include,
+    )
+endif
+
+executable(
+    'bench-load',
+    bench_support + files(
+        'load/connection.c',
+        'load/ecsd.c',
+        'load/edges.c',
+        'load/main.c',
+        'load/traffic.c',
+        'load/valkey.c',
+    ),
+    c_args: strict_args,
+    include_directories: root_include,
+)

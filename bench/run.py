@@ -1,0 +1,63 @@
+"""Measures libecs beside Flecs and ecsd beside Valkey, and prints the results as Markdown.
+
+A missed goal is only reported. A wrong checksum or a failed program ends the run with status 1.
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+import in_process
+import machine
+import wire
+from harness import BenchmarkError, Settings
+
+SUITES = {"in-process": in_process.run, "wire": wire.run}
+
+
+def positive(text: str) -> int:
+    number = int(text)
+    if number < 1:
+        raise ValueError(text)
+    return number
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--build", type=Path, required=True, metavar="DIR",
+        help="a build directory made with -Dbenchmarks=true")
+    add("--suite", choices=SUITES, help="run only this suite")
+    add("--seed", type=positive, default=1, help="of the random input (default: %(default)s)")
+    add("--repetitions", type=positive, default=5, metavar="N",
+        help="runs behind each figure (default: %(default)s)")
+    add("--budget", type=positive, default=4, metavar="SECONDS",
+        help="stop repeating a run once it has taken this long in all (default: %(default)s)")
+    add("--time-limit", type=positive, default=10, metavar="SECONDS",
+        help="cut a run of Flecs short after this long (default: %(default)s)")
+    add("--sizes", type=positive, nargs="+", default=[100_000, 1_000_000], metavar="N",
+        help="entities in process (default: %(default)s)")
+    add("--edges", type=positive, default=300_000, metavar="N",
+        help="edges in each pipelined run over the wire (default: %(default)s)")
+    add("--scratch", type=Path, default=Path("/var/tmp"), metavar="DIR",
+        help="where the servers keep their data, on a real disk (default: %(default)s)")
+    return parser.parse_args()
+
+
+def main() -> None:
+    arguments = vars(parse_arguments())
+    chosen = arguments.pop("suite")
+    settings = Settings(**arguments)
+
+    print(f"{machine.describe()} Seed {settings.seed}.\n")
+    print("Each figure is a median, with half the range of its runs and their number.")
+    try:
+        for name, run_suite in SUITES.items():
+            if chosen in (None, name):
+                run_suite(settings)
+    except (BenchmarkError, OSError) as error:
+        sys.exit(f"The benchmarks failed: {error}")
+
+
+if __name__ == "__main__":
+    main()
