@@ -107,7 +107,8 @@ ECS_NODISCARD ecs_status ecs_id_space_create(const ecs_allocator *allocator, ecs
 /* Destroy the space's worlds first. */
 void ecs_id_space_destroy(ecs_id_space *space);
 
-/* Gives up the indexes that wait to be reused, and the memory that lists them. */
+/* Gives up the indexes that wait to be reused, and the memory that lists them. Does nothing while
+ * a spawn or deletion is uncommitted. */
 void ecs_id_space_retire_free(ecs_id_space *space);
 
 typedef struct {
@@ -209,8 +210,9 @@ typedef struct {
 
 /* Defines a component or relation. Defining it again with more fields appends them, zeroed; with
  * the same or fewer it does nothing. Any other difference is ECS_ERR_CONFLICT. Fails with
- * ECS_ERR_INVALID for a name that is not an identifier or for traits that exclude each other. */
-ECS_NODISCARD ecs_status ecs_define(ecs_world *world, const ecs_definition *definition, ecs_id *id);
+ * ECS_ERR_INVALID for a name that is not an identifier or for traits that exclude each other, and
+ * with ECS_ERR_BUSY for appending fields from within a hook. */
+ECS_NODISCARD ecs_status ecs_define(ecs_world *world, const ecs_definition *wanted, ecs_id *id);
 
 /* Deletes a definition, with both its names, applying its on_delete policy. `deleted` counts the
  * entities that die. Fails with ECS_ERR_RESTRICTED, or ECS_ERR_CONFLICT for ECS_CHILD_OF. */
@@ -226,7 +228,7 @@ const ecs_definition *ecs_definition_next(const ecs_world *world, ecs_id after);
 /* As ecs_definition_find(), but a name that is missing or of the other kind is an error that
  * suggests the nearest one. */
 ECS_NODISCARD ecs_status ecs_definition_require(ecs_world *world, ecs_kind kind, const char *name,
-                                                const ecs_definition **definition);
+                                                const ecs_definition **found);
 
 /* ---- Entities and components ---- */
 
@@ -361,7 +363,8 @@ void ecs_query_row(const ecs_query *query, ecs_entity entity, const ecs_row_visi
 /* Writes in a transaction take effect at once, and can be taken back until the outermost one is
  * committed. Transactions nest, and end in reverse order. A write outside any is its own. */
 typedef struct {
-    size_t start;
+    size_t logged;
+    size_t deferred;
 } ecs_transaction;
 
 ecs_transaction ecs_begin(ecs_world *world);
@@ -453,8 +456,9 @@ ECS_NODISCARD ecs_status ecs_world_load(const ecs_world_options *options, const 
 /* Appends the net change of the open outermost transaction, or nothing if there is none. */
 ECS_NODISCARD ecs_status ecs_changes_save(ecs_world *world, ecs_buffer *out);
 
-/* Repeats saved changes on a world that is as theirs was before them. Runs no hooks. Fails with
- * ECS_ERR_CORRUPT, or ECS_ERR_BUSY inside a transaction. */
+/* Repeats one transaction's saved changes on a world that is as theirs was before them. Runs no
+ * hooks. They carry no checksum: that is for whatever stores them. Fails with ECS_ERR_CORRUPT,
+ * or ECS_ERR_BUSY inside a transaction. */
 ECS_NODISCARD ecs_status ecs_changes_apply(ecs_world *world, const void *bytes, size_t size);
 
 /* A shared id space is saved apart from its worlds. The first appends all of it; the second, what

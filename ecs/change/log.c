@@ -1,0 +1,238 @@
+#include "ecs/change/log.h"
+
+#include "ecs/world.h"
+
+static definition *definition_in(const ecs_world *world, const log_entry *entry)
+{
+    return registry_at(&world->definitions, entry->definition);
+}
+
+static void release_current(const ecs_world *world, const definition *type, const void *value)
+{
+    value_release(world->allocator, &type->layout, type->layout.fields.count, value);
+}
+
+static void restore_saved(ecs_world *world, const log_entry *entry, void *cell)
+{
+    value_move(cell, log_saved_value(&world->log, entry), definition_in(world, entry)->layout.size);
+    world->log.saved.count = entry->saved;
+}
+
+static void free_definition(ecs_world *world, definition *declared)
+{
+    table_store_drop_with(&world->tables, declared);
+    graph *edges = &declared->edges;
+    for (edge_side side = SIDE_OUT; side <= SIDE_IN; side++) {
+        const u32_array *roster = &edges->rosters[side];
+        while (roster->count > 0)
+            graph_close_list(&world->entities, edges, roster->items[roster->count - 1], side);
+    }
+    registry_free(&world->definitions, declared);
+}
+
+static void undo_component(ecs_world *world, const log_entry *entry)
+{
+    void *cell = world_cell(world, entry->slot, entry->definition);
+    if (entry->kind != LOG_LOSE)
+        release_current(world, definition_in(world, entry), cell);
+    if (entry->kind != LOG_GAIN)
+        restore_saved(world, entry, cell);
+}
+
+static void undo_edge_set(ecs_world *world, const log_entry *entry)
+{
+    definition *relation = definition_in(world, entry);
+    edge_values *values = &relation->edges.values;
+    size_t size = relation->layout.size;
+    void *cell = edge_values_find(values, size, entry->slot, entry->other);
+    if (cell)
+        release_current(world, relation, cell);
+    else
+        cell = edge_values_insert(values, size, entry->slot, entry->other);
+    restore_saved(world, entry, cell);
+    if (entry->flags & LOG_HAD_NO_VALUE)
+        edge_values_remove(values, size, entry->slot, entry->other);
+}
+
+static void undo_extend(ecs_world *world, const log_entry *entry)
+{
+    definition *type = definition_in(world, entry);
+    LIST_EACH (node, &type->columns) {
+        table_column *values = CONTAINER_OF(node, table_column, siblings);
+        column_narrow(&values->cells, values->owner->count, &type->layout, entry->field_count);
+    }
+    edge_values *values = &type->edges.values;
+    column_narrow(&values->cells, values->keys.count, &type->layout, entry->field_count);
+    layout_truncate(world->allocator, &type->layout, entry->field_count);
+    definition_publish_layout(type);
+}
+
+static void undo_spawn(ecs_world *world, const log_entry *entry)
+{
+    const entity_record *record = world_record(world, entry->slot);
+    table *rows = world_table_of(world, entry->slot);
+    for (size_t i = 0; i < rows->column_count; i++)
+        release_current(world, rows->columns[i].component,
+                        table_cell(&rows->columns[i], record->row));
+    table_remove(&world->entities, rows, record->row);
+    if (entry->flags & LOG_USED_ID_SPACE)
+        id_space_undo_take(world->ids, record->handle);
+    entity_index_kill(&world->entities, entry->slot);
+    entity_index_release(&world->entities, entry->slot);
+}
+
+static void undo_delete(ecs_world *world, const log_entry *entry)
+{
+    entity_index_revive(&world->entities, entry->slot);
+    table_insert(&world->entities, table_at(&world->tables, entry->other), entry->position,
+                 entry->slot);
+    if (entry->flags & LOG_USED_ID_SPACE)
+        id_space_undo_release(world->ids, world_record(world, entry->slot)->handle);
+}
+
+static void undo_property(ecs_world *world, const log_entry *entry)
+{
+    property *subject = world->properties.all.items[entry->slot];
+    text_release(world->allocator,
+                 property_store_swap(&world->properties, subject, entry->old_text));
+}
+
+static void undo(ecs_world *world, const log_entry *entry)
+{
+    entity_index *index = &world->entities;
+    switch ((log_kind)entry->kind) {
+    case LOG_GAIN:
+    case LOG_SET:
+    case LOG_LOSE:
+        undo_component(world, entry);
+        break;
+    case LOG_LINK:
+        graph_remove(index, &definition_in(world, entry)->edges, log_edge(entry));
+        break;
+    case LOG_EDGE_SET:
+        undo_edge_set(world, entry);
+        break;
+    case LOG_UNLINK:
+        graph_insert(index, &definition_in(world, entry)->edges, log_edge(entry));
+        break;
+    case LOG_DEFINE:
+        registry_set_deleted(&world->definitions, definition_in(world, entry), true);
+        free_definition(world, definition_in(world, entry));
+        break;
+    case LOG_EXTEND:
+        undo_extend(world, entry);
+        break;
+    case LOG_UNDEFINE:
+        registry_set_deleted(&world->definitions, definition_in(world, entry), false);
+        break;
+    case LOG_PROPERTY:
+        undo_property(world, entry);
+        break;
+    case LOG_SPAWN:
+        undo_spawn(world, entry);
+        break;
+    case LOG_MOVE:
+        table_transfer(index, world_table_of(world, entry->slot),
+                       table_at(&world->tables, entry->other), entry->position, entry->slot);
+        break;
+    case LOG_DELETE:
+        undo_delete(world, entry);
+        break;
+    case LOG_OPEN_LIST:
+        graph_close_list(index, &definition_in(world, entry)->edges, entry->slot,
+                         (edge_side)entry->other);
+        break;
+    case LOG_TAKE_HANDLE:
+        id_space_undo_take(world->ids, entry->handle);
+        break;
+    }
+}
+
+void log_undo(ecs_world *world, size_t start)
+{
+    change_log *log = &world->log;
+    while (log->entries.count > start)
+        undo(world, &log->entries.items[--log->entries.count]);
+    log->heard = size_min(log->heard, start);
+}
+
+static void release_saved(const ecs_world *world, const log_entry *entry)
+{
+    value_release(world->allocator, &definition_in(world, entry)->layout, entry->field_count,
+                  log_saved_value(&world->log, entry));
+}
+
+static void tidy_end(ecs_world *world, graph *edges, uint32_t slot, edge_side side)
+{
+    /* A dead entity's lists go all at once, with its slot. */
+    if (record_is(world_record(world, slot), RECORD_ALIVE))
+        graph_tidy(&world->entities, edges, slot, side);
+}
+
+static void release_unlink(ecs_world *world, const log_entry *entry)
+{
+    graph *edges = &definition_in(world, entry)->edges;
+    tidy_end(world, edges, entry->slot, SIDE_OUT);
+    tidy_end(world, edges, entry->other, graph_opposite(edges, SIDE_OUT));
+}
+
+static void release_slot(ecs_world *world, uint32_t slot)
+{
+    const entity_record *record = world_record(world, slot);
+    for (size_t i = 0; i < record->list_count; i++) {
+        const edge_list *list = &record_lists(record)[i];
+        graph_strike_off(&world->entities,
+                         &registry_at(&world->definitions, list_relation(list))->edges, list);
+    }
+    entity_index_release(&world->entities, slot);
+}
+
+/* Entries are released in order, so a definition or slot is freed only after its last mention. */
+static void release(ecs_world *world, const log_entry *entry)
+{
+    switch ((log_kind)entry->kind) {
+    case LOG_EDGE_SET:
+        edge_values_trim(world->allocator, &definition_in(world, entry)->edges.values);
+        release_saved(world, entry);
+        break;
+    case LOG_SET:
+    case LOG_LOSE:
+        release_saved(world, entry);
+        break;
+    case LOG_UNLINK:
+        if (entry->flags & LOG_LEFT_SLACK)
+            release_unlink(world, entry);
+        break;
+    case LOG_UNDEFINE:
+        free_definition(world, definition_in(world, entry));
+        break;
+    case LOG_PROPERTY:
+        text_release(world->allocator, entry->old_text);
+        break;
+    case LOG_DELETE:
+        release_slot(world, entry->slot);
+        table_trim(world->allocator, table_at(&world->tables, entry->other));
+        break;
+    case LOG_MOVE:
+        table_trim(world->allocator, table_at(&world->tables, entry->other));
+        break;
+    default:
+        break;
+    }
+}
+
+void log_release(ecs_world *world)
+{
+    change_log *log = &world->log;
+    for (size_t i = 0; i < log->entries.count; i++)
+        release(world, &log->entries.items[i]);
+    ARRAY_RECYCLE(world->allocator, &log->entries);
+    ARRAY_RECYCLE(world->allocator, &log->saved);
+    log->heard = 0;
+
+    table_store_sweep(&world->tables);
+    property_store_sweep(&world->properties);
+    entity_index *index = &world->entities;
+    if (index->alive == 0 && index->records.capacity * sizeof(entity_record) > SCRATCH_KEPT_BYTES)
+        entity_index_clear(index);
+}

@@ -1,0 +1,115 @@
+/* The change set: every mutation since the outermost transaction began, with what it replaced.
+ *
+ * Rollback reads it backwards, and never allocates, because storage gives nothing back before the
+ * commit. Hooks, events and the journal read it forwards, as net change. A mutation reserves its
+ * entry first, so that whatever happened is always recorded. */
+#ifndef ECS_CHANGE_LOG_H
+#define ECS_CHANGE_LOG_H
+
+#include "ecs/storage/graph.h"
+
+typedef enum {
+    /* These have a key, `definition` with `slot` and `other`; a key's entries net out. */
+    LOG_GAIN,     /* the entity at `slot` got a component */
+    LOG_SET,      /* its value was replaced, and saved */
+    LOG_LOSE,     /* it lost the component, whose value was saved */
+    LOG_LINK,     /* an edge from `slot` to `other` was put at the two positions */
+    LOG_EDGE_SET, /* its value was replaced, and saved */
+    LOG_UNLINK,   /* it was taken from the two positions, and its value was zero by then */
+    LOG_DEFINE,
+    LOG_EXTEND, /* the definition had `field_count` fields */
+    LOG_UNDEFINE,
+    LOG_PROPERTY, /* the property at position `slot` had the text `old_text` */
+
+    LOG_FIRST_UNKEYED,
+    LOG_SPAWN = LOG_FIRST_UNKEYED,
+    LOG_MOVE,        /* the entity left row `position` of table `other` */
+    LOG_DELETE,      /* likewise */
+    LOG_OPEN_LIST,   /* the entity got a list, on side `other` */
+    LOG_TAKE_HANDLE, /* for a deferred spawn */
+} log_kind;
+
+enum {
+    LOG_USED_ID_SPACE = 1 << 0, /* a spawn took its handle, or a deletion released it */
+    LOG_HAD_NO_VALUE = 1 << 1,  /* the edge had no entry among the values */
+    LOG_LEFT_SLACK = 1 << 2,    /* a list wants tidying */
+    LOG_SOURCE_DIED = 1 << 3,
+    LOG_TARGET_DIED = 1 << 4,
+};
+
+typedef struct {
+    uint8_t kind;
+    uint8_t flags;
+    uint16_t field_count; /* of the saved value */
+    ecs_id definition;
+    uint32_t slot;
+    uint32_t other;
+    uint32_t position;
+    uint32_t other_position;
+    union {
+        size_t saved; /* an offset into the saved values */
+        const char *old_text;
+        ecs_entity handle;
+    };
+} log_entry;
+
+typedef struct {
+    ARRAY(log_entry) entries;
+    ARRAY(char) saved; /* each value here owns its texts */
+    size_t heard;      /* the entries that hooks have been told of */
+} change_log;
+
+/* Room for some entries, and for `value_size` bytes of saved values among them. */
+ECS_NODISCARD static inline bool log_reserve(const ecs_allocator *allocator, change_log *log,
+                                             size_t entries, size_t value_size)
+{
+    return ARRAY_RESERVE(allocator, &log->entries, entries) &&
+           ARRAY_RESERVE(allocator, &log->saved, size_align(value_size, 8));
+}
+
+static inline void log_append(change_log *log, log_entry entry)
+{
+    ARRAY_APPEND(&log->entries, entry);
+}
+
+static inline const void *log_saved_value(const change_log *log, const log_entry *entry)
+{
+    return entry->field_count ? (const void *)(log->saved.items + entry->saved) : &zero_value;
+}
+
+/* Appends an entry that takes over a stored value, and gives the saved copy. */
+static inline const void *log_append_saving(change_log *log, log_entry entry,
+                                            const value_layout *layout, const void *value)
+{
+    entry.field_count = (uint16_t)layout->fields.count;
+    entry.saved = log->saved.count;
+    log->saved.count += size_align(layout->size, 8);
+    void *saved = (void *)log_saved_value(log, &entry);
+    value_move(saved, value, layout->size);
+    log_append(log, entry);
+    return saved;
+}
+
+static inline log_entry log_edge_entry(log_kind kind, unsigned flags, ecs_id relation, edge link)
+{
+    return (log_entry){.kind = (uint8_t)kind,
+                       .flags = (uint8_t)flags,
+                       .definition = relation,
+                       .slot = link.source,
+                       .other = link.target,
+                       .position = link.source_position,
+                       .other_position = link.target_position};
+}
+
+static inline edge log_edge(const log_entry *entry)
+{
+    return (edge){entry->slot, entry->other, entry->position, entry->other_position};
+}
+
+/* Undoes and drops the entries from `start` on. */
+void log_undo(ecs_world *world, size_t start);
+
+/* Makes every entry final: frees what was kept for a rollback, and empties the log. */
+void log_release(ecs_world *world);
+
+#endif

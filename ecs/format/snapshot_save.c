@@ -1,0 +1,130 @@
+/* Writing a whole world. Entities are numbered in the order of their tables and rows, and those
+ * numbers become their slots when the world is loaded. */
+#include "ecs/base/hash.h"
+#include "ecs/format/shared.h"
+
+static void save_definitions(const ecs_world *world, ecs_buffer *out)
+{
+    const registry *known = &world->definitions;
+    for (const definition *next = registry_next(known, 0); next;
+         next = registry_next(known, next->view.id)) {
+        if (next->declared == next) {
+            encode_number(out, true);
+            definition_encode(next, out);
+        }
+    }
+    encode_number(out, false);
+}
+
+static void save_properties(const ecs_world *world, ecs_buffer *out)
+{
+    encode_number(out, world->properties.by_key.count);
+    const char *key;
+    const char *text;
+    for (size_t cursor = 0; ecs_property_next(world, &cursor, &key, &text);) {
+        encode_text(out, key);
+        encode_text(out, text);
+    }
+}
+
+static void save_table(const ecs_world *world, const table *rows, ecs_buffer *out)
+{
+    encode_number(out, rows->count);
+    encode_number(out, rows->column_count);
+    for (size_t i = 0; i < rows->column_count; i++)
+        encode_number(out, column_id(&rows->columns[i]));
+    for (uint32_t row = 0; row < rows->count; row++) {
+        encode_number(out, table_handles(rows)[row]);
+        encode_text(out, name_at(&world->entities, table_slots(rows)[row]));
+    }
+    for (size_t i = 0; i < rows->column_count; i++) {
+        const table_column *values = &rows->columns[i];
+        for (uint32_t row = 0; row < rows->count; row++)
+            value_encode(&values->component->layout, table_cell(values, row), out);
+    }
+}
+
+static void save_tables(const ecs_world *world, uint32_t *numbers, ecs_buffer *out)
+{
+    encode_number(out, world->entities.alive);
+    uint32_t next_number = 0;
+    LIST_EACH (node, &world->tables.all) {
+        const table *rows = CONTAINER_OF(node, table, siblings);
+        if (rows->count > 0)
+            save_table(world, rows, out);
+        for (uint32_t row = 0; row < rows->count; row++)
+            numbers[table_slots(rows)[row]] = next_number++;
+    }
+}
+
+/* Lists of sources are given only their lengths: the twins in the lists of targets fill them. */
+static void save_side(const ecs_world *world, const graph *edges, edge_side side,
+                      const uint32_t *numbers, ecs_buffer *out)
+{
+    const u32_array *roster = &edges->rosters[side];
+    encode_number(out, roster->count);
+    for (size_t i = 0; i < roster->count; i++) {
+        const edge_list *list = graph_list(&world->entities, edges, roster->items[i], side);
+        encode_number(out, numbers[roster->items[i]]);
+        encode_number(out, list->count);
+        for (uint32_t position = 0; side == SIDE_OUT && position < list->count; position++) {
+            encode_number(out, numbers[list_halves(list)[position].other]);
+            encode_number(out, list_halves(list)[position].twin);
+        }
+    }
+}
+
+static void save_edge_values(const definition *declared, const uint32_t *numbers, ecs_buffer *out)
+{
+    const edge_values *values = &declared->edges.values;
+    encode_number(out, values->keys.count);
+    for (size_t row = 0; row < values->keys.count; row++) {
+        edge link = graph_edge_of_value(&declared->edges, row);
+        encode_number(out, numbers[link.source]);
+        encode_number(out, numbers[link.target]);
+        value_encode(&declared->layout, column_cell(&values->cells, declared->layout.size, row),
+                     out);
+    }
+}
+
+static void save_relations(const ecs_world *world, const uint32_t *numbers, ecs_buffer *out)
+{
+    const registry *known = &world->definitions;
+    for (const definition *next = registry_next(known, 0); next;
+         next = registry_next(known, next->view.id)) {
+        if (next->edges.edge_count == 0)
+            continue;
+        encode_number(out, next->view.id);
+        save_side(world, &next->edges, SIDE_IN, numbers, out);
+        save_side(world, &next->edges, SIDE_OUT, numbers, out);
+        save_edge_values(next, numbers, out);
+    }
+}
+
+ecs_status ecs_world_save(ecs_world *world, ecs_buffer *out)
+{
+    if (world->open_transactions > 0)
+        return world_fail(world, ECS_ERR_BUSY, "a world cannot be saved inside a transaction");
+    u32_array numbers = {0}; /* by slot */
+    if (!ARRAY_RESERVE(world->allocator, &numbers, world->entities.records.count + 1))
+        return world_report(world, ECS_ERR_NO_MEMORY);
+
+    size_t start = out->size;
+    buffer_append_text(out, SNAPSHOT_MAGIC);
+    encode_number(out, SNAPSHOT_VERSION);
+    encode_number(out, world->owns_ids);
+    save_definitions(world, out);
+    save_properties(world, out);
+    save_tables(world, numbers.items, out);
+    save_relations(world, numbers.items, out);
+    encode_number(out, 0);
+    if (world->owns_ids)
+        id_space_encode(world->ids, true, out);
+    ARRAY_CLEAR(world->allocator, &numbers);
+
+    if (!out->failed) {
+        uint64_t checksum = hash_bytes(out->data + start, out->size - start, 0);
+        buffer_append(out, &checksum, sizeof checksum);
+    }
+    return buffer_settle(out, start) ? ECS_OK : world_report(world, ECS_ERR_NO_MEMORY);
+}

@@ -1,0 +1,278 @@
+#include "ecs/ops/cleanup.h"
+
+#include "ecs/ops/component.h"
+#include "ecs/ops/defer.h"
+#include "ecs/ops/relation.h"
+
+/* One deletion. What it dooms is listed in the world's scratch. */
+typedef struct {
+    ecs_world *world;
+    ecs_status status;
+    bool follows_only_children;
+    bool met_cycle;
+    bool met_restriction;
+} cascade;
+
+static definition *relation_of(const ecs_world *world, const edge_list *list)
+{
+    return registry_at(&world->definitions, list_relation(list));
+}
+
+/* What becomes of the entities in a list when its owner dies. */
+static ecs_policy policy_of(const ecs_world *world, const edge_list *list)
+{
+    const ecs_definition *traits = &relation_of(world, list)->view;
+    bool lists_sources = list_side(list) == SIDE_IN || traits->symmetric;
+    return lists_sources ? traits->on_delete_target : ECS_REMOVE;
+}
+
+static uint32_t next_dependant(cascade *search, cascade_frame *frame)
+{
+    const entity_record *record = world_record(search->world, frame->slot);
+    for (; frame->list < record->list_count; frame->list++, frame->position = 0) {
+        const edge_list *list = &record_lists(record)[frame->list];
+        ecs_policy policy = policy_of(search->world, list);
+        search->met_restriction |= policy == ECS_RESTRICT;
+        bool is_followed = policy == ECS_DELETE &&
+                           (!search->follows_only_children || list_relation(list) == ECS_CHILD_OF);
+        if (is_followed && frame->position < list->count)
+            return list_halves(list)[frame->position++].other;
+    }
+    return NO_SLOT;
+}
+
+static void enter(cascade *search, uint32_t slot)
+{
+    ecs_world *world = search->world;
+    world_scratch *scratch = &world->scratch;
+    entity_record *record = world_record(world, slot);
+    search->met_cycle |= record_is(record, RECORD_VISITING);
+    if (record_is(record, RECORD_DOOMED) || search->status != ECS_OK)
+        return;
+    /* Every marked entity has its place in the list waiting, so that it can be unmarked. */
+    if (ARRAY_RESERVE(world->allocator, &scratch->doomed, scratch->frames.count + 1) &&
+        ARRAY_PUSH(world->allocator, &scratch->frames, (cascade_frame){.slot = slot}))
+        record_mark(record, RECORD_DOOMED | RECORD_VISITING);
+    else
+        search->status = ECS_ERR_NO_MEMORY;
+}
+
+static void doom(cascade *search, uint32_t root)
+{
+    world_scratch *scratch = &search->world->scratch;
+    enter(search, root);
+    while (scratch->frames.count > 0) {
+        cascade_frame *frame = &scratch->frames.items[scratch->frames.count - 1];
+        uint32_t dependant = next_dependant(search, frame);
+        if (dependant != NO_SLOT) {
+            enter(search, dependant);
+            continue;
+        }
+        record_unmark(world_record(search->world, frame->slot), RECORD_VISITING);
+        ARRAY_APPEND(&scratch->doomed, frame->slot);
+        scratch->frames.count--;
+    }
+}
+
+static void doom_entities(cascade *search, const ecs_entity *entities, size_t count)
+{
+    for (size_t i = 0; search->status == ECS_OK && i < count; i++) {
+        uint32_t slot;
+        search->status = world_require_slot(search->world, entities[i], &slot);
+        if (search->status == ECS_OK)
+            doom(search, slot);
+    }
+}
+
+static void doom_table(cascade *search, const table *rows)
+{
+    for (uint32_t row = rows->count; row-- > 0;)
+        doom(search, table_slots(rows)[row]);
+}
+
+static void unmark_all(const ecs_world *world, const u32_array *doomed)
+{
+    for (size_t i = 0; i < doomed->count; i++)
+        record_unmark(world_record(world, doomed->items[i]), RECORD_DOOMED);
+}
+
+/* In a cycle somebody has to go before a dependant. This sees that it is never a parent before its
+ * child, by listing the same entities again along ChildOf alone. */
+static void put_children_first(cascade *search)
+{
+    ecs_world *world = search->world;
+    u32_array first_order = world->scratch.doomed;
+    world->scratch.doomed = (u32_array){0};
+    unmark_all(world, &first_order);
+    search->follows_only_children = true;
+    for (size_t i = 0; i < first_order.count; i++)
+        doom(search, first_order.items[i]);
+    ARRAY_CLEAR(world->allocator, &first_order);
+}
+
+static ecs_status check_restrictions(ecs_world *world, uint32_t slot)
+{
+    const entity_record *record = world_record(world, slot);
+    for (size_t i = 0; i < record->list_count; i++) {
+        const edge_list *list = &record_lists(record)[i];
+        uint32_t count = policy_of(world, list) == ECS_RESTRICT ? list->count : 0;
+        for (uint32_t position = 0; position < count; position++) {
+            uint32_t source = list_halves(list)[position].other;
+            if (!record_is(world_record(world, source), RECORD_DOOMED))
+                return world_fail(world, ECS_ERR_RESTRICTED,
+                                  "%s cannot be deleted while %s has a %s edge to it: that "
+                                  "relation's on_delete_target is restrict",
+                                  world_label(world, slot).text, world_label(world, source).text,
+                                  relation_of(world, list)->name);
+        }
+    }
+    return ECS_OK;
+}
+
+/* Completes the list of the doomed, and asks the policies. */
+static void judge(cascade *search)
+{
+    const u32_array *doomed = &search->world->scratch.doomed;
+    if (search->status == ECS_OK && search->met_cycle)
+        put_children_first(search);
+    for (size_t i = 0; search->met_restriction && search->status == ECS_OK && i < doomed->count;
+         i++)
+        search->status = check_restrictions(search->world, doomed->items[i]);
+}
+
+static ecs_status finish(cascade *search)
+{
+    ecs_world *world = search->world;
+    unmark_all(world, &world->scratch.doomed);
+    ARRAY_RECYCLE(world->allocator, &world->scratch.doomed);
+    ARRAY_RECYCLE(world->allocator, &world->scratch.frames);
+    return search->status;
+}
+
+static bool destroy(ecs_world *world, uint32_t slot, bool releases_handle)
+{
+    const entity_record *record = world_record(world, slot);
+    for (size_t i = 0; i < record->list_count; i++) {
+        const edge_list *list = &record_lists(record)[i];
+        if (list->count > 0 &&
+            !relation_unlink_all(world, relation_of(world, list), slot, list_side(list)))
+            return false;
+    }
+    table *rows = world_table_of(world, slot);
+    for (size_t i = 0; i < rows->column_count; i++) {
+        if (!component_log_loss(world, slot, &rows->columns[i]))
+            return false;
+    }
+    if (!log_reserve(world->allocator, &world->log, 1, 0) ||
+        (releases_handle && !id_space_release(world->ids, record->handle)))
+        return false;
+
+    log_append(&world->log, (log_entry){.kind = LOG_DELETE,
+                                        .flags = releases_handle ? LOG_USED_ID_SPACE : 0,
+                                        .slot = slot,
+                                        .other = record->table,
+                                        .position = record->row});
+    table_remove(&world->entities, rows, record->row);
+    entity_index_kill(&world->entities, slot);
+    return true;
+}
+
+static ecs_status carry_out(cascade *search, size_t *deleted)
+{
+    ecs_world *world = search->world;
+    const u32_array *doomed = &world->scratch.doomed;
+    judge(search);
+    if (search->status == ECS_OK && doomed->count > 0)
+        search->status = write_borrow_ids(world);
+    for (size_t i = 0; search->status == ECS_OK && i < doomed->count; i++) {
+        if (!destroy(world, doomed->items[i], true))
+            search->status = ECS_ERR_NO_MEMORY;
+    }
+    *deleted = doomed->count;
+    return finish(search);
+}
+
+static ecs_status apply_delete(ecs_world *world, write_request *request)
+{
+    cascade search = {.world = world};
+    doom_entities(&search, request->entities, request->count);
+    return carry_out(&search, &request->deleted);
+}
+
+ecs_status ecs_delete_many(ecs_world *world, const ecs_entity *entities, size_t count,
+                           size_t *deleted)
+{
+    write_request request = {
+        .apply = apply_delete, .shape = WRITE_ENTITIES, .entities = entities, .count = count};
+    ecs_status status = write_submit(world, &request);
+    if (deleted)
+        *deleted = status == ECS_OK ? request.deleted : 0;
+    return status;
+}
+
+ecs_status ecs_delete(ecs_world *world, ecs_entity entity, size_t *deleted)
+{
+    return ecs_delete_many(world, &entity, 1, deleted);
+}
+
+ecs_status ecs_delete_preview(ecs_world *world, const ecs_entity *entities, size_t count,
+                              ecs_entities_visitor visit, void *context)
+{
+    cascade search = {.world = world};
+    doom_entities(&search, entities, count);
+    judge(&search);
+
+    /* The visitor hears only after the marks are gone, as it may well preview another deletion. */
+    const u32_array *doomed = &world->scratch.doomed;
+    u64_array handles = {0};
+    if (search.status == ECS_OK && !ARRAY_RESERVE(world->allocator, &handles, doomed->count))
+        search.status = ECS_ERR_NO_MEMORY;
+    for (size_t i = 0; search.status == ECS_OK && i < doomed->count; i++)
+        ARRAY_APPEND(&handles, world_record(world, doomed->items[i])->handle);
+    ecs_status status = finish(&search);
+
+    world->readers++;
+    if (handles.count > 0)
+        visit(context, handles.items, handles.count);
+    world->readers--;
+    ARRAY_CLEAR(world->allocator, &handles);
+    return status == ECS_ERR_NO_MEMORY ? world_report(world, status) : status;
+}
+
+ecs_status cleanup_delete_holders(ecs_world *world, const definition *subject, size_t *deleted)
+{
+    cascade search = {.world = world};
+    LIST_EACH (node, &subject->columns)
+        doom_table(&search, CONTAINER_OF(node, table_column, siblings)->owner);
+    const u32_array *sources = &subject->edges.rosters[SIDE_OUT];
+    for (size_t i = 0; i < sources->count; i++) {
+        if (graph_degree(&world->entities, &subject->edges, sources->items[i], SIDE_OUT) > 0)
+            doom(&search, sources->items[i]);
+    }
+    return carry_out(&search, deleted);
+}
+
+ecs_status cleanup_replay_delete(ecs_world *world, ecs_entity entity)
+{
+    uint32_t slot;
+    ecs_status status = world_require_slot(world, entity, &slot);
+    if (status != ECS_OK)
+        return status;
+    return destroy(world, slot, false) ? ECS_OK : ECS_ERR_NO_MEMORY;
+}
+
+static ecs_status delete_everything(ecs_world *world)
+{
+    cascade search = {.world = world};
+    LIST_EACH (node, &world->tables.all)
+        doom_table(&search, CONTAINER_OF(node, table, siblings));
+    size_t deleted;
+    return carry_out(&search, &deleted);
+}
+
+ecs_status ecs_world_reset(ecs_world *world)
+{
+    ecs_transaction write = ecs_begin(world);
+    ecs_status status = write_permitted(world);
+    return write_end(world, write, status == ECS_OK ? delete_everything(world) : status);
+}

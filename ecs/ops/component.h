@@ -1,0 +1,22 @@
+/* Adding, setting and removing components. */
+#ifndef ECS_OPS_COMPONENT_H
+#define ECS_OPS_COMPONENT_H
+
+#include "ecs/world.h"
+
+/* Leaves the values' ids in the world's scratch, sorted, having checked that they are distinct
+ * components. */
+ECS_NODISCARD ecs_status components_sort_into_scratch(ecs_world *world, const ecs_value *values,
+                                                      size_t count);
+
+/* Points `values` at a copy in the world's scratch. A caller's value may be borrowed from a column
+ * that is about to move. */
+ECS_NODISCARD bool components_stage(ecs_world *world, const ecs_value **values, size_t count);
+
+/* Logs that the entity is losing the component in this column. */
+ECS_NODISCARD bool component_log_loss(ecs_world *world, uint32_t slot, const table_column *cells);
+
+ECS_NODISCARD ecs_status components_remove(ecs_world *world, uint32_t slot,
+                                           const ecs_id *components, size_t count);
+
+#endif

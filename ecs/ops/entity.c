@@ -1,0 +1,128 @@
+#include "ecs/ops/entity.h"
+
+#include "ecs/ops/component.h"
+#include "ecs/ops/defer.h"
+
+ecs_status entity_take_handle(ecs_world *world, ecs_entity *handle)
+{
+    ecs_status status = write_borrow_ids(world);
+    if (status != ECS_OK)
+        return status;
+    *handle = id_space_take(world->ids);
+    return *handle ? ECS_OK : world_fail(world, ECS_ERR_LIMIT, "every handle has been used");
+}
+
+ecs_status entity_check_name(ecs_world *world, const char *name)
+{
+    if (!name)
+        return ECS_OK;
+    size_t length = strlen(name);
+    if (length == 0 || length > ECS_MAX_NAME)
+        return world_fail(world, ECS_ERR_INVALID, "a name takes 1 to %d bytes, not %zu",
+                          ECS_MAX_NAME, length);
+    if (strchr("$#*", name[0]))
+        return world_fail(world, ECS_ERR_INVALID, "the name \"%s\" cannot start with %c", name,
+                          name[0]);
+    if (ecs_lookup(world, name))
+        return world_fail(world, ECS_ERR_CONFLICT, "an entity is already named \"%s\"", name);
+    return ECS_OK;
+}
+
+static bool fill_row(ecs_world *world, const table *rows, uint32_t row, const ecs_value *values)
+{
+    bool is_whole = true;
+    for (size_t i = 0; i < rows->column_count; i++) {
+        /* After a failure the rest are zeroed, so that the rollback can release the whole row. */
+        const table_column *cells = table_find_column(rows, values[i].component);
+        is_whole &= value_fill(world->allocator, &cells->component->layout, table_cell(cells, row),
+                               is_whole ? values[i].value : NULL, NULL);
+    }
+    return is_whole;
+}
+
+static ecs_status place(ecs_world *world, table *rows, const char *name, ecs_entity *handle)
+{
+    if (!table_reserve(world->allocator, rows, 1) ||
+        !log_reserve(world->allocator, &world->log, 1, 0))
+        return ECS_ERR_NO_MEMORY;
+    bool takes_handle = *handle == 0;
+    ecs_status status = takes_handle ? entity_take_handle(world, handle) : ECS_OK;
+    if (status != ECS_OK)
+        return status;
+
+    uint32_t slot = entity_index_create(&world->entities, *handle, name);
+    if (slot == NO_SLOT) {
+        if (takes_handle)
+            id_space_undo_take(world->ids, *handle);
+        return ECS_ERR_NO_MEMORY;
+    }
+    table_insert(&world->entities, rows, rows->count, slot);
+    log_append(&world->log, (log_entry){.kind = LOG_SPAWN,
+                                        .flags = takes_handle ? LOG_USED_ID_SPACE : 0,
+                                        .slot = slot});
+    return ECS_OK;
+}
+
+ecs_status entity_spawn(ecs_world *world, const ecs_spawn_options *options, ecs_entity *handle)
+{
+    if (world->entities.alive >= world->max_entities)
+        return world_fail(world, ECS_ERR_LIMIT, "the limit of %zu entities is reached",
+                          world->max_entities);
+    const ecs_value *values = options->components;
+    size_t count = options->component_count;
+    ecs_status status = entity_check_name(world, options->name);
+    if (status == ECS_OK)
+        status = components_sort_into_scratch(world, values, count);
+    if (status != ECS_OK)
+        return status;
+
+    table *rows =
+        table_store_obtain(&world->tables, &world->definitions, world->scratch.ids.items, count);
+    if (!rows || (rows->count == rows->capacity && !components_stage(world, &values, count)))
+        return ECS_ERR_NO_MEMORY;
+    status = place(world, rows, options->name, handle);
+    if (status != ECS_OK)
+        return status;
+    return fill_row(world, rows, rows->count - 1, values) ? ECS_OK : ECS_ERR_NO_MEMORY;
+}
+
+static ecs_status apply_spawn(ecs_world *world, write_request *request)
+{
+    ecs_spawn_options options = {request->name, request->values, request->count};
+    return entity_spawn(world, &options, &request->entity);
+}
+
+ecs_status ecs_spawn(ecs_world *world, const ecs_spawn_options *options, ecs_entity *entity)
+{
+    write_request request = {.apply = apply_spawn, .shape = WRITE_SPAWN};
+    if (options) {
+        request.name = options->name;
+        request.values = options->components;
+        request.count = options->component_count;
+    }
+    ecs_status status = write_submit(world, &request);
+    if (entity)
+        *entity = status == ECS_OK ? request.entity : 0;
+    return status;
+}
+
+bool ecs_is_alive(const ecs_world *world, ecs_entity entity)
+{
+    return entity_index_find(&world->entities, entity) != NO_SLOT;
+}
+
+size_t ecs_entity_count(const ecs_world *world)
+{
+    return world->entities.alive;
+}
+
+const char *ecs_name(const ecs_world *world, ecs_entity entity)
+{
+    return name_at(&world->entities, entity_index_find(&world->entities, entity));
+}
+
+ecs_entity ecs_lookup(const ecs_world *world, const char *name)
+{
+    uint32_t slot = entity_index_find_name(&world->entities, name);
+    return slot == NO_SLOT ? 0 : world_record(world, slot)->handle;
+}

@@ -1,0 +1,102 @@
+#include "ecs/ops/read.h"
+
+const void *ecs_edge_get(const ecs_world *world, ecs_entity source, ecs_id relation,
+                         ecs_entity target)
+{
+    const definition *name = world_definition(world, relation, ECS_RELATION);
+    uint32_t from = entity_index_find(&world->entities, source);
+    uint32_t to = entity_index_find(&world->entities, target);
+    return name && from != NO_SLOT && to != NO_SLOT ? read_edge(world, name, from, to) : NULL;
+}
+
+typedef const edge_list *(*list_reader)(const ecs_world *, const definition *, uint32_t);
+
+static size_t copy_ends(const ecs_world *world, list_reader read, ecs_entity entity,
+                        ecs_id relation, ecs_entity *found, size_t capacity)
+{
+    const definition *name = world_definition(world, relation, ECS_RELATION);
+    uint32_t slot = entity_index_find(&world->entities, entity);
+    const edge_list *list = name && slot != NO_SLOT ? read(world, name, slot) : NULL;
+    if (!list)
+        return 0;
+    const half_edge *halves = list_halves(list);
+    for (size_t i = 0, count = size_min(list->count, capacity); i < count; i++)
+        found[i] = world_record(world, halves[i].other)->handle;
+    return list->count;
+}
+
+size_t ecs_targets(const ecs_world *world, ecs_entity source, ecs_id relation, ecs_entity *found,
+                   size_t capacity)
+{
+    return copy_ends(world, read_targets, source, relation, found, capacity);
+}
+
+size_t ecs_sources(const ecs_world *world, ecs_entity target, ecs_id relation, ecs_entity *found,
+                   size_t capacity)
+{
+    return copy_ends(world, read_sources, target, relation, found, capacity);
+}
+
+ecs_entity ecs_target(const ecs_world *world, ecs_entity source, ecs_id relation)
+{
+    ecs_entity target = 0;
+    ecs_targets(world, source, relation, &target, 1);
+    return target;
+}
+
+ecs_status ecs_depth(ecs_world *world, ecs_entity entity, ecs_id relation, uint32_t *depth)
+{
+    definition *name;
+    uint32_t slot;
+    ecs_status status = world_require_definition(world, relation, ECS_RELATION, &name);
+    if (status == ECS_OK)
+        status = world_require_slot(world, entity, &slot);
+    if (status != ECS_OK)
+        return status;
+    if (!name->declared->view.acyclic)
+        return world_fail(world, ECS_ERR_INVALID, "%s has no depths, as it is not acyclic",
+                          name->name);
+    return world_report(world, depth_of(&world->entities, &name->declared->edges,
+                                        definition_side(name), slot, depth));
+}
+
+void read_visit_edges(const ecs_world *world, const definition *relation, uint32_t slot,
+                      const ecs_row_visitor *visitor)
+{
+    const definition *declared = relation->declared;
+    const edge_list *list = read_targets(world, relation, slot);
+    for (uint32_t i = 0; list && i < list->count; i++) {
+        ecs_entity target = world_record(world, list_halves(list)[i].other)->handle;
+        const void *value = edge_value(declared, graph_edge_at(&declared->edges, slot, list, i));
+        visitor->edge(visitor->context, &relation->view, target, value);
+    }
+}
+
+void read_visit_row(const ecs_world *world, uint32_t slot, const ecs_row_visitor *visitor)
+{
+    const entity_record *record = world_record(world, slot);
+    const table *rows = world_table_of(world, slot);
+    for (size_t i = 0; i < rows->column_count; i++)
+        visitor->component(visitor->context, &rows->columns[i].component->view,
+                           table_cell(&rows->columns[i], record->row));
+
+    for (size_t i = 0; i < record->list_count; i++) {
+        const edge_list *list = &record_lists(record)[i];
+        const definition *declared = registry_at(&world->definitions, list_relation(list));
+        const definition *name = list_side(list) == SIDE_OUT ? declared : declared->inverse;
+        if (name)
+            read_visit_edges(world, name, slot, visitor);
+    }
+}
+
+ecs_status ecs_entity_row(ecs_world *world, ecs_entity entity, const ecs_row_visitor *visitor)
+{
+    uint32_t slot;
+    ecs_status status = world_require_slot(world, entity, &slot);
+    if (status != ECS_OK)
+        return status;
+    world->readers++;
+    read_visit_row(world, slot, visitor);
+    world->readers--;
+    return ECS_OK;
+}

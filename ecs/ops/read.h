@@ -1,0 +1,40 @@
+/* Reading an entity's edges, and its whole row. */
+#ifndef ECS_OPS_READ_H
+#define ECS_OPS_READ_H
+
+#include "ecs/world.h"
+
+/* The list of the slot's targets under this name, declared or inverse; or NULL. */
+static inline const edge_list *read_targets(const ecs_world *world, const definition *relation,
+                                            uint32_t slot)
+{
+    return graph_list(&world->entities, &relation->declared->edges, slot,
+                      definition_side(relation));
+}
+
+/* Likewise for its sources. */
+static inline const edge_list *read_sources(const ecs_world *world, const definition *relation,
+                                            uint32_t slot)
+{
+    const graph *edges = &relation->declared->edges;
+    return graph_list(&world->entities, edges, slot,
+                      graph_opposite(edges, definition_side(relation)));
+}
+
+/* The value of the edge between two slots under this name, or NULL. */
+static inline const void *read_edge(const ecs_world *world, const definition *relation,
+                                    uint32_t from, uint32_t to)
+{
+    const definition *declared = relation->declared;
+    edge link = graph_orient(&declared->edges, definition_side(relation), from, to);
+    return graph_locate(&world->entities, &declared->edges, &link) ? edge_value(declared, link)
+                                                                   : NULL;
+}
+
+/* Visits all of the slot's edges under this name. */
+void read_visit_edges(const ecs_world *world, const definition *relation, uint32_t slot,
+                      const ecs_row_visitor *visitor);
+
+void read_visit_row(const ecs_world *world, uint32_t slot, const ecs_row_visitor *visitor);
+
+#endif

@@ -1,0 +1,11 @@
+/* Adding and removing edges, under the traits of their relation. */
+#ifndef ECS_OPS_RELATION_H
+#define ECS_OPS_RELATION_H
+
+#include "ecs/world.h"
+
+/* Removes the edges in one of an entity's lists. Ends marked RECORD_DOOMED are logged as dying. */
+ECS_NODISCARD bool relation_unlink_all(ecs_world *world, definition *declared, uint32_t slot,
+                                       edge_side side);
+
+#endif

@@ -1,0 +1,72 @@
+/* One entity's edges of one relation, on one side.
+ *
+ * An edge is two halves, one in each end's list, and each knows where its twin is, so removal costs
+ * the same at any degree. A single half is kept inline. A long list of targets is followed in
+ * memory by a hash index of its positions. Only edge_list_trim() gives memory back. */
+#ifndef ECS_STORAGE_EDGE_LIST_H
+#define ECS_STORAGE_EDGE_LIST_H
+
+#include "ecs/base/memory.h"
+
+#define NO_POSITION UINT32_MAX
+
+typedef enum {
+    SIDE_OUT, /* lists targets; a symmetric relation has only this side */
+    SIDE_IN,  /* lists sources */
+} edge_side;
+
+typedef struct {
+    uint32_t other; /* the slot of the entity at the other end */
+    uint32_t twin;  /* the position of the other half in that entity's list */
+} half_edge;
+
+typedef struct {
+    uint32_t key; /* see list_key() */
+    uint32_t count;
+    uint32_t capacity; /* a power of two */
+    uint32_t roster;   /* the owner's position in the relation's roster for this side */
+    union {
+        half_edge one;
+        half_edge *many;
+    };
+} edge_list;
+
+static inline uint32_t list_key(ecs_id relation, edge_side side)
+{
+    return relation << 1 | (uint32_t)side;
+}
+
+static inline ecs_id list_relation(const edge_list *list)
+{
+    return list->key >> 1;
+}
+
+static inline edge_side list_side(const edge_list *list)
+{
+    return (edge_side)(list->key & 1);
+}
+
+static inline half_edge *list_halves(const edge_list *list)
+{
+    return list->capacity == 1 ? (half_edge *)&list->one : list->many;
+}
+
+/* Whether edge_list_trim() has work to do, or the list is empty. */
+static inline bool edge_list_is_slack(const edge_list *list)
+{
+    return list->count * (size_t)8 <= list->capacity;
+}
+
+ECS_NODISCARD bool edge_list_reserve(const ecs_allocator *allocator, edge_list *list, size_t extra);
+void edge_list_trim(const ecs_allocator *allocator, edge_list *list);
+void edge_list_clear(const ecs_allocator *allocator, edge_list *list);
+
+/* The position of the half that leads to `other`, or NO_POSITION. */
+uint32_t edge_list_find(const edge_list *list, uint32_t other);
+
+/* Removal fills the gap with the last half; insertion is its exact inverse. The caller sees to the
+ * twin of the half that moves. */
+void edge_list_insert(edge_list *list, uint32_t position, half_edge half);
+void edge_list_remove(edge_list *list, uint32_t position);
+
+#endif

@@ -1,0 +1,214 @@
+#include "ecs/storage/entity_index.h"
+
+#include <string.h>
+
+enum {
+    FEWEST_BUCKET_BITS = 4,
+    LIST_COUNT_MASK = (1 << 24) - 1,
+};
+
+static size_t bucket_count(const entity_index *index)
+{
+    return index->buckets ? (size_t)1 << index->bucket_bits : 0;
+}
+
+static void chain(entity_index *index, uint32_t slot)
+{
+    entity_record *record = record_at(index, slot);
+    uint32_t *bucket = bucket_of(index, record->handle);
+    record->next = *bucket;
+    *bucket = slot;
+}
+
+static bool grow_buckets(entity_index *index, size_t count)
+{
+    unsigned bits = FEWEST_BUCKET_BITS;
+    while ((size_t)1 << bits < count)
+        bits++;
+    uint32_t *buckets =
+        memory_resize(index->allocator, index->buckets, bucket_count(index) * sizeof *buckets,
+                      sizeof *buckets << bits);
+    if (!buckets)
+        return false;
+
+    index->buckets = memset(buckets, 0xff, sizeof *buckets << bits); /* all NO_SLOT */
+    index->bucket_bits = bits;
+    for (uint32_t slot = 0; slot < index->records.count; slot++) {
+        if (record_is(record_at(index, slot), RECORD_ALIVE))
+            chain(index, slot);
+    }
+    return true;
+}
+
+static void free_possessions(entity_index *index, uint32_t slot)
+{
+    entity_record *record = record_at(index, slot);
+    edge_list *lists = record_lists(record);
+    for (size_t i = 0; i < record->list_count; i++)
+        edge_list_clear(index->allocator, &lists[i]);
+    if (record_is(record, RECORD_SPILLED))
+        memory_free(index->allocator, lists, record->spilled.capacity * sizeof *lists);
+    *record = (entity_record){0};
+
+    if (slot < index->names.count) {
+        memory_free_named(index->allocator, index->names.items[slot], offsetof(entity_name, text));
+        index->names.items[slot] = NULL;
+    }
+}
+
+void entity_index_init(entity_index *index, const ecs_allocator *allocator)
+{
+    *index = (entity_index){.allocator = allocator, .first_free = NO_SLOT};
+}
+
+void entity_index_clear(entity_index *index)
+{
+    for (uint32_t slot = 0; slot < index->records.count; slot++)
+        free_possessions(index, slot);
+    ARRAY_CLEAR(index->allocator, &index->records);
+    ARRAY_CLEAR(index->allocator, &index->names);
+    memory_free(index->allocator, index->buckets, bucket_count(index) * sizeof *index->buckets);
+    map_clear(index->allocator, &index->by_name);
+    entity_index_init(index, index->allocator);
+}
+
+bool entity_index_reserve(entity_index *index, size_t extra)
+{
+    size_t count = index->records.count + extra;
+    return count < NO_SLOT && ARRAY_RESERVE(index->allocator, &index->records, extra) &&
+           (count <= bucket_count(index) || grow_buckets(index, count));
+}
+
+static bool give_name(entity_index *index, uint32_t slot, const char *text)
+{
+    size_t missing = slot < index->names.count ? 0 : slot + 1 - index->names.count;
+    if (!ARRAY_RESERVE(index->allocator, &index->names, missing) ||
+        !map_reserve(index->allocator, &index->by_name, 1))
+        return false;
+    entity_name *name = memory_named(index->allocator, offsetof(entity_name, text), text);
+    if (!name)
+        return false;
+
+    name->slot = slot;
+    while (index->names.count <= slot)
+        ARRAY_APPEND(&index->names, NULL);
+    index->names.items[slot] = name;
+    return true;
+}
+
+uint32_t entity_index_create(entity_index *index, ecs_entity handle, const char *name)
+{
+    bool is_reused = index->first_free != NO_SLOT;
+    uint32_t slot = is_reused ? index->first_free : (uint32_t)index->records.count;
+    if ((!is_reused && !entity_index_reserve(index, 1)) || (name && !give_name(index, slot, name)))
+        return NO_SLOT;
+
+    if (is_reused)
+        index->first_free = record_at(index, slot)->next;
+    else
+        index->records.count++;
+    *record_at(index, slot) = (entity_record){.handle = handle};
+    entity_index_revive(index, slot);
+    return slot;
+}
+
+void entity_index_revive(entity_index *index, uint32_t slot)
+{
+    chain(index, slot);
+    record_mark(record_at(index, slot), RECORD_ALIVE);
+    index->alive++;
+    const char *name = name_at(index, slot);
+    if (name)
+        map_insert_name(&index->by_name, name);
+}
+
+void entity_index_kill(entity_index *index, uint32_t slot)
+{
+    entity_record *record = record_at(index, slot);
+    uint32_t *link = bucket_of(index, record->handle);
+    while (*link != slot)
+        link = &record_at(index, *link)->next;
+    *link = record->next;
+    record_unmark(record, RECORD_ALIVE);
+    index->alive--;
+    const char *name = name_at(index, slot);
+    if (name)
+        map_remove_name(&index->by_name, name);
+}
+
+void entity_index_release(entity_index *index, uint32_t slot)
+{
+    free_possessions(index, slot);
+    record_at(index, slot)->next = index->first_free;
+    index->first_free = slot;
+}
+
+uint32_t entity_index_find_name(const entity_index *index, const char *name)
+{
+    char *text = map_find_name(&index->by_name, name);
+    return text ? CONTAINER_OF(text, entity_name, text)->slot : NO_SLOT;
+}
+
+/* The position of the first list whose key is not below `key`. */
+static size_t list_position(const entity_record *record, uint32_t key)
+{
+    const edge_list *lists = record_lists(record);
+    size_t low = 0;
+    for (size_t high = record->list_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (lists[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+edge_list *record_search_lists(const entity_record *record, uint32_t key)
+{
+    size_t position = list_position(record, key);
+    edge_list *lists = record_lists(record);
+    return position < record->list_count && lists[position].key == key ? &lists[position] : NULL;
+}
+
+static bool make_room_for_list(const ecs_allocator *allocator, entity_record *record)
+{
+    bool was_spilled = record_is(record, RECORD_SPILLED);
+    size_t capacity = was_spilled ? record->spilled.capacity : 1;
+    if (record->list_count < capacity)
+        return true;
+
+    size_t size = capacity * sizeof(edge_list);
+    edge_list *lists = was_spilled ? memory_resize(allocator, record->spilled.items, size, size * 2)
+                                   : memory_alloc(allocator, size * 2);
+    if (!lists)
+        return false;
+    if (!was_spilled)
+        lists[0] = record->only;
+    record->spilled.items = lists;
+    record->spilled.capacity = capacity * 2;
+    record_mark(record, RECORD_SPILLED);
+    return true;
+}
+
+edge_list *record_add_list(const ecs_allocator *allocator, entity_record *record, uint32_t key)
+{
+    if (!make_room_for_list(allocator, record))
+        return NULL;
+    size_t position = list_position(record, key);
+    edge_list *list = &record_lists(record)[position];
+    if (position < record->list_count)
+        memmove(list + 1, list, (record->list_count - position) * sizeof *list);
+    record->list_count = (record->list_count + 1U) & LIST_COUNT_MASK;
+    *list = (edge_list){.key = key, .capacity = 1};
+    return list;
+}
+
+void record_drop_list(const ecs_allocator *allocator, entity_record *record, edge_list *list)
+{
+    edge_list_clear(allocator, list);
+    record->list_count = (record->list_count - 1U) & LIST_COUNT_MASK;
+    const edge_list *end = record_lists(record) + record->list_count;
+    if (list < end)
+        memmove(list, list + 1, (size_t)(end - list) * sizeof *list);
+}

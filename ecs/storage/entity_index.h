@@ -1,0 +1,138 @@
+/* A world's entities: a record for each, found by handle or by name.
+ *
+ * Inside the library an entity is its slot, the position of its record. A dead entity keeps its
+ * slot, handle and name until its deletion is committed, so within a change set a slot means one
+ * entity even though its index may already be in use again. Records move when one is created. */
+#ifndef ECS_STORAGE_ENTITY_INDEX_H
+#define ECS_STORAGE_ENTITY_INDEX_H
+
+#include "ecs/base/array.h"
+#include "ecs/base/map.h"
+#include "ecs/storage/edge_list.h"
+
+#define NO_SLOT UINT32_MAX
+
+enum {
+    RECORD_ALIVE = 1 << 0,
+    RECORD_SPILLED = 1 << 1, /* its lists are on the heap */
+
+    /* Marks, which whoever sets them clears again before it returns. */
+    RECORD_DOOMED = 1 << 2,
+    RECORD_VISITING = 1 << 3,
+    RECORD_ABOVE = 1 << 4,
+    RECORD_BELOW = 1 << 5,
+    RECORD_NEWBORN = 1 << 6,
+};
+
+typedef struct {
+    ecs_entity handle;
+    uint32_t next; /* in its bucket, or among the free slots */
+    uint32_t table;
+    uint32_t row;
+    uint32_t list_count : 24;
+    uint32_t flags : 8;
+    union { /* its edge lists, sorted by key */
+        edge_list only;
+        struct {
+            edge_list *items;
+            size_t capacity;
+        } spilled;
+    };
+} entity_record;
+
+typedef struct {
+    uint32_t slot;
+    char text[];
+} entity_name;
+
+typedef struct {
+    const ecs_allocator *allocator;
+    ARRAY(entity_record) records;
+    size_t alive;
+    uint32_t first_free;
+    uint32_t *buckets; /* 2^bucket_bits chains of living records, by handle */
+    unsigned bucket_bits;
+    ARRAY(entity_name *) names; /* by slot, as far as the last that has had one */
+    hash_map by_name;
+} entity_index;
+
+void entity_index_init(entity_index *index, const ecs_allocator *allocator);
+
+/* Frees everything, and leaves the index empty and usable. */
+void entity_index_clear(entity_index *index);
+ECS_NODISCARD bool entity_index_reserve(entity_index *index, size_t extra);
+
+/* Makes a living record, in no table yet. `name` may be NULL. Gives NO_SLOT without memory. */
+uint32_t entity_index_create(entity_index *index, ecs_entity handle, const char *name);
+void entity_index_kill(entity_index *index, uint32_t slot);
+void entity_index_revive(entity_index *index, uint32_t slot);
+
+/* Frees a dead entity's slot. */
+void entity_index_release(entity_index *index, uint32_t slot);
+
+uint32_t entity_index_find_name(const entity_index *index, const char *name);
+
+static inline entity_record *record_at(const entity_index *index, uint32_t slot)
+{
+    return &index->records.items[slot];
+}
+
+static inline const char *name_at(const entity_index *index, uint32_t slot)
+{
+    const entity_name *name = slot < index->names.count ? index->names.items[slot] : NULL;
+    return name ? name->text : NULL;
+}
+
+static inline uint32_t *bucket_of(const entity_index *index, ecs_entity handle)
+{
+    /* A world's own indexes are dense, and map straight to buckets, in order. The sparse ones of a
+     * shared id space have their high bits scattered. */
+    uint64_t number = (uint32_t)handle;
+    uint64_t mask = ((uint64_t)1 << index->bucket_bits) - 1;
+    return &index->buckets[(number + (number >> index->bucket_bits) * 0x9e3779b1U) & mask];
+}
+
+/* The slot of the living entity with this handle, or NO_SLOT. */
+static inline uint32_t entity_index_find(const entity_index *index, ecs_entity handle)
+{
+    uint32_t slot = index->buckets ? *bucket_of(index, handle) : NO_SLOT;
+    while (slot != NO_SLOT && record_at(index, slot)->handle != handle)
+        slot = record_at(index, slot)->next;
+    return slot;
+}
+
+static inline bool record_is(const entity_record *record, unsigned flag)
+{
+    return (record->flags & flag) != 0;
+}
+
+static inline void record_mark(entity_record *record, unsigned flag)
+{
+    record->flags = (uint8_t)(record->flags | flag);
+}
+
+static inline void record_unmark(entity_record *record, unsigned flag)
+{
+    record->flags = (uint8_t)(record->flags & ~flag);
+}
+
+static inline edge_list *record_lists(const entity_record *record)
+{
+    return record_is(record, RECORD_SPILLED) ? record->spilled.items : (edge_list *)&record->only;
+}
+
+edge_list *record_search_lists(const entity_record *record, uint32_t key);
+
+/* The record's list with this key, which may be empty, or NULL. */
+static inline edge_list *record_list(const entity_record *record, uint32_t key)
+{
+    if (record_is(record, RECORD_SPILLED))
+        return record_search_lists(record, key);
+    return record->list_count && record->only.key == key ? (edge_list *)&record->only : NULL;
+}
+
+/* Adds an empty list, or gives NULL without memory. Both calls move the record's other lists. */
+edge_list *record_add_list(const ecs_allocator *allocator, entity_record *record, uint32_t key);
+void record_drop_list(const ecs_allocator *allocator, entity_record *record, edge_list *list);
+
+#endif

@@ -1,0 +1,95 @@
+/* The edges of one relation, kept in the lists of the entities at their ends.
+ *
+ * A symmetric edge is always named with its lower slot as the source. A list that has become empty
+ * stays until graph_tidy(), so a removed edge can be put back without allocating. */
+#ifndef ECS_STORAGE_GRAPH_H
+#define ECS_STORAGE_GRAPH_H
+
+#include "ecs/storage/edge_values.h"
+#include "ecs/storage/entity_index.h"
+
+/* Depths along one side, as of a revision of the graph; see depth.h. */
+typedef struct {
+    uint64_t revision;
+    u32_array by_roster;
+    size_t steps_walked; /* since it went stale */
+} depth_cache;
+
+typedef struct {
+    ecs_id relation;
+    bool symmetric;
+    size_t edge_count;
+    uint64_t revision;
+    u32_array rosters[2]; /* by side: the slots that have a list */
+    edge_values values;
+    depth_cache depths[2];
+} graph;
+
+/* An edge, and where its halves are. */
+typedef struct {
+    uint32_t source;
+    uint32_t target;
+    uint32_t source_position;
+    uint32_t target_position;
+} edge;
+
+static inline edge_side graph_opposite(const graph *edges, edge_side side)
+{
+    return edges->symmetric || side == SIDE_IN ? SIDE_OUT : SIDE_IN;
+}
+
+/* The slot's list on this side, or NULL. */
+static inline edge_list *graph_list(const entity_index *index, const graph *edges, uint32_t slot,
+                                    edge_side side)
+{
+    return record_list(record_at(index, slot), list_key(edges->relation, side));
+}
+
+static inline uint32_t graph_degree(const entity_index *index, const graph *edges, uint32_t slot,
+                                    edge_side side)
+{
+    const edge_list *list = graph_list(index, edges, slot, side);
+    return list ? list->count : 0;
+}
+
+/* Names the edge between `from` and `to`, as it is read from `from` along `side`. */
+static inline edge graph_orient(const graph *edges, edge_side side, uint32_t from, uint32_t to)
+{
+    bool is_backwards = edges->symmetric ? to < from : side == SIDE_IN;
+    return is_backwards ? (edge){.source = to, .target = from}
+                        : (edge){.source = from, .target = to};
+}
+
+/* The edge that has a half at `position` in one of the slot's lists. */
+edge graph_edge_at(const graph *edges, uint32_t slot, const edge_list *list, uint32_t position);
+
+/* The edge whose value is in a row, without its positions. */
+static inline edge graph_edge_of_value(const graph *edges, size_t row)
+{
+    edge link = {0};
+    edge_values_ends(&edges->values, row, &link.source, &link.target);
+    return link;
+}
+
+/* Fills in the positions of an edge, if it exists. */
+bool graph_locate(const entity_index *index, const graph *edges, edge *found);
+
+/* Gives the slot a new, empty list, or NULL without memory. */
+edge_list *graph_open_list(entity_index *index, graph *edges, uint32_t slot, edge_side side);
+void graph_close_list(entity_index *index, graph *edges, uint32_t slot, edge_side side);
+
+/* Takes a list off the roster, as its entity is about to free all it has. */
+void graph_strike_off(entity_index *index, graph *edges, const edge_list *list);
+
+/* Closes the slot's list if it is empty, and otherwise trims it. */
+void graph_tidy(entity_index *index, graph *edges, uint32_t slot, edge_side side);
+
+/* Puts an edge at its positions, in lists that have room. Removal is the exact inverse, and says
+ * whether either list is now worth tidying. Neither touches the edge's value. */
+void graph_insert(const entity_index *index, graph *edges, edge link);
+bool graph_remove(const entity_index *index, graph *edges, edge link);
+
+/* Frees all but the lists, which belong to their entities. */
+void graph_clear(const ecs_allocator *allocator, graph *edges, const value_layout *layout);
+
+#endif

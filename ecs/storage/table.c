@@ -1,0 +1,123 @@
+#include "ecs/storage/table.h"
+
+enum {
+    FEWEST_ROWS = 4,
+    ROWS_ALWAYS_KEPT = 64,
+};
+
+table_column *table_find_column(const table *rows, ecs_id component)
+{
+    for (size_t low = 0, high = rows->column_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        ecs_id id = column_id(&rows->columns[middle]);
+        if (id == component)
+            return (table_column *)&rows->columns[middle];
+        if (id < component)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+static bool grow(const ecs_allocator *allocator, table *rows, size_t count)
+{
+    size_t capacity = size_max(size_max(count, FEWEST_ROWS), rows->capacity + rows->capacity / 2);
+    if (capacity > UINT32_MAX ||
+        !column_reserve(allocator, &rows->handles, capacity * sizeof(ecs_entity)) ||
+        !column_reserve(allocator, &rows->slots, capacity * sizeof(uint32_t)))
+        return false;
+    /* Spare room in some columns is harmless, so failing here needs no undo. */
+    for (size_t i = 0; i < rows->column_count; i++) {
+        table_column *values = &rows->columns[i];
+        if (!column_reserve(allocator, &values->cells, capacity * values->component->layout.size))
+            return false;
+    }
+    rows->capacity = (uint32_t)capacity;
+    return true;
+}
+
+bool table_reserve(const ecs_allocator *allocator, table *rows, size_t extra)
+{
+    return extra <= rows->capacity - rows->count || grow(allocator, rows, rows->count + extra);
+}
+
+static void shrink(const ecs_allocator *allocator, table *rows, uint32_t capacity)
+{
+    rows->capacity = capacity;
+    column_trim(allocator, &rows->handles, capacity * sizeof(ecs_entity));
+    column_trim(allocator, &rows->slots, capacity * sizeof(uint32_t));
+    for (size_t i = 0; i < rows->column_count; i++) {
+        table_column *values = &rows->columns[i];
+        column_trim(allocator, &values->cells, capacity * values->component->layout.size);
+    }
+}
+
+void table_trim(const ecs_allocator *allocator, table *rows)
+{
+    if (rows->capacity > ROWS_ALWAYS_KEPT && rows->count < rows->capacity / 8)
+        shrink(allocator, rows, rows->count * 2);
+}
+
+void table_clear(const ecs_allocator *allocator, table *rows)
+{
+    for (size_t i = 0; i < rows->column_count; i++) {
+        const table_column *values = &rows->columns[i];
+        column_release_values(allocator, &values->cells, rows->count, &values->component->layout);
+    }
+    rows->count = 0;
+    shrink(allocator, rows, 0);
+}
+
+static void seat(const entity_index *index, table *rows, uint32_t row, uint32_t slot)
+{
+    entity_record *record = record_at(index, slot);
+    record->table = rows->id;
+    record->row = row;
+    table_handles(rows)[row] = record->handle;
+    table_slots(rows)[row] = slot;
+}
+
+static void move_row(const entity_index *index, table *rows, uint32_t from, uint32_t to)
+{
+    seat(index, rows, to, table_slots(rows)[from]);
+    for (size_t i = 0; i < rows->column_count; i++) {
+        const table_column *values = &rows->columns[i];
+        value_move(table_cell(values, to), table_cell(values, from),
+                   values->component->layout.size);
+    }
+}
+
+void table_insert(const entity_index *index, table *rows, uint32_t row, uint32_t slot)
+{
+    ECS_ASSERT(row <= rows->count && rows->count < rows->capacity);
+    if (row < rows->count)
+        move_row(index, rows, row, rows->count);
+    seat(index, rows, row, slot);
+    rows->count++;
+}
+
+void table_remove(const entity_index *index, table *rows, uint32_t row)
+{
+    rows->count--;
+    if (row < rows->count)
+        move_row(index, rows, rows->count, row);
+}
+
+void table_transfer(const entity_index *index, table *from, table *to, uint32_t row, uint32_t slot)
+{
+    uint32_t old_row = record_at(index, slot)->row;
+    table_insert(index, to, row, slot);
+
+    const table_column *source = from->columns;
+    const table_column *end = source + from->column_count;
+    for (size_t i = 0; i < to->column_count; i++) {
+        const table_column *values = &to->columns[i];
+        while (source < end && column_id(source) < column_id(values))
+            source++;
+        if (source < end && source->component == values->component)
+            value_move(table_cell(values, row), table_cell(source, old_row),
+                       values->component->layout.size);
+    }
+    table_remove(index, from, old_row);
+}

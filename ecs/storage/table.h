@@ -1,0 +1,68 @@
+/* Entities that have the same components, with a dense column for each.
+ *
+ * Every living entity is one row of one table. Rows are moved as bytes: what the values own is the
+ * caller's concern. Only table_trim() gives memory back. */
+#ifndef ECS_STORAGE_TABLE_H
+#define ECS_STORAGE_TABLE_H
+
+#include "ecs/storage/registry.h"
+
+typedef struct table table;
+
+typedef struct {
+    column cells;
+    definition *component;
+    table *owner;
+    list_node siblings; /* the component's columns in other tables */
+} table_column;
+
+struct table {
+    uint32_t id;
+    uint32_t count;
+    uint32_t capacity;
+    uint32_t column_count;
+    uint64_t signature; /* a hash of its components' ids */
+    list_node siblings; /* the world's tables, oldest first */
+    column handles;
+    column slots;
+    table_column columns[]; /* sorted by id */
+};
+
+static inline ecs_entity *table_handles(const table *rows)
+{
+    return (ecs_entity *)(void *)rows->handles.data;
+}
+
+static inline uint32_t *table_slots(const table *rows)
+{
+    return (uint32_t *)(void *)rows->slots.data;
+}
+
+static inline ecs_id column_id(const table_column *values)
+{
+    return values->component->view.id;
+}
+
+static inline void *table_cell(const table_column *values, uint32_t row)
+{
+    return column_cell(&values->cells, values->component->layout.size, row);
+}
+
+/* The table's column for a component, or NULL. */
+table_column *table_find_column(const table *rows, ecs_id component);
+
+ECS_NODISCARD bool table_reserve(const ecs_allocator *allocator, table *rows, size_t extra);
+void table_trim(const ecs_allocator *allocator, table *rows);
+
+/* Frees the rows and what their values own. */
+void table_clear(const ecs_allocator *allocator, table *rows);
+
+/* Puts an entity at `row`, in room that was reserved, with uninitialised values. Removal fills the
+ * gap with the last row, and insertion is its exact inverse. */
+void table_insert(const entity_index *index, table *rows, uint32_t row, uint32_t slot);
+void table_remove(const entity_index *index, table *rows, uint32_t row);
+
+/* Moves an entity to `row` of another table, carrying over the components that both have. */
+void table_transfer(const entity_index *index, table *from, table *to, uint32_t row, uint32_t slot);
+
+#endif

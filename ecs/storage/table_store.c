@@ -1,0 +1,131 @@
+#include "ecs/storage/table_store.h"
+
+#include "ecs/base/hash.h"
+
+enum {
+    WEIGHT_NEVER_SWEPT = 1024,
+};
+
+static size_t table_size(size_t column_count)
+{
+    return sizeof(table) + column_count * sizeof(table_column);
+}
+
+static void drop(table_store *store, table *rows)
+{
+    table_clear(store->allocator, rows);
+    for (size_t i = 0; i < rows->column_count; i++)
+        list_remove(&rows->columns[i].siblings);
+    list_remove(&rows->siblings);
+
+    map_entry *entry = map_find(&store->by_signature, rows->signature);
+    while (entry->pointer != rows)
+        entry = map_find_next(&store->by_signature, entry);
+    map_remove(&store->by_signature, entry);
+
+    store->by_id.items[rows->id] = NULL;
+    ARRAY_APPEND(&store->unused_ids, rows->id);
+    store->weight -= rows->column_count + 1;
+    memory_free(store->allocator, rows, table_size(rows->column_count));
+}
+
+void table_store_init(table_store *store, const ecs_allocator *allocator)
+{
+    *store = (table_store){.allocator = allocator};
+    list_init(&store->all);
+}
+
+void table_store_fini(table_store *store)
+{
+    LIST_EACH (node, &store->all)
+        drop(store, CONTAINER_OF(node, table, siblings));
+    ARRAY_CLEAR(store->allocator, &store->by_id);
+    ARRAY_CLEAR(store->allocator, &store->unused_ids);
+    map_clear(store->allocator, &store->by_signature);
+}
+
+static bool reserve_id(table_store *store)
+{
+    if (store->unused_ids.count > 0)
+        return true;
+    if (!ARRAY_RESERVE(store->allocator, &store->unused_ids, store->by_id.count + 1) ||
+        !ARRAY_PUSH(store->allocator, &store->by_id, NULL))
+        return false;
+    ARRAY_APPEND(&store->unused_ids, (uint32_t)store->by_id.count - 1);
+    return true;
+}
+
+static table *create(table_store *store, const registry *known, const ecs_id *components,
+                     size_t count, uint64_t signature)
+{
+    if (!reserve_id(store) || !map_reserve(store->allocator, &store->by_signature, 1))
+        return NULL;
+    table *rows = memory_zeroed(store->allocator, table_size(count));
+    if (!rows)
+        return NULL;
+
+    rows->id = store->unused_ids.items[--store->unused_ids.count];
+    rows->column_count = (uint32_t)count;
+    rows->signature = signature;
+    for (size_t i = 0; i < count; i++) {
+        table_column *values = &rows->columns[i];
+        values->component = registry_at(known, components[i]);
+        values->owner = rows;
+        list_init(&values->siblings);
+        list_append(&values->component->columns, &values->siblings);
+    }
+    list_init(&rows->siblings);
+    list_append(&store->all, &rows->siblings);
+    store->by_id.items[rows->id] = rows;
+    map_insert(&store->by_signature, signature)->pointer = rows;
+    store->weight += count + 1;
+    return rows;
+}
+
+static bool has_exactly(const table *rows, const ecs_id *components, size_t count)
+{
+    if (rows->column_count != count)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (column_id(&rows->columns[i]) != components[i])
+            return false;
+    }
+    return true;
+}
+
+table *table_store_obtain(table_store *store, const registry *known, const ecs_id *components,
+                          size_t count)
+{
+    uint64_t signature = 1;
+    for (size_t i = 0; i < count; i++)
+        signature = hash_mix(signature + components[i] * (uint64_t)2) | 1; /* a map has no key 0 */
+
+    const hash_map *map = &store->by_signature;
+    for (const map_entry *entry = map_find(map, signature); entry;
+         entry = map_find_next(map, entry)) {
+        if (has_exactly(entry->pointer, components, count))
+            return entry->pointer;
+    }
+    return create(store, known, components, count, signature);
+}
+
+void table_store_drop_with(table_store *store, definition *component)
+{
+    LIST_EACH (node, &component->columns) {
+        table *rows = CONTAINER_OF(node, table_column, siblings)->owner;
+        ECS_ASSERT(rows->count == 0);
+        drop(store, rows);
+    }
+}
+
+void table_store_sweep(table_store *store)
+{
+    if (store->weight <= store->weight_after_sweep * 2 + WEIGHT_NEVER_SWEPT)
+        return;
+    LIST_EACH (node, &store->all) {
+        table *rows = CONTAINER_OF(node, table, siblings);
+        if (rows->count == 0)
+            drop(store, rows);
+    }
+    store->weight_after_sweep = store->weight;
+}

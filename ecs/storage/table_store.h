@@ -1,0 +1,35 @@
+/* A world's tables, by id and by their set of components. */
+#ifndef ECS_STORAGE_TABLE_STORE_H
+#define ECS_STORAGE_TABLE_STORE_H
+
+#include "ecs/storage/table.h"
+
+typedef struct {
+    const ecs_allocator *allocator;
+    list_node all;
+    ARRAY(table *) by_id; /* with gaps */
+    u32_array unused_ids; /* has room for every id, so dropping a table cannot fail */
+    hash_map by_signature;
+    size_t weight; /* tables and their columns, counted together */
+    size_t weight_after_sweep;
+} table_store;
+
+void table_store_init(table_store *store, const ecs_allocator *allocator);
+void table_store_fini(table_store *store);
+
+static inline table *table_at(const table_store *store, uint32_t id)
+{
+    return store->by_id.items[id];
+}
+
+/* Finds or makes the table of these components, sorted and distinct. NULL without memory. */
+table *table_store_obtain(table_store *store, const registry *known, const ecs_id *components,
+                          size_t count);
+
+/* Drops the tables that have a component. They are all empty. */
+void table_store_drop_with(table_store *store, definition *component);
+
+/* Drops the empty tables, once enough have been made for that to be worth a look. */
+void table_store_sweep(table_store *store);
+
+#endif

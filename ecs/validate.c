@@ -1,0 +1,137 @@
+/* Checking every invariant of a world. It trusts no slot or position that saved data can supply. */
+#include "ecs/world.h"
+
+#define REQUIRE(condition)                                                                         \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            return #condition;                                                                     \
+    } while (0)
+
+/* Each check gives the condition that does not hold, or NULL. */
+
+static bool is_living_slot(const ecs_world *world, uint32_t slot)
+{
+    return slot < world->entities.records.count &&
+           record_is(world_record(world, slot), RECORD_ALIVE);
+}
+
+static const char *check_row(const ecs_world *world, const table *rows, uint32_t row)
+{
+    uint32_t slot = table_slots(rows)[row];
+    REQUIRE(is_living_slot(world, slot));
+    const entity_record *record = world_record(world, slot);
+    REQUIRE(record->table == rows->id && record->row == row);
+    REQUIRE(record->handle == table_handles(rows)[row]);
+    REQUIRE(entity_index_find(&world->entities, record->handle) == slot);
+    REQUIRE(!world->owns_ids || (uint32_t)record->handle <= world->ids->last_index);
+    REQUIRE(!record_is(record, RECORD_DOOMED | RECORD_VISITING | RECORD_ABOVE | RECORD_BELOW));
+    const char *name = name_at(&world->entities, slot);
+    REQUIRE(!name || entity_index_find_name(&world->entities, name) == slot);
+
+    const edge_list *lists = record_lists(record);
+    for (size_t i = 0; i < record->list_count; i++) {
+        REQUIRE(i == 0 || lists[i - 1].key < lists[i].key);
+        const definition *relation = registry_at(&world->definitions, list_relation(&lists[i]));
+        const u32_array *roster = &relation->edges.rosters[list_side(&lists[i])];
+        REQUIRE(lists[i].roster < roster->count && roster->items[lists[i].roster] == slot);
+    }
+    return NULL;
+}
+
+static const char *check_tables(const ecs_world *world)
+{
+    size_t entities = 0;
+    LIST_EACH (node, &world->tables.all) {
+        const table *rows = CONTAINER_OF(node, table, siblings);
+        REQUIRE(table_at(&world->tables, rows->id) == rows && rows->count <= rows->capacity);
+        for (size_t i = 0; i < rows->column_count; i++) {
+            const table_column *values = &rows->columns[i];
+            REQUIRE(i == 0 || column_id(values - 1) < column_id(values));
+            REQUIRE(rows->count == 0 || !values->component->is_deleted);
+            REQUIRE(values->cells.allocated >= rows->capacity * values->component->layout.size);
+        }
+        for (uint32_t row = 0; row < rows->count; row++) {
+            const char *fault = check_row(world, rows, row);
+            if (fault)
+                return fault;
+        }
+        entities += rows->count;
+    }
+    REQUIRE(entities == world->entities.alive);
+    return NULL;
+}
+
+static const char *check_list(const ecs_world *world, const definition *relation, uint32_t slot,
+                              const edge_list *list)
+{
+    const graph *edges = &relation->edges;
+    edge_side side = list_side(list);
+    REQUIRE(list->count > 0 || world->open_transactions > 0);
+    REQUIRE(list->count == 0 || is_living_slot(world, slot));
+    REQUIRE(side == SIDE_OUT || !edges->symmetric);
+    REQUIRE(side == SIDE_IN || !relation->view.exclusive || list->count <= 1);
+    for (uint32_t position = 0; position < list->count; position++) {
+        half_edge half = list_halves(list)[position];
+        REQUIRE(is_living_slot(world, half.other));
+        const edge_list *twins =
+            graph_list(&world->entities, edges, half.other, graph_opposite(edges, side));
+        REQUIRE(twins && half.twin < twins->count);
+        half_edge twin = list_halves(twins)[half.twin];
+        REQUIRE(twin.other == slot && twin.twin == position);
+        REQUIRE(side == SIDE_IN || edge_list_find(list, half.other) == position);
+    }
+    return NULL;
+}
+
+static const char *check_relation(const ecs_world *world, const definition *relation)
+{
+    const graph *edges = &relation->edges;
+    size_t halves = 0;
+    for (edge_side side = SIDE_OUT; side <= SIDE_IN; side++) {
+        for (size_t i = 0; i < edges->rosters[side].count; i++) {
+            uint32_t slot = edges->rosters[side].items[i];
+            const edge_list *list = graph_list(&world->entities, edges, slot, side);
+            REQUIRE(list && list->roster == i);
+            const char *fault = check_list(world, relation, slot, list);
+            if (fault)
+                return fault;
+            halves += list->count + (edges->symmetric && edge_list_find(list, slot) != NO_POSITION);
+        }
+    }
+    REQUIRE(halves == edges->edge_count * 2);
+    REQUIRE(edges->values.rows.count == edges->values.keys.count);
+    for (size_t row = 0; row < edges->values.keys.count; row++) {
+        edge link = graph_edge_of_value(edges, row);
+        REQUIRE(is_living_slot(world, link.source) && graph_locate(&world->entities, edges, &link));
+    }
+    return NULL;
+}
+
+static const char *check_foundations(const ecs_world *world)
+{
+    const definition *child_of = world_definition(world, ECS_CHILD_OF, ECS_RELATION);
+    REQUIRE(child_of && child_of->view.exclusive && child_of->view.acyclic);
+    for (size_t i = 0; world->owns_ids && i < world->ids->reusable.count; i++)
+        REQUIRE(!ecs_is_alive(world, world->ids->reusable.items[i]));
+    return NULL;
+}
+
+ecs_status ecs_world_validate(ecs_world *world)
+{
+    const char *fault = check_foundations(world);
+    if (!fault)
+        fault = check_tables(world);
+    const registry *known = &world->definitions;
+    for (definition *next = registry_next(known, 0); next && !fault;
+         next = registry_next(known, next->view.id)) {
+        fault = check_relation(world, next);
+        if (fault || !next->view.acyclic)
+            continue;
+        ecs_status status = depths_refresh(&world->entities, &next->edges, SIDE_OUT);
+        if (status == ECS_ERR_NO_MEMORY)
+            return world_report(world, status);
+        if (status != ECS_OK)
+            fault = "an acyclic relation has no cycle";
+    }
+    return fault ? world_fail(world, ECS_ERR_CORRUPT, "this does not hold: %s", fault) : ECS_OK;
+}
