@@ -23,6 +23,7 @@ add_project_arguments(
     '-Wmissing-prototypes',
     '-Wformat=2',
     '-Wvla',
+    '-Wno-missing-field-initializers',
     language: 'c',
 )
 
@@ -32,6 +33,7 @@ root_include = include_directories('.')
 math_dep = cc.find_library('m')
 
 subdir('ecs')
+subdir('protocol')
 
 if get_option('tests')
     subdir('tests')

@@ -248,6 +248,9 @@ typedef struct {
 ECS_NODISCARD ecs_status ecs_spawn(ecs_world *world, const ecs_spawn_options *options,
                                    ecs_entity *entity);
 
+/* Fails with ECS_ERR_LIMIT if `count` more entities would be past the world's limit. */
+ECS_NODISCARD ecs_status ecs_require_room_for(ecs_world *world, size_t count);
+
 /* Deletes an entity and applies the on_delete_target policies, to any depth. `deleted` counts all
  * that die, and is 0 in a defer scope. Fails with ECS_ERR_RESTRICTED. */
 ECS_NODISCARD ecs_status ecs_delete(ecs_world *world, ecs_entity entity, size_t *deleted);

@@ -63,14 +63,21 @@ static ecs_status place(ecs_world *world, table *rows, const char *name, ecs_ent
     return ECS_OK;
 }
 
+ecs_status ecs_require_room_for(ecs_world *world, size_t count)
+{
+    if (count <= world->max_entities - world->entities.alive)
+        return ECS_OK;
+    return world_fail(world, ECS_ERR_LIMIT, "that would pass the limit of %zu entities",
+                      world->max_entities);
+}
+
 ecs_status entity_spawn(ecs_world *world, const ecs_spawn_options *options, ecs_entity *handle)
 {
-    if (world->entities.alive >= world->max_entities)
-        return world_fail(world, ECS_ERR_LIMIT, "the limit of %zu entities is reached",
-                          world->max_entities);
     const ecs_value *values = options->components;
     size_t count = options->component_count;
-    ecs_status status = entity_check_name(world, options->name);
+    ecs_status status = ecs_require_room_for(world, 1);
+    if (status == ECS_OK)
+        status = entity_check_name(world, options->name);
     if (status == ECS_OK)
         status = components_sort_into_scratch(world, values, count);
     if (status != ECS_OK)

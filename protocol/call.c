@@ -1,0 +1,114 @@
+#include "protocol/call.h"
+
+const char *rpc_arg_text(const rpc_call *call, const char *name)
+{
+    const cJSON *value = rpc_arg(call, name);
+    return value ? value->valuestring : NULL;
+}
+
+bool rpc_arg_bool(const rpc_call *call, const char *name, bool fallback)
+{
+    const cJSON *value = rpc_arg(call, name);
+    return value ? value->type == cJSON_True : fallback;
+}
+
+uint64_t rpc_arg_count(const rpc_call *call, const char *name, uint64_t fallback)
+{
+    const cJSON *value = rpc_arg(call, name);
+    return value ? (uint64_t)value->valuedouble : fallback;
+}
+
+size_t rpc_arg_choice(rpc_call *call, const char *name, const char *const *choices)
+{
+    const char *text = rpc_arg_text(call, name);
+    size_t position = 0;
+    bool is_known = !text || rpc_choose(name, choices, text, &position, &call->error);
+    ECS_ASSERT(is_known);
+    return position;
+}
+
+bool rpc_args_exclude(rpc_call *call, const char *one, const char *other)
+{
+    return !rpc_arg(call, one) || !rpc_arg(call, other) ||
+           rpc_fail(&call->error, RPC_INVALID_PARAMS, "\"%s\" cannot be given with \"%s\"", one,
+                    other);
+}
+
+static rpc_error_kind kind_of(ecs_status status)
+{
+    switch (status) {
+    case ECS_ERR_INVALID:
+        return RPC_INVALID_PARAMS;
+    case ECS_ERR_NO_ENTITY:
+    case ECS_ERR_NO_DEFINITION:
+        return RPC_NOT_FOUND;
+    case ECS_ERR_CONFLICT:
+    case ECS_ERR_RESTRICTED:
+    case ECS_ERR_BUSY:
+        return RPC_CONFLICT;
+    case ECS_ERR_CYCLE:
+        return RPC_CYCLE;
+    case ECS_ERR_BAD_QUERY:
+        return RPC_BAD_QUERY;
+    case ECS_ERR_CORRUPT:
+        return RPC_STORAGE;
+    default:
+        return RPC_LIMIT;
+    }
+}
+
+bool rpc_fail_from_world(rpc_call *call)
+{
+    const ecs_error *cause = ecs_last_error(call->world);
+    if (cause->status == ECS_ERR_NO_MEMORY && call->budget->is_enforced)
+        return rpc_fail(&call->error, RPC_LIMIT,
+                        "the room would pass its limit of %zu bytes of memory (--max-room-memory)",
+                        call->budget->limit);
+    rpc_set_error(&call->error, kind_of(cause->status), "%s", cause->message);
+    call->error.offset = cause->offset;
+    return rpc_suggest(&call->error, cause->suggestion);
+}
+
+static bool resolve_binding(rpc_call *call, const char *ref, ecs_entity *entity)
+{
+    char *name = map_find_name(&call->bindings, ref + 1);
+    if (!name)
+        return rpc_fail(&call->error, RPC_NOT_FOUND,
+                        "%.255s is not the \"as\" of an earlier spawn in this transaction", ref);
+    *entity = CONTAINER_OF(name, rpc_binding, name)->entity;
+    return true;
+}
+
+bool rpc_resolve(rpc_call *call, const cJSON *ref, ecs_entity *entity)
+{
+    if (json_is_integer(ref, 0, JSON_EXACT_INTEGER)) {
+        *entity = (ecs_entity)ref->valuedouble;
+        return true;
+    }
+    if (ref->type == cJSON_Number)
+        return rpc_fail(&call->error, RPC_INVALID_PARAMS,
+                        "%.17g is not a handle, which is a whole number from 1 to 2^52 - 1",
+                        ref->valuedouble);
+    if (ref->type != cJSON_String)
+        return rpc_fail(&call->error, RPC_INVALID_PARAMS,
+                        "expected an entity's handle or name, not %s", json_type_phrase(ref));
+    if (ref->valuestring[0] == '$')
+        return resolve_binding(call, ref->valuestring, entity);
+    return rpc_ok(call, ecs_lookup_required(call->world, ref->valuestring, entity));
+}
+
+bool rpc_definition(rpc_call *call, ecs_kind kind, const char *name, const ecs_definition **found)
+{
+    return rpc_ok(call, ecs_definition_require(call->world, kind, name, found));
+}
+
+void *rpc_alloc(rpc_call *call, size_t count, size_t item_size)
+{
+    size_t size;
+    void *items = __builtin_mul_overflow(count, item_size, &size)
+                      ? NULL
+                      : arena_alloc(call->error.memory, size);
+    if (!items)
+        (void)rpc_fail_no_memory(&call->error);
+    return items;
+}

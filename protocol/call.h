@@ -1,0 +1,64 @@
+/* What a handler works with: its checked params, the world, and where its result goes. */
+#ifndef PROTOCOL_CALL_H
+#define PROTOCOL_CALL_H
+
+#include "ecs/base/map.h"
+#include "protocol/budget.h"
+#include "protocol/json_write.h"
+#include "protocol/method.h"
+
+struct rpc_call {
+    const cJSON *params; /* NULL if there are none */
+    ecs_buffer *out;     /* ends inside the open result object */
+    rpc_error error;     /* its arena is also the handler's, until the reply is written */
+
+    ecs_world *world;      /* NULL outside a room */
+    memory_budget *budget; /* the world's allocator */
+    void *host;            /* the host's own, for its handlers */
+
+    hash_map bindings;  /* a transaction's `as` names */
+    ecs_entity spawned; /* by the latest spawn of a single entity */
+};
+
+/* An entity under a transaction's name for it. */
+typedef struct {
+    ecs_entity entity;
+    char name[];
+} rpc_binding;
+
+static inline const cJSON *rpc_arg(const rpc_call *call, const char *name)
+{
+    return json_member(call->params, name);
+}
+
+/* These give NULL or `fallback` for an absent param. */
+const char *rpc_arg_text(const rpc_call *call, const char *name);
+bool rpc_arg_bool(const rpc_call *call, const char *name, bool fallback);
+uint64_t rpc_arg_count(const rpc_call *call, const char *name, uint64_t fallback);
+
+/* The position of the param's value among its choices, or 0 if it is absent. */
+size_t rpc_arg_choice(rpc_call *call, const char *name, const char *const *choices);
+
+/* Fails if both params are given. */
+ECS_NODISCARD bool rpc_args_exclude(rpc_call *call, const char *one, const char *other);
+
+/* Records the world's last error as the call's. Gives false. */
+bool rpc_fail_from_world(rpc_call *call);
+
+/* Whether a call to the world succeeded; if not, its error is now the call's. */
+ECS_NODISCARD static inline bool rpc_ok(rpc_call *call, ecs_status status)
+{
+    return status == ECS_OK || rpc_fail_from_world(call);
+}
+
+/* Turns a handle, a name or a transaction's $name into a handle. Whether a handle is alive is left
+ * to the world, which checks it anyway. */
+ECS_NODISCARD bool rpc_resolve(rpc_call *call, const cJSON *ref, ecs_entity *entity);
+
+ECS_NODISCARD bool rpc_definition(rpc_call *call, ecs_kind kind, const char *name,
+                                  const ecs_definition **found);
+
+/* An array that lasts as long as the call, or NULL with an error. */
+ECS_NODISCARD void *rpc_alloc(rpc_call *call, size_t count, size_t item_size);
+
+#endif

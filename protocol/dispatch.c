@@ -1,0 +1,83 @@
+#include "protocol/dispatch.h"
+
+#include "protocol/reply.h"
+
+/* Runs the handler and completes its result, which must leave the replies within `limit`. */
+static bool write_result(const rpc_context *context, const rpc_request *request, rpc_call *call,
+                         size_t limit)
+{
+    const rpc_method *method = request->method;
+    ecs_buffer *out = call->out;
+    out->limit = request->wants_reply ? limit : 0;
+    rpc_result_begin(out, request->id);
+    bool succeeded = (method->handler ? method->handler : context->hosted[method->hosted])(call);
+    if (!method->is_roomless)
+        json_count_member(out, "tick", *context->tick);
+    rpc_result_end(out);
+    out->limit = 0;
+    return succeeded &&
+           (!out->failed ||
+            rpc_fail(&call->error, RPC_LIMIT,
+                     "the reply is past the limit of %zu bytes (--max-reply)", context->max_reply));
+}
+
+static bool run(const rpc_context *context, const rpc_request *request, rpc_call *call,
+                size_t limit)
+{
+    if (request->method->effect != RPC_WRITE)
+        return write_result(context, request, call, limit);
+
+    ecs_transaction command = ecs_begin(call->world);
+    call->budget->is_enforced = !request->method->frees_memory;
+    bool succeeded = write_result(context, request, call, limit);
+    call->budget->is_enforced = false;
+    if (succeeded)
+        return rpc_ok(call, ecs_commit(call->world, command));
+    ecs_rollback(call->world, command);
+    return false;
+}
+
+static void answer(const rpc_context *context, const rpc_request *request, size_t limit)
+{
+    ecs_buffer *out = context->replies;
+    size_t start = out->size;
+    size_t mark = context->memory->used;
+    rpc_call call = {
+        .params = request->params,
+        .out = out,
+        .error.memory = context->memory,
+        .world = context->world,
+        .budget = context->budget,
+        .host = context->host,
+    };
+    const rpc_error *error =
+        request->fault ? request->fault : context->refusals[request->method->effect];
+    if (!error && !run(context, request, &call, limit))
+        error = &call.error;
+
+    if (error || !request->wants_reply)
+        buffer_truncate(out, start);
+    if (error && request->wants_reply)
+        rpc_failure_write(out, request->id, error);
+    else if (error)
+        rpc_warning_write(context->warnings, error);
+    arena_rewind(context->memory, mark);
+}
+
+void rpc_dispatch(const rpc_context *context, const rpc_message *message)
+{
+    ecs_buffer *out = context->replies;
+    size_t limit = out->size + context->max_reply;
+    bool is_array = message->is_batch && message->is_awaited;
+    if (is_array)
+        buffer_append_byte(out, '[');
+    for (size_t i = 0; i < message->count && !out->failed; i++) {
+        if (is_array && message->requests[i].wants_reply)
+            json_item(out);
+        answer(context, &message->requests[i], limit);
+    }
+    if (is_array)
+        json_close(out, ']');
+    if (message->is_awaited)
+        buffer_append_byte(out, '\n');
+}

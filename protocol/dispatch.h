@@ -1,0 +1,30 @@
+/* Running a message's requests and writing their answers. */
+#ifndef PROTOCOL_DISPATCH_H
+#define PROTOCOL_DISPATCH_H
+
+#include "protocol/call.h"
+#include "protocol/message.h"
+
+typedef struct {
+    arena *memory;
+    ecs_buffer *replies;
+    ecs_buffer *warnings; /* for failed requests that have no id */
+    size_t max_reply;
+
+    ecs_world *world; /* NULL outside a room */
+    memory_budget *budget;
+    const uint64_t *tick; /* read after the handler, which may have moved it on */
+
+    /* If set, what requests with that effect get for an answer without being run. */
+    const rpc_error *refusals[RPC_CONTROL + 1];
+
+    const rpc_handler *hosted; /* by rpc_hosted */
+    void *host;
+} rpc_context;
+
+/* Appends the reply, if there is one, as a line. Each write is atomic: one that fails, or whose
+ * result is past the limit, is rolled back. Without memory even for an error, the buffer is left
+ * failed. */
+void rpc_dispatch(const rpc_context *context, const rpc_message *message);
+
+#endif

@@ -1,0 +1,78 @@
+#include "protocol/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistr.h>
+
+#include "protocol/json_write.h"
+
+enum {
+    LONGEST_MESSAGE = 1536,
+};
+
+static const struct {
+    const char *name;
+    int code;
+} kinds[] = {
+#define RPC_ERROR_ROW(kind, name, code) [kind] = {name, code},
+    RPC_ERROR_KINDS(RPC_ERROR_ROW)
+#undef RPC_ERROR_ROW
+};
+
+void rpc_set_error(rpc_error *error, rpc_error_kind kind, const char *format, ...)
+{
+    char message[LONGEST_MESSAGE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+
+    const char *copy = arena_copy_text(error->memory, message, strlen(message));
+    *error = (rpc_error){
+        .memory = error->memory, .kind = kind, .message = copy ? copy : kinds[kind].name};
+}
+
+bool rpc_suggest(rpc_error *error, const char *nearest)
+{
+    if (nearest && *nearest)
+        error->suggestion = arena_copy_text(error->memory, nearest, strlen(nearest));
+    return false;
+}
+
+bool rpc_blame_item(rpc_error *error, const char *param, size_t index)
+{
+    rpc_error blamed = *error;
+    rpc_set_error(&blamed, error->kind, "%s[%zu]: %s", param, index, error->message);
+    error->message = blamed.message;
+    return false;
+}
+
+/* A message quotes only so much of a long name, and the cut may fall inside a character. */
+static void drop_broken_characters(char *text)
+{
+    uint8_t *at = (uint8_t *)text;
+    while ((at = (uint8_t *)u8_check(at, u8_strlen(at))))
+        memmove(at, at + 1, u8_strlen(at));
+}
+
+void rpc_error_write(ecs_buffer *out, const rpc_error *error)
+{
+    char message[LONGEST_MESSAGE + 2 * ECS_MAX_NAME];
+    if (error->suggestion)
+        snprintf(message, sizeof message, "%s; did you mean \"%s\"?", error->message,
+                 error->suggestion);
+    else
+        snprintf(message, sizeof message, "%s", error->message);
+    drop_broken_characters(message);
+
+    buffer_append_text(out, "{\"code\":");
+    json_integer(out, kinds[error->kind].code);
+    json_text_member(out, "message", message);
+    json_open_member(out, "data", '{');
+    json_text_member(out, "kind", kinds[error->kind].name);
+    if (error->kind == RPC_BAD_QUERY)
+        json_count_member(out, "offset", error->offset);
+    if (error->position)
+        json_count_member(out, "index", error->position - 1);
+    buffer_append_text(out, "}}");
+}

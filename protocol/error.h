@@ -1,0 +1,55 @@
+/* The protocol's errors. */
+#ifndef PROTOCOL_ERROR_H
+#define PROTOCOL_ERROR_H
+
+#include "ecs/base/arena.h"
+
+#define RPC_ERROR_KINDS(X)                                                                         \
+    X(RPC_PARSE_ERROR, "parse_error", -32700)                                                      \
+    X(RPC_INVALID_REQUEST, "invalid_request", -32600)                                              \
+    X(RPC_UNKNOWN_METHOD, "unknown_method", -32601)                                                \
+    X(RPC_INVALID_PARAMS, "invalid_params", -32602)                                                \
+    X(RPC_UNAUTHORIZED, "unauthorized", -32001)                                                    \
+    X(RPC_FORBIDDEN, "forbidden", -32002)                                                          \
+    X(RPC_NO_ROOM, "no_room", -32003)                                                              \
+    X(RPC_NOT_FOUND, "not_found", -32004)                                                          \
+    X(RPC_CONFLICT, "conflict", -32005)                                                            \
+    X(RPC_CYCLE, "cycle", -32006)                                                                  \
+    X(RPC_INVALID_VALUE, "invalid_value", -32007)                                                  \
+    X(RPC_BAD_QUERY, "bad_query", -32008)                                                          \
+    X(RPC_LIMIT, "limit", -32009)                                                                  \
+    X(RPC_STORAGE, "storage", -32010)
+
+typedef enum {
+    RPC_NO_ERROR,
+#define RPC_ERROR_ENUMERATOR(kind, name, code) kind,
+    RPC_ERROR_KINDS(RPC_ERROR_ENUMERATOR)
+#undef RPC_ERROR_ENUMERATOR
+} rpc_error_kind;
+
+/* Its texts are static or live in `memory`. */
+typedef struct {
+    arena *memory;
+    rpc_error_kind kind;
+    const char *message;
+    const char *suggestion; /* the nearest known name, or NULL */
+    size_t offset;          /* into the query text, with RPC_BAD_QUERY */
+    size_t position;        /* of a transaction's failing command, counted from 1; or 0 */
+} rpc_error;
+
+PRINTF_LIKE(3) void rpc_set_error(rpc_error *error, rpc_error_kind kind, const char *format, ...);
+
+/* Records an error and gives false, for `return rpc_fail(...)`. */
+#define rpc_fail(error, ...) (rpc_set_error(error, __VA_ARGS__), false)
+#define rpc_fail_no_memory(error) rpc_fail(error, RPC_LIMIT, "the server is out of memory")
+
+/* Adds the nearest name, which may be NULL, to the error just recorded. Gives false. */
+bool rpc_suggest(rpc_error *error, const char *nearest);
+
+/* Says which item of a param's array the error just recorded is about. Gives false. */
+bool rpc_blame_item(rpc_error *error, const char *param, size_t index);
+
+/* Writes the error object. */
+void rpc_error_write(ecs_buffer *out, const rpc_error *error);
+
+#endif

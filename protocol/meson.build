@@ -1,0 +1,39 @@
+cjson_dep = dependency('libcjson')
+unistring_dep = cc.find_library('unistring')
+
+protocol_static = static_library(
+    'protocol',
+    files(
+        'budget.c',
+        'call.c',
+        'dispatch.c',
+        'endpoint.c',
+        'error.c',
+        'event.c',
+        'float_text.cpp',
+        'json_read.c',
+        'json_write.c',
+        'message.c',
+        'method.c',
+        'methods/component.c',
+        'methods/context.c',
+        'methods/definition.c',
+        'methods/delete.c',
+        'methods/read.c',
+        'methods/relation.c',
+        'methods/room.c',
+        'methods/session.c',
+        'methods/spawn.c',
+        'methods/transaction.c',
+        'reply.c',
+        'row.c',
+        'value.c',
+    ),
+    c_args: strict_args,
+    dependencies: [ecs_dep, cjson_dep, unistring_dep],
+)
+
+protocol_dep = declare_dependency(
+    link_with: protocol_static,
+    dependencies: [ecs_dep, cjson_dep, unistring_dep],
+)

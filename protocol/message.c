@@ -1,0 +1,142 @@
+#include "protocol/message.h"
+
+#include <math.h>
+#include <unistr.h>
+
+static bool is_usable_id(const cJSON *id)
+{
+    if (id->type == cJSON_String)
+        return !u8_check((const uint8_t *)id->valuestring, strlen(id->valuestring));
+    return id->type == cJSON_NULL || (id->type == cJSON_Number && isfinite(id->valuedouble));
+}
+
+static const cJSON *usable_id(const cJSON *value)
+{
+    const cJSON *id = json_member(value, "id");
+    return id && is_usable_id(id) ? id : NULL;
+}
+
+static const char *member_fault(const cJSON *member)
+{
+    if (json_key_is(member, "id"))
+        return is_usable_id(member) ? NULL : "must be a string, a number or null";
+    if (json_key_is(member, "method"))
+        return member->type == cJSON_String ? NULL : "must be a string";
+    if (json_key_is(member, "jsonrpc"))
+        return member->type == cJSON_String && strcmp(member->valuestring, "2.0") == 0
+                   ? NULL
+                   : "must be \"2.0\"";
+    return json_key_is(member, "params") ? NULL : "is not one of jsonrpc, id, method and params";
+}
+
+static bool check_envelope(const cJSON *value, rpc_error *error)
+{
+    if (value->type != cJSON_Object)
+        return rpc_fail(error, RPC_INVALID_REQUEST, "a request is an object, not %s",
+                        json_type_phrase(value));
+    for (const cJSON *member = value->child; member; member = member->next) {
+        const char *fault = member_fault(member);
+        if (fault)
+            return rpc_fail(error, RPC_INVALID_REQUEST, "the request's member \"%.255s\" %s",
+                            member->string, fault);
+    }
+    return json_member(value, "method") ||
+           rpc_fail(error, RPC_INVALID_REQUEST, "the request has no \"method\"");
+}
+
+static bool check_access(const rpc_method *method, const rpc_caller *caller, bool is_in_batch,
+                         rpc_error *error)
+{
+    if (caller->role < method->role && caller->role == RPC_STRANGER)
+        return rpc_fail(error, RPC_UNAUTHORIZED, "%s needs a token: call auth first", method->name);
+    if (caller->role < method->role)
+        return rpc_fail(error, RPC_FORBIDDEN, "this token does not allow %s", method->name);
+    if (is_in_batch && (method->stands_alone || method->effect == RPC_CONTROL))
+        return rpc_fail(error, RPC_INVALID_REQUEST,
+                        "%s cannot be in a batch, which holds only reads and writes", method->name);
+    return method->is_roomless || caller->has_room ||
+           rpc_fail(error, RPC_NO_ROOM, "%s needs a room: call join first", method->name);
+}
+
+/* Some JSON-RPC libraries say "no params" with null or an empty array. */
+static const cJSON *params_of(const cJSON *value)
+{
+    const cJSON *params = json_member(value, "params");
+    bool is_none =
+        params && (params->type == cJSON_NULL || (params->type == cJSON_Array && !params->child));
+    return is_none ? NULL : params;
+}
+
+static bool read_request(const cJSON *value, const rpc_caller *caller, bool is_in_batch,
+                         rpc_request *request, rpc_error *error)
+{
+    *request = (rpc_request){.id = usable_id(value), .wants_reply = true};
+    if (!check_envelope(value, error))
+        return false;
+    request->wants_reply = request->id != NULL;
+    if (!json_check(value, error))
+        return false;
+    request->method = rpc_method_find(json_member(value, "method")->valuestring, error);
+    request->params = params_of(value);
+    return request->method && check_access(request->method, caller, is_in_batch, error) &&
+           rpc_check_params(request->method->name, request->method->params, request->params, error);
+}
+
+static rpc_message *create(arena *memory, size_t count)
+{
+    rpc_message *message = arena_alloc(memory, sizeof *message + count * sizeof(rpc_request));
+    if (message)
+        *message = (rpc_message){.count = count};
+    return message;
+}
+
+static bool keep_fault(rpc_request *request, const rpc_error *error)
+{
+    request->fault = arena_copy(error->memory, error, sizeof *error);
+    return request->fault != NULL;
+}
+
+static const rpc_message *unreadable(const cJSON *tree, const rpc_error *error)
+{
+    rpc_message *message = create(error->memory, 1);
+    if (!message)
+        return NULL;
+    message->is_awaited = true;
+    message->requests[0] = (rpc_request){.id = usable_id(tree), .wants_reply = true};
+    return keep_fault(&message->requests[0], error) ? message : NULL;
+}
+
+const rpc_message *rpc_message_read(arena *memory, const char *text, size_t length,
+                                    const rpc_caller *caller)
+{
+    rpc_error error = {.memory = memory};
+    const cJSON *tree = json_parse(text, length, caller->max_nesting, &error);
+    if (!tree || error.kind)
+        return unreadable(tree, &error);
+
+    bool is_batch = tree->type == cJSON_Array;
+    size_t count = is_batch ? json_length(tree) : 1;
+    if (count == 0)
+        rpc_set_error(&error, RPC_INVALID_REQUEST, "a batch cannot be empty");
+    if (count > RPC_LARGEST_BATCH)
+        rpc_set_error(&error, RPC_LIMIT, "a batch is past the limit of %d requests",
+                      RPC_LARGEST_BATCH);
+    if (error.kind)
+        return unreadable(tree, &error);
+
+    rpc_message *message = create(memory, count);
+    if (!message)
+        return NULL;
+    message->is_batch = is_batch;
+    rpc_request *request = message->requests;
+    for (const cJSON *value = is_batch ? tree->child : tree; value; value = value->next) {
+        if (!read_request(value, caller, is_batch, request, &error)) {
+            if (!keep_fault(request, &error))
+                return NULL;
+        } else if (request->method->effect > message->effect) {
+            message->effect = request->method->effect;
+        }
+        message->is_awaited |= request++->wants_reply;
+    }
+    return message;
+}

@@ -1,0 +1,38 @@
+/* Reading a client's message: one request or a batch, each checked against the method table. What
+ * is wrong with a request is kept with it, to be answered in its turn. */
+#ifndef PROTOCOL_MESSAGE_H
+#define PROTOCOL_MESSAGE_H
+
+#include "protocol/method.h"
+
+enum {
+    RPC_LARGEST_BATCH = 250000, /* so that even its errors fit in a reply */
+};
+
+typedef struct {
+    const cJSON *id; /* NULL if it has none, or none that can be read */
+    const rpc_method *method;
+    const cJSON *params;
+    const rpc_error *fault; /* if set, the answer; `method` may then be NULL */
+    bool wants_reply;
+} rpc_request;
+
+typedef struct {
+    bool is_batch;
+    bool is_awaited;   /* some request wants a reply */
+    rpc_effect effect; /* the strongest among its sound requests */
+    size_t count;
+    rpc_request requests[];
+} rpc_message;
+
+typedef struct {
+    rpc_role role;
+    bool has_room;
+    size_t max_nesting;
+} rpc_caller;
+
+/* The message lives in `memory`, and does not point into `text`. NULL only without memory. */
+const rpc_message *rpc_message_read(arena *memory, const char *text, size_t length,
+                                    const rpc_caller *caller);
+
+#endif

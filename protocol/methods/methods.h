@@ -1,0 +1,60 @@
+/* The list of methods, the busiest first. Each is defined beside its handler. */
+#ifndef PROTOCOL_METHODS_METHODS_H
+#define PROTOCOL_METHODS_METHODS_H
+
+#include "protocol/call.h"
+
+#define RPC_METHODS(X)                                                                             \
+    X(rpc_relate)                                                                                  \
+    X(rpc_unrelate)                                                                                \
+    X(rpc_set)                                                                                     \
+    X(rpc_remove)                                                                                  \
+    X(rpc_spawn)                                                                                   \
+    X(rpc_delete)                                                                                  \
+    X(rpc_transaction)                                                                             \
+    X(rpc_get)                                                                                     \
+    X(rpc_query)                                                                                   \
+    X(rpc_observe)                                                                                 \
+    X(rpc_unsubscribe)                                                                             \
+    X(rpc_component_define)                                                                        \
+    X(rpc_component_delete)                                                                        \
+    X(rpc_relation_define)                                                                         \
+    X(rpc_relation_delete)                                                                         \
+    X(rpc_schema)                                                                                  \
+    X(rpc_context_set)                                                                             \
+    X(rpc_context_get)                                                                             \
+    X(rpc_ping)                                                                                    \
+    X(rpc_auth)                                                                                    \
+    X(rpc_join)                                                                                    \
+    X(rpc_leave)                                                                                   \
+    X(rpc_room_create)                                                                             \
+    X(rpc_room_list)                                                                               \
+    X(rpc_room_info)                                                                               \
+    X(rpc_room_configure)                                                                          \
+    X(rpc_room_pause)                                                                              \
+    X(rpc_room_resume)                                                                             \
+    X(rpc_room_step)                                                                               \
+    X(rpc_room_reset)                                                                              \
+    X(rpc_room_delete)                                                                             \
+    X(rpc_room_snapshot)                                                                           \
+    X(rpc_room_snapshots)                                                                          \
+    X(rpc_snapshot_delete)
+
+#define RPC_METHOD_DECLARATION(method) extern const rpc_method method;
+RPC_METHODS(RPC_METHOD_DECLARATION)
+#undef RPC_METHOD_DECLARATION
+
+/* Merges an object, or NULL for nothing, into the room's context. */
+ECS_NODISCARD bool rpc_merge_context(rpc_call *call, const cJSON *values);
+
+/* Adds or alters an edge, overwriting only the fields that `data`, which may be NULL, gives. */
+ECS_NODISCARD bool rpc_relate_edge(rpc_call *call, ecs_entity source,
+                                   const ecs_definition *relation, ecs_entity target,
+                                   const cJSON *data);
+
+/* Parses query text, and runs it over the call's world. `query`, unless NULL, is set before
+ * the first visit. */
+ECS_NODISCARD bool rpc_run_query(rpc_call *call, const char *text, ecs_query **query,
+                                 ecs_entities_visitor visit, void *context);
+
+#endif

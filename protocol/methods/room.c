@@ -1,0 +1,115 @@
+/* The methods that concern rooms as wholes. They are the host's to implement. */
+#include "protocol/methods/methods.h"
+
+static const char tick_rate_summary[] =
+    "Ticks a second, up to 1000. At 0 the room ticks as soon as it has work.";
+
+const rpc_method rpc_room_create = {
+    .name = "room.create",
+    .summary = "Create a room: an isolated world.",
+    .params = RPC_PARAMS(
+        {"name", RPC_STRING, "The room's name.", .required = true},
+        {"tick_rate", RPC_NUMBER, tick_rate_summary},
+        {"durable", RPC_BOOL, "False keeps the room in memory only."},
+        {"context", RPC_OBJECT, "The room's own data."},
+        {"id_space", RPC_STRING, "Rooms with the same id_space never hold the same handle."},
+        {"seed", RPC_COUNT, "The room's random seed."}),
+    .role = RPC_ADMIN,
+    .effect = RPC_CONTROL,
+    .is_roomless = true,
+    .hosted = RPC_HOST_ROOM_CREATE,
+};
+
+const rpc_method rpc_room_delete = {
+    .name = "room.delete",
+    .summary = "Delete a room and all that is stored of it.",
+    .params = RPC_PARAMS({"name", RPC_STRING, "The room's name.", .required = true}),
+    .role = RPC_ADMIN,
+    .effect = RPC_CONTROL,
+    .is_roomless = true,
+    .hosted = RPC_HOST_ROOM_DELETE,
+};
+
+const rpc_method rpc_room_list = {
+    .name = "room.list",
+    .summary = "List the rooms.",
+    .params = RPC_NO_PARAMS,
+    .role = RPC_READER,
+    .effect = RPC_CONTROL,
+    .is_roomless = true,
+    .hosted = RPC_HOST_ROOM_LIST,
+};
+
+const rpc_method rpc_room_info = {
+    .name = "room.info",
+    .summary = "Describe the room.",
+    .params = RPC_NO_PARAMS,
+    .role = RPC_READER,
+    .effect = RPC_READ,
+    .stands_alone = true,
+    .hosted = RPC_HOST_ROOM_INFO,
+};
+
+const rpc_method rpc_room_configure = {
+    .name = "room.configure",
+    .summary = "Change the room's options.",
+    .params = RPC_PARAMS({"tick_rate", RPC_NUMBER, tick_rate_summary}),
+    .role = RPC_ADMIN,
+    .effect = RPC_CONTROL,
+    .hosted = RPC_HOST_ROOM_CONFIGURE,
+};
+
+const rpc_method rpc_room_pause = {
+    .name = "room.pause",
+    .summary = "Stop the room's frames. Writes are then applied as soon as they come.",
+    .params = RPC_NO_PARAMS,
+    .role = RPC_WRITER,
+    .effect = RPC_CONTROL,
+    .hosted = RPC_HOST_ROOM_PAUSE,
+};
+
+const rpc_method rpc_room_resume = {
+    .name = "room.resume",
+    .summary = "Let a paused room run again.",
+    .params = RPC_NO_PARAMS,
+    .role = RPC_WRITER,
+    .effect = RPC_CONTROL,
+    .hosted = RPC_HOST_ROOM_RESUME,
+};
+
+const rpc_method rpc_room_step = {
+    .name = "room.step",
+    .summary = "Advance the room by some frames, each its own tick.",
+    .params = RPC_PARAMS({"frames", RPC_COUNT, "How many; 1 by default."},
+                         {"dt", RPC_NUMBER, "The length of each, in seconds."}),
+    .role = RPC_WRITER,
+    .effect = RPC_CONTROL,
+    .hosted = RPC_HOST_ROOM_STEP,
+};
+
+const rpc_method rpc_room_snapshot = {
+    .name = "room.snapshot",
+    .summary = "Save the room as it is now.",
+    .params = RPC_PARAMS({"label", RPC_STRING, "Keep it under this name until it is deleted."}),
+    .role = RPC_WRITER,
+    .effect = RPC_CONTROL,
+    .hosted = RPC_HOST_ROOM_SNAPSHOT,
+};
+
+const rpc_method rpc_room_snapshots = {
+    .name = "room.snapshots",
+    .summary = "List the room's snapshots, oldest first.",
+    .params = RPC_NO_PARAMS,
+    .role = RPC_READER,
+    .effect = RPC_CONTROL,
+    .hosted = RPC_HOST_ROOM_SNAPSHOTS,
+};
+
+const rpc_method rpc_snapshot_delete = {
+    .name = "snapshot.delete",
+    .summary = "Delete a snapshot.",
+    .params = RPC_PARAMS({"snapshot", RPC_REF, "Its id or label.", .required = true}),
+    .role = RPC_ADMIN,
+    .effect = RPC_CONTROL,
+    .hosted = RPC_HOST_SNAPSHOT_DELETE,
+};

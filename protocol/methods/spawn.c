@@ -1,0 +1,142 @@
+/* spawn: one entity, many alike, or a list of different ones. */
+#include "protocol/methods/methods.h"
+#include "protocol/value.h"
+
+#define ENTITY_PARAMS                                                                              \
+    {"name", RPC_STRING, "A name, unique in the room."},                                           \
+        {"components", RPC_OBJECT, "Components, each with its fields."},                           \
+    {                                                                                              \
+        "relations", RPC_OBJECT, "Relations, each with a ref or a list of refs or {target, data}." \
+    }
+
+static const rpc_param *const entity_params = RPC_PARAMS(ENTITY_PARAMS);
+static const rpc_param *const edge_params =
+    RPC_PARAMS({"target", RPC_REF, "The target.", .required = true},
+               {"data", RPC_OBJECT, "Fields of the edge's data."});
+
+static bool relate_to(rpc_call *call, ecs_entity source, const ecs_definition *relation,
+                      const cJSON *edge)
+{
+    const cJSON *ref = edge;
+    if (edge->type == cJSON_Object) {
+        if (!rpc_check_params("an edge", edge_params, edge, &call->error))
+            return false;
+        ref = json_member(edge, "target");
+    }
+    ecs_entity target;
+    return rpc_resolve(call, ref, &target) &&
+           rpc_relate_edge(call, source, relation, target, json_member(edge, "data"));
+}
+
+static bool add_relations(rpc_call *call, ecs_entity source, const cJSON *description)
+{
+    const cJSON *relations = json_member(description, "relations");
+    for (const cJSON *given = relations ? relations->child : NULL; given; given = given->next) {
+        const ecs_definition *relation;
+        if (!rpc_definition(call, ECS_RELATION, given->string, &relation))
+            return false;
+        if (given->type != cJSON_Array) {
+            if (!relate_to(call, source, relation, given))
+                return false;
+            continue;
+        }
+        if (relation->exclusive && json_length(given) > 1)
+            return rpc_fail(&call->error, RPC_INVALID_PARAMS,
+                            "%s is exclusive, so it takes one target", relation->name);
+        for (const cJSON *edge = given->child; edge; edge = edge->next) {
+            if (!relate_to(call, source, relation, edge))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool read_options(rpc_call *call, const cJSON *description, ecs_spawn_options *options)
+{
+    const cJSON *name = json_member(description, "name");
+    options->name = name ? name->valuestring : NULL;
+    return rpc_components_read(call, 0, json_member(description, "components"),
+                               &options->components, &options->component_count);
+}
+
+static bool spawn_alike(rpc_call *call, uint64_t count)
+{
+    if (count > 1 && rpc_arg(call, "name"))
+        return rpc_fail(&call->error, RPC_INVALID_PARAMS,
+                        "several entities cannot share one \"name\": use \"entities\"");
+    ecs_spawn_options options;
+    if (!rpc_ok(call, ecs_require_room_for(call->world, count)) ||
+        !read_options(call, call->params, &options))
+        return false;
+    for (uint64_t i = 0; i < count && !call->out->failed; i++) {
+        ecs_entity entity;
+        if (!rpc_ok(call, ecs_spawn(call->world, &options, &entity)) ||
+            !add_relations(call, entity, call->params))
+            return false;
+        json_entity_items(call->out, &entity, 1);
+    }
+    return true;
+}
+
+static bool spawn_described(rpc_call *call, const cJSON *description, ecs_entity *entity)
+{
+    size_t mark = call->error.memory->used;
+    ecs_spawn_options options;
+    if (!read_options(call, description, &options) ||
+        !rpc_ok(call, ecs_spawn(call->world, &options, entity)))
+        return false;
+    arena_rewind(call->error.memory, mark);
+    return true;
+}
+
+/* All are spawned before any is related, so that they can name each other in any order. */
+static bool spawn_listed(rpc_call *call, const cJSON *list)
+{
+    if (json_length(call->params) > 1)
+        return rpc_fail(&call->error, RPC_INVALID_PARAMS,
+                        "\"entities\" cannot be given with other parameters");
+    ecs_entity *entities = rpc_alloc(call, json_length(list), sizeof *entities);
+    if (!entities)
+        return false;
+
+    size_t index = 0;
+    for (const cJSON *item = list->child; item; item = item->next, index++) {
+        if (!rpc_check_params("an entity", entity_params, item, &call->error) ||
+            !spawn_described(call, item, &entities[index]))
+            return rpc_blame_item(&call->error, "entities", index);
+    }
+    json_entity_items(call->out, entities, index);
+    index = 0;
+    for (const cJSON *item = list->child; item; item = item->next, index++) {
+        if (!add_relations(call, entities[index], item))
+            return rpc_blame_item(&call->error, "entities", index);
+    }
+    return true;
+}
+
+static bool handle_spawn(rpc_call *call)
+{
+    const cJSON *list = rpc_arg(call, "entities");
+    if (!list && !rpc_arg(call, "count")) {
+        if (!spawn_described(call, call->params, &call->spawned))
+            return false;
+        json_count_member(call->out, "entity", call->spawned);
+        return add_relations(call, call->spawned, call->params);
+    }
+    json_open_member(call->out, "entities", '[');
+    if (!(list ? spawn_listed(call, list) : spawn_alike(call, rpc_arg_count(call, "count", 0))))
+        return false;
+    json_close(call->out, ']');
+    return true;
+}
+
+const rpc_method rpc_spawn = {
+    .name = "spawn",
+    .summary = "Create an entity, or many.",
+    .params = RPC_PARAMS(
+        ENTITY_PARAMS, {"count", RPC_COUNT, "Spawn this many, all alike."},
+        {"entities", RPC_ARRAY, "Different entities, each {name, components, relations}."}),
+    .role = RPC_WRITER,
+    .effect = RPC_WRITE,
+    .handler = handle_spawn,
+};

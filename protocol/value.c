@@ -1,0 +1,207 @@
+#include "protocol/value.h"
+
+#include <math.h>
+
+#include "ecs/base/spelling.h"
+
+static const struct {
+    double least;
+    double most;
+    size_t size;
+} integers[] = {
+    [ECS_I8] = {INT8_MIN, INT8_MAX, 1},    [ECS_I16] = {INT16_MIN, INT16_MAX, 2},
+    [ECS_I32] = {INT32_MIN, INT32_MAX, 4}, [ECS_I64] = {-JSON_EXACT_INTEGER, JSON_EXACT_INTEGER, 8},
+    [ECS_U8] = {0, UINT8_MAX, 1},          [ECS_U16] = {0, UINT16_MAX, 2},
+    [ECS_U32] = {0, UINT32_MAX, 4},
+};
+
+/* A field that is being given a value. */
+typedef struct {
+    const ecs_definition *type;
+    const ecs_field *field;
+    void *cell;
+} field_place;
+
+const char *rpc_json_as_text(rpc_call *call, const cJSON *value)
+{
+    ecs_buffer written = {0};
+    json_tree(&written, value);
+    const char *text =
+        written.failed ? NULL : arena_copy_text(call->error.memory, written.data, written.size);
+    ecs_buffer_clear(&written);
+    if (!text)
+        (void)rpc_fail_no_memory(&call->error);
+    return text;
+}
+
+static bool refuse_type(rpc_call *call, field_place place, const cJSON *given)
+{
+    return rpc_fail(&call->error, RPC_INVALID_VALUE, "%s.%s is of type %s, and cannot hold %s",
+                    place.type->name, place.field->name, ecs_type_name(place.field->type),
+                    json_type_phrase(given));
+}
+
+static bool read_number(rpc_call *call, field_place place, const cJSON *given)
+{
+    ecs_type type = place.field->type;
+    double number = given->valuedouble;
+    if (type == ECS_F64) {
+        *(double *)place.cell = number;
+        return true;
+    }
+    if (type == ECS_F32) {
+        *(float *)place.cell = (float)number;
+        return isfinite((float)number) ||
+               rpc_fail(&call->error, RPC_INVALID_VALUE, "%s.%s is of type f32, and cannot hold %g",
+                        place.type->name, place.field->name, number);
+    }
+    if (!json_is_integer(given, integers[type].least, integers[type].most)) {
+        const char *text = rpc_json_as_text(call, given);
+        return text && rpc_fail(&call->error, RPC_INVALID_VALUE,
+                                "%s.%s is of type %s, and holds whole numbers from %.0f to %.0f, "
+                                "not %s",
+                                place.type->name, place.field->name, ecs_type_name(type),
+                                integers[type].least, integers[type].most, text);
+    }
+    int64_t integer = (int64_t)number;
+    memcpy(place.cell, &integer, integers[type].size); /* its low bytes, which come first */
+    return true;
+}
+
+static bool read_field(rpc_call *call, field_place place, const cJSON *given)
+{
+    const char **text = place.cell;
+    switch (place.field->type) {
+    case ECS_BOOL:
+        *(bool *)place.cell = given->type == cJSON_True;
+        return json_is_bool(given) || refuse_type(call, place, given);
+    case ECS_STRING:
+        *text = given->valuestring;
+        return given->type == cJSON_String || refuse_type(call, place, given);
+    case ECS_JSON:
+        *text = given->type == cJSON_NULL ? NULL : rpc_json_as_text(call, given);
+        return *text || given->type == cJSON_NULL;
+    default:
+        return given->type == cJSON_Number ? read_number(call, place, given)
+                                           : refuse_type(call, place, given);
+    }
+}
+
+/* Fields mostly come in their own order, so the search starts after the last one found. */
+static const ecs_field *find_field(rpc_call *call, const ecs_definition *type, const cJSON *member,
+                                   size_t *next)
+{
+    for (size_t tried = 0; tried < type->field_count; tried++) {
+        const ecs_field *field = &type->fields[*next];
+        *next = *next + 1 < type->field_count ? *next + 1 : 0;
+        if (json_key_is(member, field->name))
+            return field;
+    }
+    spelling search = spelling_begin(member->string);
+    for (size_t i = 0; i < type->field_count; i++)
+        spelling_consider(&search, type->fields[i].name);
+    rpc_set_error(&call->error, RPC_INVALID_VALUE, "%s has no field \"%.255s\"", type->name,
+                  member->string);
+    rpc_suggest(&call->error, search.nearest);
+    return NULL;
+}
+
+const void *rpc_value_read(rpc_call *call, const ecs_definition *type, const void *base,
+                           const cJSON *given)
+{
+    if (given->type != cJSON_Object) {
+        rpc_set_error(&call->error, RPC_INVALID_VALUE,
+                      "the value of %s is an object of fields, or {} for none, not %s", type->name,
+                      json_type_phrase(given));
+        return NULL;
+    }
+    char *value = rpc_alloc(call, 1, type->size);
+    if (!value)
+        return NULL;
+    if (base)
+        memcpy(value, base, type->size);
+    else
+        memset(value, 0, type->size);
+
+    size_t next = 0;
+    for (const cJSON *member = given->child; member; member = member->next) {
+        const ecs_field *field = find_field(call, type, member, &next);
+        if (!field || !read_field(call, (field_place){type, field, value + field->offset}, member))
+            return NULL;
+    }
+    return value;
+}
+
+bool rpc_components_read(rpc_call *call, ecs_entity entity, const cJSON *given,
+                         const ecs_value **values, size_t *count)
+{
+    *count = json_length(given);
+    ecs_value *next = rpc_alloc(call, *count, sizeof *next);
+    *values = next;
+    for (const cJSON *member = given ? given->child : NULL; next && member; member = member->next) {
+        const ecs_definition *type;
+        if (!rpc_definition(call, ECS_COMPONENT, member->string, &type))
+            return false;
+        const void *value =
+            rpc_value_read(call, type, ecs_get(call->world, entity, type->id), member);
+        if (!value)
+            return false;
+        *next++ = (ecs_value){type->id, value};
+    }
+    return next != NULL;
+}
+
+static int64_t integer_in(ecs_type type, const void *cell)
+{
+    switch (type) {
+    case ECS_I8:
+        return *(const int8_t *)cell;
+    case ECS_I16:
+        return *(const int16_t *)cell;
+    case ECS_I32:
+        return *(const int32_t *)cell;
+    case ECS_U8:
+        return *(const uint8_t *)cell;
+    case ECS_U16:
+        return *(const uint16_t *)cell;
+    case ECS_U32:
+        return *(const uint32_t *)cell;
+    default:
+        return *(const int64_t *)cell;
+    }
+}
+
+static void write_field(ecs_buffer *out, ecs_type type, const void *cell)
+{
+    const char *const *text = cell;
+    switch (type) {
+    case ECS_BOOL:
+        json_bool(out, *(const bool *)cell);
+        break;
+    case ECS_F32:
+        json_float(out, *(const float *)cell);
+        break;
+    case ECS_F64:
+        json_double(out, *(const double *)cell);
+        break;
+    case ECS_STRING:
+        json_text(out, *text ? *text : "");
+        break;
+    case ECS_JSON:
+        buffer_append_text(out, *text ? *text : "null");
+        break;
+    default:
+        json_integer(out, integer_in(type, cell));
+    }
+}
+
+void rpc_value_write(ecs_buffer *out, const ecs_definition *type, const void *value)
+{
+    buffer_append_byte(out, '{');
+    for (size_t i = 0; i < type->field_count; i++) {
+        const ecs_field *field = &type->fields[i];
+        json_key(out, field->name);
+        write_field(out, field->type, (const char *)value + field->offset);
+    }
+    json_close(out, '}');
+}
