@@ -4,6 +4,7 @@
 #include "ecs/change/transaction.h"
 #include "ecs/format/shared.h"
 #include "ecs/ops/cleanup.h"
+#include "ecs/ops/definition.h"
 #include "ecs/ops/entity.h"
 
 /* These numbers are stored. */
@@ -173,8 +174,8 @@ static ecs_status apply_op(ecs_world *world, arena *memory, decoder *in)
     switch (op) {
     case OP_DELETE:
         return cleanup_replay_delete(world, decode_number(in, HANDLE_MAX));
-    case OP_UNDEFINE:
-        return ecs_undefine(world, (ecs_id)decode_number(in, UINT32_MAX), NULL);
+    case OP_UNDEFINE: /* it may still have holders here, whose loss went without saying */
+        return definition_delete(world, (ecs_id)decode_number(in, UINT32_MAX), NULL);
     case OP_DEFINE:
         return definition_decode(world, in);
     case OP_SPAWN:

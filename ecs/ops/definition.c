@@ -248,7 +248,7 @@ static ecs_status remove_from_holders(ecs_world *world, definition *declared)
     return ECS_OK;
 }
 
-static ecs_status undefine(ecs_world *world, ecs_id id, size_t *deleted)
+ecs_status definition_delete(ecs_world *world, ecs_id id, size_t *deleted)
 {
     const definition *name = registry_get(&world->definitions, id);
     if (!name)
@@ -258,7 +258,7 @@ static ecs_status undefine(ecs_world *world, ecs_id id, size_t *deleted)
                           name->name);
 
     definition *declared = name->declared;
-    ecs_status status = declared->view.on_delete == ECS_DELETE
+    ecs_status status = deleted && declared->view.on_delete == ECS_DELETE
                             ? cleanup_delete_holders(world, declared, deleted)
                             : remove_from_holders(world, declared);
     if (status != ECS_OK)
@@ -275,7 +275,9 @@ ecs_status ecs_undefine(ecs_world *world, ecs_id id, size_t *deleted)
     size_t count = 0;
     ecs_transaction write = ecs_begin(world);
     ecs_status status = write_permitted(world);
-    status = write_end(world, write, status == ECS_OK ? undefine(world, id, &count) : status);
+    if (status == ECS_OK)
+        status = definition_delete(world, id, &count);
+    status = write_end(world, write, status);
     if (deleted)
         *deleted = status == ECS_OK ? count : 0;
     return status;

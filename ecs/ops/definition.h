@@ -8,6 +8,9 @@
 ECS_NODISCARD ecs_status definition_apply(ecs_world *world, const ecs_definition *wanted, ecs_id id,
                                           ecs_id inverse_id);
 
+/* As ecs_undefine(), within a write. If `deleted` is NULL no entity dies, whatever the policy. */
+ECS_NODISCARD ecs_status definition_delete(ecs_world *world, ecs_id id, size_t *deleted);
+
 static inline bool is_identifier_start(char c)
 {
     return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
