@@ -24,6 +24,22 @@ const ecs_error *ecs_last_error(const ecs_world *world)
     return &world->error;
 }
 
+/* Leaves out any UTF-8 character that was cut short, as quoting so many bytes of a text can do. */
+static void copy_whole_characters(char *to, const char *from)
+{
+    while (*from) {
+        unsigned char lead = (unsigned char)*from;
+        size_t wanted = 1U + (lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
+        size_t length = 1;
+        while (length < wanted && (from[length] & 0xc0) == 0x80)
+            length++;
+        if (length == wanted)
+            to = mempcpy(to, from, length);
+        from += length;
+    }
+    *to = '\0';
+}
+
 void world_set_error(ecs_world *world, ecs_status status, const char *format, ...)
 {
     /* Formatted aside, because an argument may be the previous message. */
@@ -33,7 +49,7 @@ void world_set_error(ecs_world *world, ecs_status status, const char *format, ..
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
 
-    memcpy(world->error.message, message, strlen(message) + 1);
+    copy_whole_characters(world->error.message, message);
     world->error.status = status;
     world->error.offset = 0;
     world->error.suggestion[0] = '\0';
