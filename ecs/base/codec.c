@@ -1,20 +1,19 @@
 #include "ecs/base/codec.h"
 
 enum {
-    LONGEST_NUMBER = 10,
     MORE_FOLLOWS = 0x80,
 };
 
 void encode_number(ecs_buffer *out, uint64_t number)
 {
-    char *start = buffer_reserve(out, LONGEST_NUMBER);
-    if (!start)
+    size_t size = (size_t)(63 - __builtin_clzll(number | 1)) / 7 + 1;
+    char *at = buffer_reserve(out, size);
+    if (!at)
         return;
-    char *at = start;
     for (; number >= MORE_FOLLOWS; number >>= 7)
         *at++ = (char)(number | MORE_FOLLOWS);
-    *at++ = (char)number;
-    out->size += (size_t)(at - start);
+    *at = (char)number;
+    out->size += size;
 }
 
 void encode_bytes(ecs_buffer *out, const void *bytes, size_t size)
@@ -40,8 +39,9 @@ uint64_t decode_number(decoder *in, uint64_t most)
     for (unsigned shift = 0; shift < 64 && in->left > 0; shift += 7) {
         uint8_t byte = (uint8_t)*in->at++;
         in->left--;
-        number |= (uint64_t)(byte & (MORE_FOLLOWS - 1)) << shift;
-        if (number > most)
+        uint64_t digit = byte & (MORE_FOLLOWS - 1);
+        number |= digit << shift;
+        if (number > most || number >> shift != digit)
             break;
         if (byte < MORE_FOLLOWS)
             return number;
