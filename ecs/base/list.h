@@ -11,9 +11,11 @@ typedef struct list_node {
 } list_node;
 
 /* The body may remove the current node, but no other. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `node` is being declared
 #define LIST_EACH(node, head)                                                                      \
     for (list_node *node = (head)->next, *node##_after = (node)->next; (node) != (head);           \
          (node) = node##_after, node##_after = (node)->next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline void list_init(list_node *node)
 {
