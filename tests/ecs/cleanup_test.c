@@ -1,0 +1,123 @@
+/* What a deletion takes with it, in shapes small and very large. */
+#include "tests/ecs/transcript.h"
+
+enum {
+    MANY = 100000, /* deep enough to overflow the stack of anything that recurses */
+};
+
+static bool add_names(void *context, const ecs_entity *entities, size_t count)
+{
+    transcript *log = context;
+    for (size_t i = 0; i < count; i++)
+        transcript_add(log, ecs_name(log->world, entities[i]));
+    return true;
+}
+
+/* Each entity is related to the one before it. Gives the last. */
+static ecs_entity grow_chain(fixture *f, ecs_entity first, ecs_id relation, size_t length)
+{
+    ecs_entity last = first;
+    for (size_t i = 1; i < length; i++) {
+        ecs_entity next = spawn(f, NULL);
+        relate(f, next, relation, last);
+        last = next;
+    }
+    return last;
+}
+
+WORLD_TEST(cleanup, edges_to_and_from_the_dead_are_removed)
+{
+    fixture_populate(f);
+    ecs_entity bob = named(f, "bob");
+    cr_assert_eq(delete_entity(f, named(f, "eve")), 1);
+    cr_assert_eq(ecs_targets(f->world, bob, f->likes, NULL, 0), 1);
+    cr_assert_eq(ecs_target(f->world, bob, f->married), 0);
+    cr_assert_eq(ecs_sources(f->world, bob, f->needs, NULL, 0), 0);
+    cr_assert_not(related(f, bob, f->likes, spawn(f, "heir to the index")));
+}
+
+WORLD_TEST(cleanup, a_cascade_crosses_relations_and_counts_each_entity_once)
+{
+    ecs_entity root = spawn(f, NULL);
+    ecs_entity child = spawn_child(f, NULL, root);
+    ecs_entity follower = spawn(f, NULL);
+    relate(f, follower, f->follows, child);
+    relate(f, follower, f->follows, root);
+    ecs_entity last = spawn_child(f, NULL, follower);
+
+    size_t deleted;
+    ASSERT_OK(ecs_delete_many(f->world, (ecs_entity[]){last, root, root}, 3, &deleted));
+    cr_assert_eq(deleted, 4);
+    cr_assert_eq(ecs_entity_count(f->world), 0);
+}
+
+WORLD_TEST(cleanup, a_restriction_deep_in_a_cascade_stops_all_of_it)
+{
+    ecs_entity root = spawn(f, NULL);
+    ecs_entity guard = spawn(f, NULL);
+    relate(f, guard, f->guards, grow_chain(f, root, ECS_CHILD_OF, 5));
+    fingerprint before = fingerprint_of(f->world);
+    ASSERT_STATUS(ecs_delete(f->world, root, NULL), ECS_ERR_RESTRICTED);
+    assert_fingerprint(f->world, before);
+
+    ASSERT_OK(ecs_delete_many(f->world, (ecs_entity[]){root, guard}, 2, NULL));
+    cr_assert_eq(ecs_entity_count(f->world), 0);
+}
+
+WORLD_TEST(cleanup, a_restriction_lapses_if_the_cascade_takes_its_source)
+{
+    ecs_entity root = spawn(f, NULL);
+    relate(f, grow_chain(f, root, ECS_CHILD_OF, 5), f->guards, root);
+    relate(f, root, f->guards, root);
+    cr_assert_eq(delete_entity(f, root), 5);
+}
+
+WORLD_TEST(cleanup, a_preview_lists_children_first_and_deletes_nothing)
+{
+    ecs_entity root = spawn(f, "root");
+    ecs_entity leaf = spawn_child(f, "leaf", spawn_child(f, "branch", root));
+    transcript log = transcript_begin(f->world);
+    fingerprint before = fingerprint_of(f->world);
+    ASSERT_OK(ecs_delete_preview(f->world, (ecs_entity[]){root, leaf}, 2, add_names, &log));
+    assert_transcript(&log, "leaf; branch; root");
+    assert_fingerprint(f->world, before);
+
+    relate(f, spawn(f, NULL), f->guards, leaf);
+    ASSERT_STATUS(ecs_delete_preview(f->world, &root, 1, add_names, &log), ECS_ERR_RESTRICTED);
+    assert_transcript(&log, "");
+}
+
+WORLD_TEST(cleanup, a_very_deep_chain_has_depths_and_dies_whole)
+{
+    ecs_entity root = spawn(f, NULL);
+    ecs_entity leaf = grow_chain(f, root, ECS_CHILD_OF, MANY);
+    uint32_t depth;
+    ASSERT_OK(ecs_depth(f->world, leaf, ECS_CHILD_OF, &depth));
+    cr_assert_eq(depth, MANY - 1);
+    ASSERT_STATUS(ecs_relate(f->world, root, ECS_CHILD_OF, leaf, NULL), ECS_ERR_CYCLE);
+
+    ecs_world *copy = reloaded(f->world, NULL);
+    cr_assert_eq(ecs_entity_count(copy), MANY);
+    ecs_world_destroy(copy);
+    cr_assert_eq(delete_entity(f, root), MANY);
+}
+
+WORLD_TEST(cleanup, a_very_long_cycle_dies_whole)
+{
+    ecs_entity first = spawn(f, NULL);
+    relate(f, first, f->follows, grow_chain(f, first, f->follows, MANY));
+    cr_assert_eq(delete_entity(f, first), MANY);
+}
+
+WORLD_TEST(cleanup, a_very_wide_star_dies_whole_and_can_come_back)
+{
+    ecs_entity hub = spawn(f, NULL);
+    for (size_t i = 1; i < MANY; i++)
+        relate(f, hub, f->likes, spawn_child(f, NULL, hub));
+
+    ecs_transaction transaction = ecs_begin(f->world);
+    cr_assert_eq(delete_entity(f, hub), MANY);
+    ecs_rollback(f->world, transaction);
+    cr_assert_eq(ecs_targets(f->world, hub, f->likes, NULL, 0), MANY - 1);
+    cr_assert_eq(ecs_sources(f->world, hub, ECS_CHILD_OF, NULL, 0), MANY - 1);
+}

@@ -1,0 +1,103 @@
+/* Seeded random transactions against the naive model in model/. Each test leans on one part of
+ * the library, and asserts that it got there. */
+#include <criterion/criterion.h>
+
+#include "tests/ecs/model/simulation.h"
+
+static const workload mixed = {
+    .population = 14,
+    .relation_slots = 6,
+    .weights = {[OP_SPAWN] = 50,
+                [OP_DELETE] = 14,
+                [OP_SET] = 40,
+                [OP_REMOVE] = 20,
+                [OP_RELATE] = 80,
+                [OP_UNRELATE] = 20,
+                [OP_UNRELATE_ALL] = 6,
+                [OP_DEFINE] = 16,
+                [OP_UNDEFINE] = 4,
+                [OP_PROPERTY] = 4,
+                [OP_RESET] = 1},
+};
+
+static coverage run_seeds(scenario plan, uint64_t first_seed, size_t count)
+{
+    coverage reached = {0};
+    for (uint64_t seed = first_seed; seed < first_seed + count; seed++)
+        simulate(&plan, seed, &reached);
+    return reached;
+}
+
+static void assert_refusals_were_met(const coverage *reached)
+{
+    const ecs_status refusals[] = {ECS_ERR_CONFLICT, ECS_ERR_RESTRICTED, ECS_ERR_CYCLE,
+                                   ECS_ERR_BUSY};
+    for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++)
+        cr_assert_gt(reached->statuses[refusals[i]], 0, "%s", ecs_status_text(refusals[i]));
+}
+
+Test(model, agrees_on_every_kind_of_write)
+{
+    coverage reached =
+        run_seeds((scenario){.load = mixed, .transactions = 300, .most_steps = 12}, 100, 16);
+    assert_refusals_were_met(&reached);
+}
+
+Test(model, agrees_when_writes_in_a_tiny_world_undo_each_other)
+{
+    scenario plan = {.load = mixed, .transactions = 200, .most_steps = 40};
+    plan.load.population = 3;
+    plan.load.relation_slots = 3;
+    coverage reached = run_seeds(plan, 200, 16);
+    assert_refusals_were_met(&reached);
+}
+
+Test(model, agrees_while_definitions_come_and_go_under_hooks)
+{
+    scenario plan = {.load = mixed, .transactions = 200, .most_steps = 20, .hooks = true};
+    plan.load.relation_slots = 4;
+    plan.load.weights[OP_DEFINE] = 80;
+    plan.load.weights[OP_UNDEFINE] = 25;
+    coverage reached = run_seeds(plan, 300, 16);
+    assert_refusals_were_met(&reached);
+}
+
+Test(model, agrees_in_a_shared_id_space)
+{
+    scenario plan = {.load = mixed, .transactions = 200, .most_steps = 12, .shared_id_space = true};
+    plan.load.weights[OP_DELETE] = 40;
+    coverage reached = run_seeds(plan, 400, 12);
+    assert_refusals_were_met(&reached);
+}
+
+Test(model, agrees_when_memory_is_scarce)
+{
+    scenario plan = {.load = mixed, .transactions = 60, .most_steps = 20, .scarce_memory = true};
+    coverage reached = run_seeds(plan, 500, 40);
+    cr_assert_gt(reached.statuses[ECS_ERR_NO_MEMORY], 500);
+}
+
+Test(model, agrees_on_entities_with_many_relations)
+{
+    scenario plan = {.load = mixed, .transactions = 100, .most_steps = 40, .hooks = true};
+    plan.load.relation_slots = RELATION_SLOTS;
+    plan.load.weights[OP_RELATE] = 255;
+    plan.load.weights[OP_DELETE] = 4;
+    plan.load.weights[OP_UNDEFINE] = 1;
+    plan.load.weights[OP_RESET] = 0;
+    cr_assert_geq(run_seeds(plan, 600, 8).most_relations, 10);
+}
+
+Test(model, agrees_on_hubs_with_many_edges)
+{
+    scenario plan = {.load = mixed, .transactions = 60, .most_steps = 100, .scarce_memory = true};
+    plan.load.population = 120;
+    plan.load.relation_slots = 2;
+    plan.load.has_hub = true;
+    plan.load.weights[OP_RELATE] = 255;
+    plan.load.weights[OP_DELETE] = 1;
+    plan.load.weights[OP_UNRELATE_ALL] = 1;
+    plan.load.weights[OP_UNDEFINE] = 0;
+    plan.load.weights[OP_RESET] = 0;
+    cr_assert_gt(run_seeds(plan, 700, 10).most_targets, 64);
+}

@@ -1,0 +1,13 @@
+criterion_dep = dependency('criterion')
+
+# Without these a sanitizer reports the fault and the test still passes.
+test_env = environment(
+    {
+        'ASAN_OPTIONS': 'abort_on_error=1',
+        'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
+    },
+)
+
+subdir('support')
+subdir('base')
+subdir('ecs')
