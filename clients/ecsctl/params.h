@@ -1,0 +1,13 @@
+/* Reads the words after a method's name as its params. `--name value` and `--name=value` set one
+ * by name, and the bare words fill the others in the table's order. After `--` all are bare. */
+#ifndef ECSCTL_PARAMS_H
+#define ECSCTL_PARAMS_H
+
+#include "protocol/method.h"
+
+/* `words` ends with NULL. Gives an object that passes the method's checks, in the error's arena;
+ * or NULL. */
+const cJSON *params_from_words(const rpc_method *method, const char *const *words,
+                               rpc_error *error);
+
+#endif
