@@ -11,3 +11,4 @@ test_env = environment(
 subdir('support')
 subdir('base')
 subdir('ecs')
+subdir('protocol')
