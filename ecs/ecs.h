@@ -208,10 +208,10 @@ typedef struct {
     size_t size;       /* of a value */
 } ecs_definition;
 
-/* Defines a component or relation. Defining it again with more fields appends them, zeroed; with
- * the same or fewer it does nothing. Any other difference is ECS_ERR_CONFLICT. Fails with
- * ECS_ERR_INVALID for a name that is not an identifier or for traits that exclude each other, and
- * with ECS_ERR_BUSY for appending fields from within a hook. */
+/* Defines a component or relation. Defining it again with all its fields and more appends the new
+ * ones, zeroed; with the same or fewer it does nothing. Any other difference is ECS_ERR_CONFLICT.
+ * Fails with ECS_ERR_INVALID for a name that is not an identifier or for traits that exclude each
+ * other, and with ECS_ERR_BUSY for appending fields from within a hook. */
 ECS_NODISCARD ecs_status ecs_define(ecs_world *world, const ecs_definition *wanted, ecs_id *id);
 
 /* Deletes a definition, with both its names, applying its on_delete policy. `deleted` counts the
@@ -465,8 +465,8 @@ ECS_NODISCARD ecs_status ecs_changes_save(ecs_world *world, ecs_buffer *out);
 ECS_NODISCARD ecs_status ecs_changes_apply(ecs_world *world, const void *bytes, size_t size);
 
 /* A shared id space is saved apart from its worlds. The first appends all of it; the second, what
- * has changed since either was last called, or nothing. Both fail with ECS_ERR_BUSY while a spawn
- * or deletion is uncommitted. */
+ * has changed since either was last called, or nothing. Uncommitted spawns and deletions count,
+ * so call it beside ecs_changes_save(); rolling them back is then a change of its own. */
 ECS_NODISCARD ecs_status ecs_id_space_save(ecs_id_space *space, ecs_buffer *out);
 ECS_NODISCARD ecs_status ecs_id_space_save_changes(ecs_id_space *space, ecs_buffer *out);
 

@@ -19,9 +19,9 @@ static inline char *buffer_reserve(ecs_buffer *buffer, size_t extra)
 
 static inline void buffer_append(ecs_buffer *buffer, const void *bytes, size_t size)
 {
-    char *room = size ? buffer_reserve(buffer, size) : NULL;
-    if (room) {
-        memcpy(room, bytes, size);
+    char *space = size ? buffer_reserve(buffer, size) : NULL;
+    if (space) {
+        memcpy(space, bytes, size);
         buffer->size += size;
     }
 }

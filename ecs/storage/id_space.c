@@ -48,6 +48,7 @@ ecs_entity id_space_take(ecs_id_space *space)
 
 void id_space_undo_take(ecs_id_space *space, ecs_entity handle)
 {
+    space->changed = true;
     if (handle < HANDLE_VERSION_STEP)
         space->last_index--;
     else
@@ -63,6 +64,7 @@ bool id_space_release(ecs_id_space *space, ecs_entity handle)
 
 void id_space_undo_release(ecs_id_space *space, ecs_entity handle)
 {
+    space->changed = true;
     if (!is_last_version(handle))
         pop(space);
 }
@@ -99,7 +101,7 @@ ecs_status id_space_decode(ecs_id_space *space, decoder *in)
     uint32_t last_index = (uint32_t)decode_number(in, UINT32_MAX);
     size_t kept = decode_number(in, space->reusable.count);
     size_t count = decode_count(in);
-    if (last_index < space->last_index || !holds_reusable_handles(*in, count, last_index))
+    if (!holds_reusable_handles(*in, count, last_index))
         return ECS_ERR_CORRUPT;
     if (!ARRAY_RESERVE(space->allocator, &space->reusable, count))
         return ECS_ERR_NO_MEMORY;
@@ -114,8 +116,6 @@ ecs_status id_space_decode(ecs_id_space *space, decoder *in)
 
 static ecs_status save(ecs_id_space *space, bool whole, ecs_buffer *out)
 {
-    if (space->borrower)
-        return ECS_ERR_BUSY;
     size_t start = out->size;
     if (whole || space->changed)
         id_space_encode(space, whole, out);

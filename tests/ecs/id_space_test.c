@@ -54,8 +54,6 @@ Test(id_space, an_uncommitted_spawn_holds_up_only_spawns_and_deletions)
     ASSERT_STATUS(ecs_spawn(n.right->world, NULL, NULL), ECS_ERR_BUSY);
     ASSERT_STATUS(ecs_delete(n.right->world, resident, NULL), ECS_ERR_BUSY);
     ASSERT_STATUS(ecs_world_reset(n.right->world), ECS_ERR_BUSY);
-    ASSERT_STATUS(ecs_id_space_save(n.space, &(ecs_buffer){0}), ECS_ERR_BUSY);
-    ASSERT_STATUS(ecs_id_space_save_changes(n.space, &(ecs_buffer){0}), ECS_ERR_BUSY);
     set_health(n.right, resident, 1);
 
     ecs_rollback(n.left->world, transaction);
@@ -87,6 +85,30 @@ Test(id_space, a_save_and_its_changes_restore_the_sequence)
 
     fixture_populate(n.right);
     delete_entity(n.left, named(n.left, "ship"));
+    ASSERT_OK(ecs_id_space_save_changes(n.space, &saved));
+    apply_saved(restored, &saved);
+
+    ecs_world *copy = reloaded(n.left->world, &(ecs_world_options){.id_space = restored});
+    assert_fingerprint(copy, fingerprint_of(n.left->world));
+    ecs_world_destroy(copy);
+    ecs_id_space_destroy(restored);
+    neighbours_destroy(n);
+}
+
+Test(id_space, rolling_back_saved_changes_is_a_change_of_its_own)
+{
+    neighbours n = neighbours_create();
+    ecs_id_space *restored;
+    ASSERT_OK(ecs_id_space_create(NULL, &restored));
+    ecs_buffer saved = {0};
+    ecs_entity resident = spawn(n.left, NULL);
+
+    ecs_transaction transaction = ecs_begin(n.left->world);
+    spawn(n.left, NULL);
+    delete_entity(n.left, resident);
+    ASSERT_OK(ecs_id_space_save_changes(n.space, &saved));
+    apply_saved(restored, &saved);
+    ecs_rollback(n.left->world, transaction);
     ASSERT_OK(ecs_id_space_save_changes(n.space, &saved));
     apply_saved(restored, &saved);
 
