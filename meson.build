@@ -34,6 +34,7 @@ math_dep = cc.find_library('m')
 
 subdir('ecs')
 subdir('protocol')
+subdir('server')
 subdir('clients')
 
 if get_option('tests')

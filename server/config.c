@@ -1,0 +1,156 @@
+#include "server/config.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <uv.h>
+
+#include "ecs/base/memory.h"
+#include "protocol/endpoint.h"
+
+#define KB ((size_t)1 << 10)
+#define GB ((size_t)1 << 30)
+#define VAST ((size_t)1 << 48)
+
+enum {
+    MOST_DEFAULT_THREADS = 16,
+};
+
+typedef struct {
+    const char *name;
+    const char *placeholder; /* N and SECONDS are counts, SIZE takes a unit, the rest are text */
+    size_t member;
+    const char *fallback;
+    size_t least;
+    size_t most;
+    const char *summary;
+} setting;
+
+#define MEMBER(name) offsetof(config, name)
+
+static const setting known[] = {
+    {"data", "DIR", MEMBER(data), NULL, 0, 0,
+     "the database, token and socket (default ~/.local/share/ecsd)"},
+    {"listen", "HOST:PORT", MEMBER(listen), ENDPOINT_DEFAULT_ADDRESS, 0, 0, "the TCP address"},
+    {"threads", "N", MEMBER(threads), NULL, 1, 256, "event loops (default one a core, up to 16)"},
+    {"snapshot-after", "SIZE", MEMBER(snapshot_after), "256KB", 1, VAST,
+     "the least journal that earns a snapshot"},
+    {"max-message", "SIZE", MEMBER(max_message), "8MB", 64, GB, "a message"},
+    {"max-stranger-message", "SIZE", MEMBER(max_stranger_message), "16KB", 64, GB,
+     "a message before auth"},
+    {"auth-timeout", "SECONDS", MEMBER(auth_timeout), "30", 1, 86400, "the wait for auth"},
+    {"max-nesting", "N", MEMBER(max_nesting), "64", 4, 900, "levels of JSON"},
+    {"max-reply", "SIZE", MEMBER(max_reply), "64MB", 256, VAST, "a reply"},
+    {"max-output", "SIZE", MEMBER(max_output), "16MB", KB, VAST, "unsent output on a connection"},
+    {"max-query-steps", "N", MEMBER(max_query_steps), "50000000", 1, VAST, "a query's work"},
+    {"max-entities", "N", MEMBER(max_entities), "10000000", 1, GB, "entities in a room"},
+    {"max-room-memory", "SIZE", MEMBER(max_room_memory), "2GB", 16 * KB, VAST, "a room's memory"},
+};
+
+enum {
+    SETTING_COUNT = COUNT_OF(known),
+    OPTION_HELP = 'h',
+    OPTION_VERSION = 'V',
+};
+
+static void print_help(void)
+{
+    puts("Usage: ecsd [OPTION]...\n"
+         "Serve isolated entity-component worlds, one a room, over JSON-RPC.\n");
+    for (const setting *option = known; option < known + SETTING_COUNT; option++) {
+        int width = printf("  --%s %s", option->name, option->placeholder);
+        printf("%*s%s", 31 - width, "", option->summary);
+        printf(option->fallback ? " (default %s)\n" : "\n", option->fallback);
+    }
+    puts("  --help, --version\n\n"
+         "The --max options are limits. A SIZE may end in KB, MB or GB.\n"
+         "Each option can also be set in the environment: --max-reply is ECSD_MAX_REPLY.\n"
+         "The admin token is ECSD_TOKEN, or is in the file ECSD_TOKEN_FILE, or else in DIR/token,\n"
+         "which the first start writes.");
+}
+
+static bool parse_number(const setting *option, const char *text, size_t *number)
+{
+    static const char *const units[] = {"", "KB", "MB", "GB"};
+    char *unit;
+    errno = 0;
+    size_t count = strtoull(text, &unit, 10);
+    if (!isdigit((unsigned char)text[0]) || errno != 0)
+        return false;
+    size_t unit_count = strcmp(option->placeholder, "SIZE") == 0 ? COUNT_OF(units) : 1;
+    for (size_t i = 0; i < unit_count; i++) {
+        if (strcasecmp(unit, units[i]) == 0 && count <= option->most >> (10 * i)) {
+            *number = count << (10 * i);
+            return *number >= option->least;
+        }
+    }
+    return false;
+}
+
+static bool apply(config *settings, const setting *option, const char *origin, const char *text)
+{
+    void *member = (char *)settings + option->member;
+    bool is_text = option->most == 0;
+    if (is_text)
+        *(const char **)member = text;
+    if (is_text ? *text != '\0' : parse_number(option, text, member))
+        return true;
+    if (is_text)
+        fprintf(stderr, "ecsd: %s%s cannot be empty\n", origin, *origin == '-' ? option->name : "");
+    else
+        fprintf(stderr, "ecsd: %s%s takes a whole %s from %zu to %zu, not \"%s\"\n", origin,
+                *origin == '-' ? option->name : "", option->placeholder, option->least,
+                option->most, text);
+    return false;
+}
+
+/* The command line wins over the environment, where an empty variable counts as unset. */
+static bool settle(config *settings, const setting *option, const char *flag)
+{
+    if (flag)
+        return apply(settings, option, "--", flag);
+    char variable[64];
+    snprintf(variable, sizeof variable, "ECSD_%s", option->name);
+    for (char *at = variable; *at; at++)
+        *at = (char)(*at == '-' ? '_' : toupper((unsigned char)*at));
+    const char *text = getenv(variable);
+    if (!text || !*text)
+        text = option->fallback;
+    return !text || apply(settings, option, variable, text);
+}
+
+config_outcome config_read(config *settings, int argc, char **argv)
+{
+    struct option options[SETTING_COUNT + 3] = {
+        [SETTING_COUNT] = {"help", no_argument, NULL, OPTION_HELP},
+        [SETTING_COUNT + 1] = {"version", no_argument, NULL, OPTION_VERSION},
+    };
+    for (int i = 0; i < SETTING_COUNT; i++)
+        options[i] = (struct option){known[i].name, required_argument, NULL, i};
+
+    const char *flags[SETTING_COUNT] = {0};
+    int found;
+    while ((found = getopt_long(argc, argv, "h", options, NULL)) >= 0 && found < SETTING_COUNT)
+        flags[found] = optarg;
+    if (found == OPTION_HELP)
+        print_help();
+    if (found == OPTION_VERSION)
+        puts("ecsd " ECSD_VERSION);
+    if (found == OPTION_HELP || found == OPTION_VERSION)
+        return CONFIG_ANSWERED;
+
+    bool is_sound = found < 0;
+    if (is_sound && optind < argc) {
+        fprintf(stderr, "ecsd: unexpected argument \"%s\"\n", argv[optind]);
+        is_sound = false;
+    }
+    *settings = (config){.threads = size_min(uv_available_parallelism(), MOST_DEFAULT_THREADS)};
+    for (size_t i = 0; is_sound && i < SETTING_COUNT; i++)
+        is_sound = settle(settings, &known[i], flags[i]);
+    if (!is_sound)
+        fputs("Try 'ecsd --help'.\n", stderr);
+    return is_sound ? CONFIG_RUN : CONFIG_REFUSED;
+}

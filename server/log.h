@@ -1,0 +1,23 @@
+/* The operator's log: one line on standard error for each thing worth knowing. */
+#ifndef SERVER_LOG_H
+#define SERVER_LOG_H
+
+#include "ecs/base/memory.h"
+
+typedef enum {
+    LOG_INFO,
+    LOG_WARNING,
+    LOG_ERROR,
+} log_level;
+
+/* Safe on any thread. Control characters are escaped, so users' text can neither forge a line nor
+ * drive a terminal. */
+PRINTF_LIKE(2) void log_line(log_level level, const char *format, ...);
+
+/* Logs an error and gives false, for `return log_failure(...)`. */
+#define log_failure(...) (log_line(LOG_ERROR, __VA_ARGS__), false)
+
+/* The length in bytes of the C0 or C1 control character that `text` starts with, or 0. */
+size_t control_character_length(const char *text);
+
+#endif

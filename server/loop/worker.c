@@ -1,0 +1,196 @@
+#include "server/loop/worker.h"
+
+#include "ecs/base/hash.h"
+#include "server/net/session.h"
+#include "server/room/tick.h"
+
+enum {
+    FLUSH_DELAY_MS = 500, /* leaves the disk the other half of the promised second */
+    DEADLINE_CHECK_MS = 200,
+};
+
+static void do_nothing(uv_idle_t *handle)
+{
+    (void)handle;
+}
+
+void worker_request_turn(worker *self)
+{
+    uv_idle_start(&self->hurry, do_nothing);
+}
+
+void worker_schedule(worker *self, list_node *list, list_node *node)
+{
+    list_append(list, node);
+    worker_request_turn(self);
+}
+
+static void on_turn(uv_check_t *handle)
+{
+    worker *self = handle->loop->data;
+    list_node taken;
+    list_move(&taken, &self->runnable);
+    for (list_node *node; (node = list_shift(&taken));)
+        session_advance(CONTAINER_OF(node, connection, runnable));
+
+    for (list_node *node; (node = list_shift(&self->due_rooms));)
+        room_tick(CONTAINER_OF(node, room, due), TICK_COMMANDS);
+
+    if (journal_is_due(&self->log))
+        journal_submit(&self->log, self->shared->writer);
+
+    for (list_node *node; (node = list_shift(&self->writable));)
+        connection_flush(CONTAINER_OF(node, connection, writable));
+
+    if (list_is_empty(&self->runnable) && list_is_empty(&self->due_rooms))
+        uv_idle_stop(&self->hurry);
+}
+
+static void on_mail(uv_async_t *handle)
+{
+    worker *self = handle->data;
+    /* Read first: receipts sent before a failure are then sure to be in the mailbox. */
+    self->is_storage_failing = store_is_failing(self->shared->writer);
+    mailbox_drain(&self->box);
+    errands_check(self);
+    for (list_node *node; (node = list_shift(&self->waiting));)
+        connection_wake(CONTAINER_OF(node, connection, waiting));
+}
+
+static void journal_drifting_rooms(worker *self)
+{
+    LIST_EACH (node, &self->drifting_rooms)
+        room_journal_drift(CONTAINER_OF(node, room, drifting));
+}
+
+static void on_flush_time(uv_timer_t *handle)
+{
+    worker *self = handle->loop->data;
+    if (self->is_storage_failing) {
+        worker_flush_soon(self); /* until then, more records would only fill memory */
+        return;
+    }
+    journal_drifting_rooms(self);
+    journal_submit(&self->log, self->shared->writer);
+}
+
+void worker_flush_soon(worker *self)
+{
+    if (!uv_is_active((uv_handle_t *)&self->flush_timer))
+        uv_timer_start(&self->flush_timer, on_flush_time, FLUSH_DELAY_MS, 0);
+}
+
+static void on_deadline_check(uv_timer_t *handle)
+{
+    worker *self = handle->loop->data;
+    LIST_EACH (node, &self->deadlines)
+        connection_check_deadline(CONTAINER_OF(node, connection, deadline_node));
+    if (list_is_empty(&self->deadlines))
+        uv_timer_stop(handle);
+}
+
+void worker_watch_deadlines(worker *self)
+{
+    if (!uv_is_active((uv_handle_t *)&self->deadline_timer))
+        uv_timer_start(&self->deadline_timer, on_deadline_check, DEADLINE_CHECK_MS,
+                       DEADLINE_CHECK_MS);
+}
+
+worker *worker_for_room(server *shared, const char *id_space)
+{
+    if (id_space)
+        return &shared->workers[hash_text(id_space, 0) % shared->worker_count];
+    worker *emptiest = shared->workers;
+    for (worker *other = emptiest; other < shared->workers + shared->worker_count; other++) {
+        if (atomic_load(&other->room_count) < atomic_load(&emptiest->room_count))
+            emptiest = other;
+    }
+    return emptiest;
+}
+
+bool worker_init(worker *self, server *shared)
+{
+    *self = (worker){.shared = shared, .log.box = &self->box};
+    list_node *const lists[] = {
+        &self->rooms,       &self->due_rooms, &self->drifting_rooms,
+        &self->connections, &self->runnable,  &self->writable,
+        &self->waiting,     &self->deadlines, &self->errands,
+    };
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        list_init(lists[i]);
+    if (uv_loop_init(&self->loop) != 0)
+        return false;
+    self->loop.data = self;
+    if (!mailbox_open(&self->box, &self->loop, on_mail, self)) {
+        uv_loop_close(&self->loop);
+        return false;
+    }
+    uv_idle_init(&self->loop, &self->hurry);
+    uv_timer_init(&self->loop, &self->flush_timer);
+    uv_timer_init(&self->loop, &self->deadline_timer);
+    uv_check_init(&self->loop, &self->turn);
+    uv_check_start(&self->turn, on_turn);
+    return true;
+}
+
+static void run(void *context)
+{
+    worker *self = context;
+    uv_run(&self->loop, UV_RUN_DEFAULT);
+}
+
+bool worker_start(worker *self)
+{
+    self->is_running = uv_thread_create(&self->thread, run, self) == 0;
+    return self->is_running;
+}
+
+static void on_drain_order(task *order)
+{
+    worker *self = CONTAINER_OF(order, worker, drain_order);
+    self->is_draining = true;
+    LIST_EACH (node, &self->rooms)
+        room_reschedule(CONTAINER_OF(node, room, siblings));
+    LIST_EACH (node, &self->connections)
+        connection_drain(CONTAINER_OF(node, connection, siblings));
+}
+
+void worker_drain(worker *self)
+{
+    mailbox_post(&self->box, &self->drain_order, on_drain_order);
+}
+
+static void on_stop_order(task *order)
+{
+    uv_stop(&CONTAINER_OF(order, worker, stop_order)->loop);
+}
+
+void worker_stop(worker *self)
+{
+    if (!self->is_running)
+        return;
+    mailbox_post(&self->box, &self->stop_order, on_stop_order);
+    uv_thread_join(&self->thread);
+}
+
+void worker_flush(worker *self)
+{
+    journal_drifting_rooms(self);
+    journal_submit(&self->log, self->shared->writer);
+}
+
+void worker_fini(worker *self)
+{
+    mailbox_drain(&self->box);
+    LIST_EACH (node, &self->rooms)
+        room_close(CONTAINER_OF(node, room, siblings));
+    shared_spaces_clear(self);
+
+    mailbox_close(&self->box);
+    uv_close((uv_handle_t *)&self->turn, NULL);
+    uv_close((uv_handle_t *)&self->hurry, NULL);
+    uv_close((uv_handle_t *)&self->flush_timer, NULL);
+    uv_close((uv_handle_t *)&self->deadline_timer, NULL);
+    uv_run(&self->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&self->loop);
+}

@@ -1,0 +1,66 @@
+/* An event loop on its own thread, with the rooms and connections that it owns.
+ *
+ * Callbacks only note what needs doing. It is done in the turn that ends each iteration of the
+ * loop: read requests, tick rooms, send a batch to the store, write replies. So all the commands
+ * that arrive together share a tick, a commit and a write. */
+#ifndef SERVER_LOOP_WORKER_H
+#define SERVER_LOOP_WORKER_H
+
+#include "ecs/base/map.h"
+#include "server/server.h"
+#include "server/store/journal.h"
+
+struct worker {
+    _Alignas(128) server *shared; /* aligned so that no two workers share a cache line */
+    uv_loop_t loop;
+    uv_thread_t thread;
+    bool is_running;
+    bool is_draining; /* the daemon is stopping */
+    mailbox box;
+    task drain_order;
+    task stop_order;
+
+    uv_check_t turn;
+    uv_idle_t hurry; /* keeps the loop from sleeping while a turn is owed */
+    uv_timer_t flush_timer;
+    uv_timer_t deadline_timer;
+
+    journal log;
+    bool is_storage_failing;
+
+    list_node rooms;
+    list_node due_rooms;      /* to tick in this turn */
+    list_node drifting_rooms; /* whose latest ticks changed nothing, and are not yet journalled */
+    atomic_size_t room_count;
+    hash_map id_spaces;
+
+    list_node connections;
+    list_node runnable;  /* connections that may be able to get on with their requests */
+    list_node writable;  /* connections that may have something to send, or be finished */
+    list_node waiting;   /* connections that are waiting for the disk */
+    list_node deadlines; /* connections that have one */
+    list_node errands;   /* those that are waiting for the disk */
+};
+
+bool worker_init(worker *self, server *shared);
+bool worker_start(worker *self);
+
+/* These are for the main thread, in this order. Draining answers and closes every connection;
+ * stopping ends the thread; flushing hands the store all that is unsaved. */
+void worker_drain(worker *self);
+void worker_stop(worker *self);
+void worker_flush(worker *self);
+void worker_fini(worker *self);
+
+/* Puts a node on one of the worker's lists of things to do, and sees that a turn comes soon. */
+void worker_schedule(worker *self, list_node *list, list_node *node);
+void worker_request_turn(worker *self);
+
+/* Sees that what is in the journal, or drifting, reaches the disk within a second. */
+void worker_flush_soon(worker *self);
+void worker_watch_deadlines(worker *self);
+
+/* The worker that a new room belongs on. Rooms of one id space always get the same. */
+worker *worker_for_room(server *shared, const char *id_space);
+
+#endif

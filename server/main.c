@@ -1,0 +1,52 @@
+/* ecsd: sets up the process, then runs the server. */
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include "protocol/json_read.h"
+#include "server/log.h"
+#include "server/server.h"
+#include "server/token.h"
+
+enum {
+    EXIT_USAGE = 2,
+};
+
+static void prepare_process(void)
+{
+    umask(S_IRWXG | S_IRWXO); /* all that we create is private */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* the write fails instead, as on a full disk */
+
+    /* The soft limit is low only for the sake of select(), and each connection is a descriptor. */
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+    json_init();
+}
+
+int main(int argc, char **argv)
+{
+    config settings;
+    config_outcome outcome = config_read(&settings, argc, argv);
+    if (outcome != CONFIG_RUN)
+        return outcome == CONFIG_ANSWERED ? EXIT_SUCCESS : EXIT_USAGE;
+    prepare_process();
+
+    /* The environment's token comes first, while a relative path still means what was meant. */
+    char *token = NULL;
+    data_directory data = {.lock = -1};
+    bool succeeded = token_from_environment(&token) && data_directory_enter(&data, settings.data);
+    if (succeeded) {
+        log_line(LOG_INFO, "ecsd %s starting, with %zu event loops and its data in %s",
+                 ECSD_VERSION, settings.threads, data.path);
+        succeeded = (token || token_from_directory(&data, &token)) &&
+                    server_run(&settings, token, data.path);
+    }
+    data_directory_leave(&data);
+    free(token);
+    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,65 @@
+#include "server/methods/methods.h"
+
+static bool handle_nothing_more(rpc_call *call)
+{
+    (void)call;
+    return true;
+}
+
+const rpc_handler hosted_handlers[RPC_HOSTED_COUNT] = {
+    [RPC_HOST_AUTH] = handle_auth,
+    [RPC_HOST_JOIN] = handle_join,
+    [RPC_HOST_LEAVE] = handle_leave,
+    [RPC_HOST_OBSERVE] = handle_observe,
+    [RPC_HOST_UNSUBSCRIBE] = handle_unsubscribe,
+    [RPC_HOST_ROOM_CREATE] = handle_nothing_more,
+    [RPC_HOST_ROOM_DELETE] = handle_nothing_more,
+    [RPC_HOST_ROOM_LIST] = handle_list,
+    [RPC_HOST_ROOM_INFO] = handle_info,
+    [RPC_HOST_ROOM_CONFIGURE] = handle_configure,
+    [RPC_HOST_ROOM_PAUSE] = handle_pause,
+    [RPC_HOST_ROOM_RESUME] = handle_resume,
+    [RPC_HOST_ROOM_STEP] = handle_step,
+    [RPC_HOST_ROOM_SNAPSHOT] = handle_snapshot,
+    [RPC_HOST_ROOM_SNAPSHOTS] = handle_snapshots,
+    [RPC_HOST_SNAPSHOT_DELETE] = handle_snapshot_delete,
+};
+
+const hosted_prelude hosted_preludes[RPC_HOSTED_COUNT] = {
+    [RPC_HOST_JOIN] = prepare_join,          [RPC_HOST_ROOM_CREATE] = prepare_create,
+    [RPC_HOST_ROOM_DELETE] = prepare_delete, [RPC_HOST_ROOM_CONFIGURE] = answer_in_tick,
+    [RPC_HOST_ROOM_PAUSE] = answer_in_tick,  [RPC_HOST_ROOM_RESUME] = answer_in_tick,
+    [RPC_HOST_ROOM_STEP] = prepare_step,     [RPC_HOST_ROOM_SNAPSHOT] = prepare_snapshot,
+};
+
+rpc_error *prelude_error(connection *caller)
+{
+    caller->errand.error = (rpc_error){.memory = &caller->requests};
+    return &caller->errand.error;
+}
+
+static void on_return(errand *self)
+{
+    connection *caller = CONTAINER_OF(self, connection, errand);
+    caller->errand_state = ERRAND_BACK;
+    connection_wake(caller);
+}
+
+control_outcome run_errand(connection *caller, worker *site, void (*work)(errand *self),
+                           const cJSON *params, const rpc_error **refusal)
+{
+    if (caller->errand_state == ERRAND_BACK) {
+        *refusal = caller->errand.error.kind ? &caller->errand.error : NULL;
+        return CONTROL_ANSWER;
+    }
+    /* The errand has the connection's arena to itself until it is back. */
+    caller->errand = (errand){.work = work,
+                              .site = site,
+                              .params = params,
+                              .error.memory = &caller->requests,
+                              .on_return = on_return,
+                              .home = caller->owner};
+    caller->errand_state = ERRAND_AWAY;
+    errand_send(&caller->errand);
+    return CONTROL_WAIT;
+}

@@ -1,0 +1,65 @@
+/* The daemon's side of the method table: the methods that are about connections and rooms.
+ *
+ * A handler writes a result and cannot wait. Whatever has to happen first, on another worker, on
+ * the disk or over many turns, is the method's prelude. A call's host is its connection. */
+#ifndef SERVER_METHODS_METHODS_H
+#define SERVER_METHODS_METHODS_H
+
+#include "server/room/room.h"
+
+typedef enum {
+    CONTROL_WAIT,     /* run the prelude again when the connection is next woken */
+    CONTROL_ANSWER,   /* run the handler, or answer with the refusal if the prelude has set one */
+    CONTROL_ANSWERED, /* a tick has run the handler */
+} control_outcome;
+
+typedef control_outcome (*hosted_prelude)(connection *caller, const cJSON *params,
+                                          const rpc_error **refusal);
+
+extern const rpc_handler hosted_handlers[RPC_HOSTED_COUNT];
+extern const hosted_prelude hosted_preludes[RPC_HOSTED_COUNT];
+
+/* Sends the connection's errand to a worker. Once it is back, this gives its outcome instead. */
+control_outcome run_errand(connection *caller, worker *site, void (*work)(errand *self),
+                           const cJSON *params, const rpc_error **refusal);
+
+/* A blank error for a prelude to fill in and refuse with. It lasts until the request is answered.
+ */
+rpc_error *prelude_error(connection *caller);
+
+static inline room *room_of(const rpc_call *call)
+{
+    return ((connection *)call->host)->room;
+}
+
+/* session.c */
+bool handle_auth(rpc_call *call);
+control_outcome prepare_join(connection *caller, const cJSON *params, const rpc_error **refusal);
+bool handle_join(rpc_call *call);
+bool handle_leave(rpc_call *call);
+bool handle_observe(rpc_call *call);
+bool handle_unsubscribe(rpc_call *call);
+
+/* rooms.c */
+void create_room_to_join(errand *self);
+control_outcome prepare_create(connection *caller, const cJSON *params, const rpc_error **refusal);
+control_outcome prepare_delete(connection *caller, const cJSON *params, const rpc_error **refusal);
+bool handle_list(rpc_call *call);
+bool handle_info(rpc_call *call);
+
+/* time.c */
+control_outcome answer_in_tick(connection *caller, const cJSON *params, const rpc_error **refusal);
+bool handle_configure(rpc_call *call);
+bool handle_pause(rpc_call *call);
+bool handle_resume(rpc_call *call);
+control_outcome prepare_step(connection *caller, const cJSON *params, const rpc_error **refusal);
+bool handle_step(rpc_call *call);
+
+/* snapshots.c */
+control_outcome prepare_snapshot(connection *caller, const cJSON *params,
+                                 const rpc_error **refusal);
+bool handle_snapshot(rpc_call *call);
+bool handle_snapshots(rpc_call *call);
+bool handle_snapshot_delete(rpc_call *call);
+
+#endif

@@ -1,0 +1,83 @@
+/* Creating, deleting and describing rooms. The first two run on the room's own worker. */
+#include "server/methods/methods.h"
+#include "server/room/options.h"
+
+static void create_and_await(errand *self, const char *name, const cJSON *params)
+{
+    const room *created = room_create(self->site, name, params, &self->error);
+    if (!created)
+        return;
+    journal_await(&self->site->log, created->gate);
+    errand_await(self, &self->site->log.synced, created->gate);
+}
+
+static void create_room(errand *self)
+{
+    create_and_await(self, json_member(self->params, "name")->valuestring, self->params);
+}
+
+void create_room_to_join(errand *self)
+{
+    create_and_await(self, json_member(self->params, "room")->valuestring, NULL);
+}
+
+control_outcome prepare_create(connection *caller, const cJSON *params, const rpc_error **refusal)
+{
+    const cJSON *id_space = json_member(params, "id_space");
+    worker *site = worker_for_room(caller->owner->shared, id_space ? id_space->valuestring : NULL);
+    return run_errand(caller, site, create_room, params, refusal);
+}
+
+static room_address find_named(worker *asker, const cJSON *params, rpc_error *error)
+{
+    return directory_find(&asker->shared->rooms, json_member(params, "name")->valuestring, error);
+}
+
+static void delete_room(errand *self)
+{
+    room_address found = find_named(self->site, self->params, &self->error);
+    if (found.owner && found.owner != self->site)
+        rpc_set_error(&self->error, RPC_NOT_FOUND,
+                      "the room has just been deleted by somebody else");
+    if (found.owner != self->site)
+        return;
+    bool is_durable = found.room->is_durable;
+    if (room_delete(found.room, &self->error) && is_durable)
+        errand_await(self, &self->site->log.synced, self->site->log.submitted);
+}
+
+control_outcome prepare_delete(connection *caller, const cJSON *params, const rpc_error **refusal)
+{
+    worker *site = NULL;
+    if (caller->errand_state == ERRAND_NONE) {
+        site = find_named(caller->owner, params, prelude_error(caller)).owner;
+        if (!site) {
+            *refusal = &caller->errand.error;
+            return CONTROL_ANSWER;
+        }
+    }
+    return run_errand(caller, site, delete_room, params, refusal);
+}
+
+bool handle_list(rpc_call *call)
+{
+    connection *caller = call->host;
+    json_open_member(call->out, "rooms", '[');
+    if (!directory_write_list(&caller->owner->shared->rooms, call->out))
+        return rpc_fail_no_memory(&call->error);
+    json_close(call->out, ']');
+    return true;
+}
+
+bool handle_info(rpc_call *call)
+{
+    const room *self = room_of(call);
+    room_write_summary(self, call->out);
+    json_count_member(call->out, "epoch", self->epoch);
+    json_count_member(call->out, "seed", room_seed(self));
+    json_count_member(call->out, "frame", self->now.frame);
+    json_count_member(call->out, "dropped_frames", self->dropped_frames);
+    json_count_member(call->out, "entities", ecs_entity_count(self->world));
+    json_count_member(call->out, "memory", self->budget.used);
+    return true;
+}

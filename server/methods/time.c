@@ -1,0 +1,76 @@
+/* How a room's time passes: room.configure, room.pause, room.resume and room.step. */
+#include "server/methods/methods.h"
+#include "server/room/options.h"
+#include "server/room/tick.h"
+
+enum {
+    STEP_SLICE_NS = 1000 * 1000,
+};
+
+static const rpc_error no_memory = {.kind = RPC_LIMIT, .message = "the server is out of memory"};
+
+/* Options are stored with the world, so they change in a tick. It is one of their own, since the
+ * timer that they govern may be a long way off. */
+control_outcome answer_in_tick(connection *caller, const cJSON *params, const rpc_error **refusal)
+{
+    (void)params;
+    if (!room_enqueue(caller, caller->pending, 0)) {
+        *refusal = &no_memory;
+        return CONTROL_ANSWER;
+    }
+    if (caller->queued > 0)
+        room_tick(caller->room, TICK_COMMANDS);
+    return CONTROL_ANSWERED;
+}
+
+bool handle_configure(rpc_call *call)
+{
+    return room_options_check(call->params, &call->error) && room_options_write(call);
+}
+
+bool handle_pause(rpc_call *call)
+{
+    return room_options_pause(call, true);
+}
+
+bool handle_resume(rpc_call *call)
+{
+    return room_options_pause(call, false);
+}
+
+/* Steps for a slice of each turn, so that the worker's other rooms run in between. */
+control_outcome prepare_step(connection *caller, const cJSON *params, const rpc_error **refusal)
+{
+    static const rpc_error bad_dt = {.kind = RPC_INVALID_PARAMS,
+                                     .message = "\"dt\" of room.step must be above 0"};
+    static const rpc_error stopping = {
+        .kind = RPC_LIMIT, .message = "the server is stopping, and ran only some of the frames"};
+    const cJSON *dt = json_member(params, "dt");
+    const cJSON *given = json_member(params, "frames");
+    uint64_t frames = given ? (uint64_t)given->valuedouble : 1;
+    if (dt && dt->valuedouble <= 0)
+        *refusal = &bad_dt;
+    else if (room_refuses_writes(caller->room))
+        *refusal = &storage_failure;
+
+    uint64_t slice_end = uv_hrtime() + STEP_SLICE_NS;
+    while (!*refusal && caller->frames_stepped < frames) {
+        bool is_last = ++caller->frames_stepped == frames;
+        if (!room_tick(caller->room, is_last ? TICK_AWAITED_FRAME : TICK_FRAME))
+            *refusal = &no_memory;
+        if (is_last || *refusal || uv_hrtime() < slice_end)
+            continue;
+        if (!caller->owner->is_draining) {
+            connection_wake(caller);
+            return CONTROL_WAIT;
+        }
+        *refusal = &stopping;
+    }
+    return CONTROL_ANSWER;
+}
+
+bool handle_step(rpc_call *call)
+{
+    json_count_member(call->out, "frame", room_of(call)->now.frame);
+    return true;
+}

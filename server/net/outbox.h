@@ -1,0 +1,69 @@
+/* A connection's output. Replies are held, in order, until the ticks that they speak of are on
+ * disk; notifications go straight to what is ready to send. Everything in it is whole lines. */
+#ifndef SERVER_NET_OUTBOX_H
+#define SERVER_NET_OUTBOX_H
+
+#include "ecs/base/array.h"
+#include "ecs/base/buffer.h"
+#include "protocol/error.h"
+
+typedef struct {
+    size_t end; /* of these replies, among the held */
+    uint64_t gate;
+} held_run;
+
+typedef struct {
+    ecs_buffer held; /* replies are appended here, and then sealed */
+    ARRAY(held_run) runs;
+    ecs_buffer ready;
+    size_t sent;    /* of the ready bytes */
+    size_t largest; /* addition since it was last empty */
+} outbox;
+
+/* Has the replies appended since the last seal wait for a gate. */
+void outbox_seal(outbox *out, uint64_t gate);
+
+/* Turns the replies appended since the last seal into errors. */
+void outbox_revoke_unsealed(outbox *out, const rpc_error *error);
+
+/* Readies the replies whose gates are open. Given an error, it readies all the rest as that. */
+void outbox_release(outbox *out, uint64_t synced, const rpc_error *error);
+
+void outbox_push(outbox *out, const ecs_buffer *notification);
+
+/* Drops all but the line that is on its way. */
+void outbox_abandon(outbox *out);
+
+/* Writes what the socket will take. Gives false if it is broken. */
+bool outbox_send(outbox *out, int socket);
+
+void outbox_clear(outbox *out);
+
+static inline bool outbox_is_holding(const outbox *out)
+{
+    return out->runs.count > 0;
+}
+
+static inline size_t outbox_ready_size(const outbox *out)
+{
+    return out->ready.size - out->sent;
+}
+
+static inline size_t outbox_size(const outbox *out)
+{
+    return outbox_ready_size(out) + out->held.size;
+}
+
+/* How far the peer is behind, not counting the one large message that it may be reading. */
+static inline size_t outbox_backlog(const outbox *out)
+{
+    return outbox_ready_size(out) - size_min(outbox_ready_size(out), out->largest);
+}
+
+/* Whether output was lost for want of memory, after which the connection is of no use. */
+static inline bool outbox_is_broken(const outbox *out)
+{
+    return out->held.failed || out->ready.failed;
+}
+
+#endif

@@ -1,0 +1,15 @@
+/* A connection's requests, taken in order. A read is answered at once, unless it is behind a write.
+ * A write joins its room's queue. A control request waits until all before it are answered, and
+ * nothing after it is read until it has been. */
+#ifndef SERVER_NET_SESSION_H
+#define SERVER_NET_SESSION_H
+
+#include "server/net/connection.h"
+
+/* Gets on with the connection's requests, until it must wait or has had its share of the turn. */
+void session_advance(connection *self);
+
+/* Runs a message and appends its reply, unsealed. Given `refusal`, it runs nothing but reads. */
+void session_answer(connection *self, const rpc_message *message, const rpc_error *refusal);
+
+#endif

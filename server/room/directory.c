@@ -1,0 +1,82 @@
+#include "server/room/directory.h"
+
+#include <stdlib.h>
+
+#include "ecs/base/spelling.h"
+#include "protocol/json_write.h"
+#include "server/room/room.h"
+
+bool directory_init(directory *rooms)
+{
+    rooms->by_name = (hash_map){0};
+    return uv_mutex_init(&rooms->lock) == 0;
+}
+
+void directory_fini(directory *rooms)
+{
+    map_clear(NULL, &rooms->by_name);
+    uv_mutex_destroy(&rooms->lock);
+}
+
+bool directory_add(directory *rooms, room *added, rpc_error *error)
+{
+    uv_mutex_lock(&rooms->lock);
+    bool is_taken = map_find_name(&rooms->by_name, added->name) != NULL;
+    bool is_added = !is_taken && map_reserve(NULL, &rooms->by_name, 1);
+    if (is_added)
+        map_insert_name(&rooms->by_name, added->name);
+    uv_mutex_unlock(&rooms->lock);
+    if (is_taken)
+        return rpc_fail(error, RPC_CONFLICT, "a room is already named \"%s\"", added->name);
+    return is_added || rpc_fail_no_memory(error);
+}
+
+void directory_remove(directory *rooms, const room *removed)
+{
+    uv_mutex_lock(&rooms->lock);
+    map_remove_name(&rooms->by_name, removed->name);
+    uv_mutex_unlock(&rooms->lock);
+}
+
+room_address directory_find(directory *rooms, const char *name, rpc_error *error)
+{
+    room_address address = {0};
+    uv_mutex_lock(&rooms->lock);
+    char *found = map_find_name(&rooms->by_name, name);
+    if (found) {
+        address.room = CONTAINER_OF(found, room, name);
+        address.owner = address.room->owner;
+    } else {
+        spelling search = spelling_begin(name);
+        spelling_consider_names(&search, &rooms->by_name);
+        rpc_set_error(error, RPC_NOT_FOUND, "no room is named \"%.255s\"", name);
+        rpc_suggest(error, search.nearest);
+    }
+    uv_mutex_unlock(&rooms->lock);
+    return address;
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+bool directory_write_list(directory *rooms, ecs_buffer *out)
+{
+    ARRAY(char *) names = {0};
+    uv_mutex_lock(&rooms->lock);
+    bool has_room = ARRAY_RESERVE(NULL, &names, rooms->by_name.count + 1);
+    size_t cursor = 0;
+    for (const map_entry *entry; has_room && (entry = map_next(&rooms->by_name, &cursor));)
+        ARRAY_APPEND(&names, entry->pointer);
+    if (has_room)
+        qsort(names.items, names.count, sizeof *names.items, compare_names);
+    for (size_t i = 0; i < names.count; i++) {
+        json_open_item(out, '{');
+        room_write_summary(CONTAINER_OF(names.items[i], room, name), out);
+        json_close(out, '}');
+    }
+    uv_mutex_unlock(&rooms->lock);
+    ARRAY_CLEAR(NULL, &names);
+    return has_room;
+}

@@ -1,0 +1,36 @@
+/* Every room by name, for all threads. It is consulted to join, create, delete and list, and never
+ * on the path of a read or write. A room is entered and removed only by the worker that owns it. */
+#ifndef SERVER_ROOM_DIRECTORY_H
+#define SERVER_ROOM_DIRECTORY_H
+
+#include <uv.h>
+
+#include "ecs/base/map.h"
+#include "protocol/error.h"
+
+typedef struct room room;
+typedef struct worker worker;
+
+typedef struct {
+    uv_mutex_t lock;
+    hash_map by_name;
+} directory;
+
+bool directory_init(directory *rooms);
+void directory_fini(directory *rooms);
+
+ECS_NODISCARD bool directory_add(directory *rooms, room *added, rpc_error *error);
+void directory_remove(directory *rooms, const room *removed);
+
+typedef struct {
+    worker *owner; /* NULL if there is no such room */
+    room *room;    /* only its owner may use this */
+} room_address;
+
+/* A missing room is an error that suggests the nearest name. */
+room_address directory_find(directory *rooms, const char *name, rpc_error *error);
+
+/* Appends each room's summary as an item, in order of name. Gives false without memory. */
+ECS_NODISCARD bool directory_write_list(directory *rooms, ecs_buffer *out);
+
+#endif

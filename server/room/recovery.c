@@ -1,0 +1,146 @@
+#include "server/room/recovery.h"
+
+#include <stdio.h>
+
+#include "server/log.h"
+#include "server/room/room.h"
+
+typedef struct {
+    server *shared;
+    database *db;
+    size_t rooms;
+    size_t entities;
+    ecs_error error;
+} recovery;
+
+/* The rebuild functions give what is wrong, or NULL. */
+
+static const char *rebuild_space(shared_space *space, const stream_contents *contents)
+{
+    ecs_status status =
+        ecs_id_space_apply(space->ids, contents->snapshot.data, contents->snapshot.size);
+    decoder records = {.at = contents->journal.data, .left = contents->journal.size};
+    while (status == ECS_OK && records.left > 0) {
+        moment when;
+        decoder changes;
+        status = stream_read_record(&records, &when, &changes)
+                     ? ecs_id_space_apply(space->ids, changes.at, changes.left)
+                     : ECS_ERR_CORRUPT;
+    }
+    return status == ECS_OK ? NULL : ecs_status_text(status);
+}
+
+static bool recover_space(recovery *state, const stream_identity *identity,
+                          const stream_contents *contents, const char *fault)
+{
+    worker *owner = worker_for_room(state->shared, identity->name);
+    shared_space *space = shared_space_add(owner, identity->name, true);
+    if (!space)
+        return false;
+    stream_resume(&space->stored, &owner->log, identity->id, contents);
+    if (!fault)
+        fault = rebuild_space(space, contents);
+    space->is_damaged = fault != NULL;
+    if (fault)
+        log_line(LOG_ERROR, "id_space \"%s\" cannot be loaded: %s", identity->name, fault);
+    return true;
+}
+
+static const char *load_snapshot(recovery *state, room *self, const stream_contents *contents)
+{
+    ecs_world_options options = room_world_options(self);
+    if (contents->snapshots.count == 0)
+        return ecs_world_create(&options, &self->world) == ECS_OK ? NULL : "out of memory";
+    if (ecs_world_load(&options, contents->snapshot.data, contents->snapshot.size, &self->world,
+                       &state->error) != ECS_OK)
+        return state->error.message;
+
+    self->entities_at_snapshot = ecs_entity_count(self->world);
+    for (size_t i = 0; i < contents->snapshots.count; i++) {
+        const snapshot_info *info = &contents->snapshots.items[i];
+        self->now = (moment){info->tick, info->frame};
+        if (info->is_requested &&
+            !ARRAY_PUSH(NULL, &self->snapshots, (kept_snapshot){.info = *info}))
+            return "out of memory";
+    }
+    return NULL;
+}
+
+static const char *rebuild_room(recovery *state, room *self, const stream_contents *contents)
+{
+    const char *fault = load_snapshot(state, self, contents);
+    decoder records = {.at = contents->journal.data, .left = contents->journal.size};
+    while (!fault && records.left > 0) {
+        decoder changes;
+        if (!stream_read_record(&records, &self->now, &changes))
+            return "its journal is malformed";
+        if (ecs_changes_apply(self->world, changes.at, changes.left) != ECS_OK)
+            return ecs_last_error(self->world)->message;
+    }
+    return fault;
+}
+
+static bool mark_damaged(room *self, const char *fault)
+{
+    log_line(LOG_ERROR, "room \"%s\" cannot be loaded, and is left as it is: %s", self->name,
+             fault);
+    self->damage = strdup(fault);
+    ecs_world_destroy(self->world);
+    self->world = NULL;
+    return self->damage != NULL;
+}
+
+static bool recover_room(recovery *state, const stream_identity *identity,
+                         const stream_contents *contents, const char *fault)
+{
+    worker *owner = worker_for_room(state->shared, identity->id_space);
+    room *self = room_allocate(owner, identity->name, true);
+    if (!self)
+        return false;
+    stream_resume(&self->stored, &owner->log, identity->id, contents);
+    self->space = identity->id_space ? shared_space_find(owner, identity->id_space) : NULL;
+    if (self->space)
+        self->space->room_count++;
+    if (identity->id_space && (!self->space || self->space->is_damaged))
+        fault = "its id_space is damaged";
+    if (!fault)
+        fault = rebuild_room(state, self, contents);
+
+    arena scratch = {0};
+    bool is_open =
+        (!fault || mark_damaged(self, fault)) && room_open(self, &(rpc_error){.memory = &scratch});
+    arena_clear(&scratch);
+    if (!is_open) {
+        room_discard(self);
+    } else if (self->world) {
+        state->rooms++;
+        state->entities += ecs_entity_count(self->world);
+    }
+    return is_open;
+}
+
+static bool recover_stream(void *context, const stream_identity *identity)
+{
+    recovery *state = context;
+    if (identity->id > atomic_load(&state->shared->last_stream))
+        atomic_store(&state->shared->last_stream, identity->id);
+    stream_contents contents;
+    const char *fault =
+        database_read_stream(state->db, identity->id, &contents) ? NULL : database_error(state->db);
+    bool goes_on = identity->kind == STREAM_ROOM ? recover_room(state, identity, &contents, fault)
+                                                 : recover_space(state, identity, &contents, fault);
+    stream_contents_clear(&contents);
+    return goes_on;
+}
+
+bool recover_rooms(server *shared, database *db)
+{
+    recovery state = {.shared = shared, .db = db};
+    uint64_t start = uv_hrtime();
+    if (!database_each_stream(db, recover_stream, &state))
+        return log_failure("cannot read the database: %s", database_error(db));
+    if (state.rooms > 0)
+        log_line(LOG_INFO, "loaded %zu rooms with %zu entities in %.0f ms", state.rooms,
+                 state.entities, (double)(uv_hrtime() - start) / 1e6);
+    return true;
+}

@@ -1,0 +1,224 @@
+#include "server/room/room.h"
+
+#include <stdlib.h>
+
+#include "protocol/methods/methods.h"
+#include "server/log.h"
+#include "server/room/observer.h"
+#include "server/room/options.h"
+#include "server/room/snapshots.h"
+#include "server/room/tick.h"
+
+bool check_name(const char *what, const char *name, rpc_error *error)
+{
+    const char *at = name;
+    while (*at && !control_character_length(at))
+        at++;
+    return (!*at && at > name && at - name <= ECS_MAX_NAME && strcmp(name, "*") != 0) ||
+           rpc_fail(error, RPC_INVALID_PARAMS,
+                    "%s takes 1 to %d bytes with no control characters, and cannot be \"*\"", what,
+                    ECS_MAX_NAME);
+}
+
+room *room_allocate(worker *owner, const char *name, bool is_durable)
+{
+    room *self = memory_named(NULL, offsetof(room, name), name);
+    if (!self)
+        return NULL;
+    self->owner = owner;
+    self->is_durable = is_durable;
+    self->epoch = atomic_fetch_add(&owner->shared->last_epoch, 1) + 1;
+    self->queue_end = &self->queue;
+    budget_init(&self->budget, owner->shared->settings->max_room_memory);
+    list_node *const nodes[] = {&self->members, &self->observers, &self->siblings, &self->due,
+                                &self->drifting};
+    for (size_t i = 0; i < COUNT_OF(nodes); i++)
+        list_init(nodes[i]);
+    return self;
+}
+
+ecs_world_options room_world_options(room *self)
+{
+    const config *settings = self->owner->shared->settings;
+    return (ecs_world_options){
+        .allocator = &self->budget.allocator,
+        .id_space = self->space ? self->space->ids : NULL,
+        .context = self,
+        .max_entities = settings->max_entities,
+        .max_query_steps = settings->max_query_steps,
+    };
+}
+
+bool room_open(room *self, rpc_error *error)
+{
+    worker *owner = self->owner;
+    if (self->world)
+        room_options_read(self);
+    if (!directory_add(&owner->shared->rooms, self, error))
+        return false;
+    list_append(&owner->rooms, &self->siblings);
+    atomic_fetch_add(&owner->room_count, 1);
+    uv_timer_init(&owner->loop, &self->timer);
+    room_reschedule(self);
+    return true;
+}
+
+static void free_contents(room *self)
+{
+    room_snapshots_clear(self);
+    ecs_world_destroy(self->world);
+    if (self->space)
+        shared_space_leave(self->space);
+    free(self->damage);
+}
+
+void room_discard(room *self)
+{
+    free_contents(self);
+    memory_free_named(NULL, self, offsetof(room, name));
+}
+
+static void on_timer_closed(uv_handle_t *handle)
+{
+    memory_free_named(NULL, CONTAINER_OF(handle, room, timer), offsetof(room, name));
+}
+
+void room_close(room *self)
+{
+    ECS_ASSERT(list_is_empty(&self->members) && !self->queue);
+    directory_remove(&self->owner->shared->rooms, self);
+    atomic_fetch_sub(&self->owner->room_count, 1);
+    list_remove(&self->siblings);
+    list_remove(&self->due);
+    list_remove(&self->drifting);
+    free_contents(self);
+    uv_close((uv_handle_t *)&self->timer, on_timer_closed);
+}
+
+/* Makes the world, and leaves it in an open transaction that holds its options and context. */
+static bool begin_world(room *self, const cJSON *params, ecs_transaction *setup, rpc_error *error)
+{
+    ecs_world_options options = room_world_options(self);
+    if (ecs_world_create(&options, &self->world) != ECS_OK)
+        return rpc_fail_no_memory(error);
+    *setup = ecs_begin(self->world);
+    rpc_call call = {
+        .params = params, .error = *error, .world = self->world, .budget = &self->budget};
+    self->budget.is_enforced = true;
+    bool succeeded =
+        room_options_write(&call) && rpc_merge_context(&call, rpc_arg(&call, "context"));
+    self->budget.is_enforced = false;
+    *error = call.error;
+    return succeeded;
+}
+
+static bool store_new_room(room *self)
+{
+    worker *owner = self->owner;
+    stream_identity identity = {atomic_fetch_add(&owner->shared->last_stream, 1) + 1, STREAM_ROOM,
+                                self->name, self->space ? self->space->name : NULL};
+    self->gate = journal_open_gate(&owner->log);
+    return stream_create(&self->stored, &owner->log, &identity, room_save_changes, self);
+}
+
+room *room_create(worker *owner, const char *name, const cJSON *params, rpc_error *error)
+{
+    const cJSON *durable = json_member(params, "durable");
+    const cJSON *id_space = json_member(params, "id_space");
+    if (!check_name("a room's name", name, error) || !room_options_check(params, error) ||
+        (id_space && !check_name("an id_space", id_space->valuestring, error)))
+        return NULL;
+    room *self = room_allocate(owner, name, !durable || durable->type == cJSON_True);
+    if (!self) {
+        (void)rpc_fail_no_memory(error);
+        return NULL;
+    }
+    if (room_refuses_writes(self))
+        *error = storage_failure;
+    else if (id_space)
+        self->space = shared_space_enter(owner, id_space->valuestring, self->is_durable, error);
+
+    ecs_transaction setup;
+    if (error->kind || !begin_world(self, params, &setup, error) || !room_open(self, error)) {
+        room_discard(self);
+        return NULL;
+    }
+    if ((self->is_durable && !store_new_room(self)) || ecs_commit(self->world, setup) != ECS_OK) {
+        room_close(self);
+        (void)rpc_fail_no_memory(error);
+        return NULL;
+    }
+    log_line(LOG_INFO, "created room \"%s\"", name);
+    return self;
+}
+
+/* Gives the room's indexes back for its neighbours to reuse. Failing to only wastes them. */
+static void return_handles(room *self)
+{
+    if (self->space->room_count == 1)
+        ecs_id_space_retire_free(self->space->ids);
+    else if (!self->world || ecs_world_reset(self->world) != ECS_OK)
+        return;
+    shared_space_journal(self->space);
+}
+
+bool room_delete(room *self, rpc_error *error)
+{
+    worker *owner = self->owner;
+    if (room_refuses_writes(self)) {
+        *error = storage_failure;
+        return false;
+    }
+    if (self->queue)
+        room_tick(self, TICK_COMMANDS);
+    if (self->is_durable && !stream_drop(&self->stored))
+        return rpc_fail_no_memory(error);
+
+    rpc_error notice = {.memory = error->memory};
+    rpc_set_error(&notice, RPC_NOT_FOUND, "the room \"%s\" has been deleted", self->name);
+    LIST_EACH (node, &self->members) {
+        connection *member = CONTAINER_OF(node, connection, member);
+        room_leave(member);
+        connection_warn(member, &notice);
+        connection_wake(member);
+    }
+    if (self->space)
+        return_handles(self);
+    /* Sent before the name is free, so that the store hears of this before any successor. */
+    journal_submit(&owner->log, owner->shared->writer);
+    log_line(LOG_INFO, "deleted room \"%s\"", self->name);
+    room_close(self);
+    return true;
+}
+
+void room_join(room *self, connection *member)
+{
+    member->room = self;
+    list_append(&self->members, &member->member);
+    atomic_fetch_add(&self->member_count, 1);
+}
+
+void room_leave(connection *member)
+{
+    if (!member->room)
+        return;
+    ECS_ASSERT(member->queued == 0);
+    observers_end_all(member);
+    list_remove(&member->member);
+    atomic_fetch_sub(&member->room->member_count, 1);
+    member->room = NULL;
+}
+
+void room_write_summary(const room *self, ecs_buffer *out)
+{
+    json_text_member(out, "name", self->name);
+    json_bool_member(out, "durable", self->is_durable);
+    if (self->space)
+        json_text_member(out, "id_space", self->space->name);
+    json_key(out, "tick_rate");
+    json_double(out, atomic_load(&self->tick_rate));
+    json_bool_member(out, "paused", atomic_load(&self->is_paused));
+    json_count_member(out, "connections", atomic_load(&self->member_count));
+    if (self->damage)
+        json_text_member(out, "damage", self->damage);
+}

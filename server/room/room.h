@@ -1,0 +1,98 @@
+/* A room: a world, the connections in it, its queue of commands, and its stored stream. Only its
+ * worker touches it, except that any thread may read its summary under the directory's lock. */
+#ifndef SERVER_ROOM_ROOM_H
+#define SERVER_ROOM_ROOM_H
+
+#include "protocol/call.h"
+#include "server/net/connection.h"
+#include "server/room/shared_space.h"
+
+typedef struct queued_message queued_message;
+
+/* A snapshot that a user asked for. Only a room that is not durable keeps the bytes here. */
+typedef struct {
+    snapshot_info info;
+    ecs_buffer bytes;
+} kept_snapshot;
+
+struct room {
+    worker *owner;
+    ecs_world *world; /* NULL if what is stored of it is damaged */
+    char *damage;
+    memory_budget budget;
+    shared_space *space; /* or NULL */
+    uint64_t epoch;
+    moment now;
+
+    /* Copies of the options, which are properties of the world, and so are stored with it. */
+    _Atomic double tick_rate;
+    atomic_bool is_paused;
+    bool has_new_options;
+
+    uv_timer_t timer;
+    uint64_t next_frame_ns;
+    uint64_t dropped_frames;
+
+    queued_message *queue;
+    queued_message **queue_end;
+    size_t queued_bytes;
+
+    list_node members;
+    atomic_size_t member_count;
+    list_node observers;
+
+    bool is_durable;
+    stream stored;
+    uint64_t gate; /* of its latest tick that a reply could reveal */
+    size_t entities_at_snapshot;
+    ARRAY(kept_snapshot) snapshots;
+
+    /* Its places in its worker's lists. */
+    list_node siblings;
+    list_node due;
+    list_node drifting;
+
+    char name[];
+};
+
+/* A room with no world yet, that nobody can find. NULL without memory. */
+room *room_allocate(worker *owner, const char *name, bool is_durable);
+ecs_world_options room_world_options(room *self);
+
+/* Lists the room in the directory and starts its ticks. If that fails, room_discard() it. */
+ECS_NODISCARD bool room_open(room *self, rpc_error *error);
+void room_discard(room *self);
+
+/* Frees an open room that has no members, and leaves what is stored alone. */
+void room_close(room *self);
+
+/* Creates a room from the params of room.create, or with only a name if `params` is NULL. */
+room *room_create(worker *owner, const char *name, const cJSON *params, rpc_error *error);
+
+/* Answers its queue, puts its members out, and deletes what is stored of it. */
+ECS_NODISCARD bool room_delete(room *self, rpc_error *error);
+
+void room_join(room *self, connection *member);
+
+/* Does nothing to a connection that is in no room. It must have nothing queued. */
+void room_leave(connection *member);
+
+/* Whether the disk's failure stops the room from changing. */
+static inline bool room_refuses_writes(const room *self)
+{
+    return self->is_durable && self->owner->is_storage_failing;
+}
+
+/* What a reply about the room must wait for. While the disk fails, reads go on regardless. */
+static inline uint64_t room_gate(const room *self)
+{
+    return room_refuses_writes(self) ? 0 : self->gate;
+}
+
+/* Appends the members that room.list gives. */
+void room_write_summary(const room *self, ecs_buffer *out);
+
+/* Whether a room, an id space or a snapshot may have this name. */
+ECS_NODISCARD bool check_name(const char *what, const char *name, rpc_error *error);
+
+#endif

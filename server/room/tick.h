@@ -1,0 +1,34 @@
+/* A room's queue and its ticks.
+ *
+ * A tick is one transaction on the world: the queued commands in order, each atomic; then its net
+ * change goes to the journal and to observers; then the replies are sealed behind its gate. */
+#ifndef SERVER_ROOM_TICK_H
+#define SERVER_ROOM_TICK_H
+
+#include "server/room/room.h"
+
+typedef enum {
+    TICK_COMMANDS,
+    TICK_FRAME,
+    TICK_AWAITED_FRAME, /* somebody will be told of it, so it must be journalled at once */
+} tick_kind;
+
+/* Queues a message, which takes `size` bytes in its connection's arena. False without memory. */
+ECS_NODISCARD bool room_enqueue(connection *sender, const rpc_message *message, size_t size);
+
+/* Whether its queue is so long that its members must wait for the next tick, which wakes them. */
+bool room_is_congested(const room *self);
+
+/* Gives false if the tick was rolled back, for want of memory to journal it. */
+bool room_tick(room *self, tick_kind kind);
+
+/* Starts or stops the timer to suit the room's options and its worker's state. */
+void room_reschedule(room *self);
+
+/* Journals how far the room's tick and frame have come without changing anything. */
+void room_journal_drift(room *self);
+
+/* A stream_saver for the open transaction of a room's world. */
+ecs_status room_save_changes(void *self, ecs_buffer *out);
+
+#endif

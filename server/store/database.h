@@ -1,0 +1,78 @@
+/* The SQLite file: its schema, and each statement that is run on it. docs/storage.md describes it.
+ *
+ * It stores streams. A stream is a room or a shared id space: a journal, which is a sequence of
+ * bytes that only grows, and snapshots, each of which stands for the journal up to a position. A
+ * database belongs to one thread at a time. */
+#ifndef SERVER_STORE_DATABASE_H
+#define SERVER_STORE_DATABASE_H
+
+#include "ecs/base/array.h"
+#include "ecs/base/buffer.h"
+
+typedef struct database database;
+
+typedef enum {
+    STREAM_ID_SPACE,
+    STREAM_ROOM,
+} stream_kind;
+
+typedef struct {
+    uint64_t id;
+    stream_kind kind;
+    const char *name;
+    const char *id_space; /* of a room, or NULL */
+} stream_identity;
+
+typedef struct {
+    uint64_t id;
+    uint64_t position;
+    uint64_t tick;
+    uint64_t frame;
+    uint64_t size;
+    uint64_t created_at; /* in seconds since 1970 */
+    bool is_requested;   /* by a user, so it outlives newer ones */
+    char label[ECS_MAX_NAME + 1];
+} snapshot_info;
+
+/* Opens or creates the file, refusing one that is not ours or is of a newer format. Logs why it
+ * fails. `shown_path` is for messages. */
+database *database_open(const char *path, const char *shown_path);
+void database_close(database *db);
+
+/* Why the latest call failed. */
+const char *database_error(const database *db);
+
+/* Writes come between these. Failure is sticky, and the commit reports it, having rolled back. */
+void database_begin(database *db);
+bool database_commit(database *db);
+
+void database_create_stream(database *db, const stream_identity *stream);
+void database_drop_stream(database *db, uint64_t stream);
+void database_append(database *db, uint64_t stream, uint64_t position, uint64_t tick,
+                     const ecs_buffer *bytes);
+
+/* A snapshot's chunks count for nothing until it is published, which also drops the journal and
+ * the unrequested snapshots that it makes needless. */
+void database_put_chunk(database *db, uint64_t stream, uint64_t snapshot, uint64_t position,
+                        const void *bytes, size_t size);
+void database_publish(database *db, uint64_t stream, const snapshot_info *snapshot);
+void database_release_snapshot(database *db, uint64_t stream, uint64_t snapshot);
+
+/* Visits the streams, id spaces first, until the visitor gives false. */
+bool database_each_stream(database *db, bool (*visit)(void *context, const stream_identity *stream),
+                          void *context);
+
+typedef ARRAY(snapshot_info) snapshot_list;
+
+/* All that is needed to rebuild a stream. */
+typedef struct {
+    snapshot_list snapshots; /* oldest first */
+    ecs_buffer snapshot;     /* the newest, if there is one */
+    ecs_buffer journal;      /* from the newest snapshot's position on */
+} stream_contents;
+
+/* Verifies checksums, and that nothing is missing. Clear the contents either way. */
+bool database_read_stream(database *db, uint64_t stream, stream_contents *contents);
+void stream_contents_clear(stream_contents *contents);
+
+#endif

@@ -1,0 +1,224 @@
+#include "server/store/journal.h"
+
+#include <stdlib.h>
+
+enum {
+    LARGEST_LAZY_BATCH = 1 << 20,
+    MOST_UNSYNCED = 64 << 20,
+};
+
+typedef uint32_t record_size;
+
+bool journal_is_due(const journal *log)
+{
+    return log->open && log->synced == log->submitted &&
+           (log->is_awaited || log->open->size > LARGEST_LAZY_BATCH);
+}
+
+bool journal_is_congested(const journal *log)
+{
+    return log->unsynced_size > MOST_UNSYNCED;
+}
+
+void journal_submit(journal *log, store *writer)
+{
+    if (!log->open)
+        return;
+    store_submit(writer, log->open);
+    log->open = NULL;
+    log->submitted++;
+    log->is_awaited = false;
+}
+
+static void forget_names(stream_update *update)
+{
+    free((char *)update->identity.name);
+    free((char *)update->identity.id_space);
+    update->identity.name = NULL;
+    update->identity.id_space = NULL;
+}
+
+static void on_batch_synced(task *self)
+{
+    store_batch *batch = CONTAINER_OF(self, store_batch, receipt.task);
+    journal *log = batch->receipt.owner;
+    log->synced++;
+    log->unsynced_size -= batch->size;
+    for (list_node *node; (node = list_shift(&batch->updates));) {
+        stream_update *update = CONTAINER_OF(node, stream_update, node);
+        forget_names(update);
+        ecs_buffer_clear(&update->appended);
+        ARRAY_CLEAR(NULL, &update->released_snapshots);
+        free(update);
+    }
+    free(batch);
+}
+
+static store_batch *open_batch(journal *log)
+{
+    if (log->open || !(log->open = malloc(sizeof *log->open)))
+        return log->open;
+    *log->open = (store_batch){.receipt = {.box = log->box, .run = on_batch_synced, .owner = log}};
+    list_init(&log->open->node);
+    list_init(&log->open->updates);
+    list_init(&log->open->snapshots);
+    return log->open;
+}
+
+static stream_update *open_update(stream *source)
+{
+    if (source->update_batch == journal_open_gate(source->log))
+        return source->update;
+    store_batch *batch = open_batch(source->log);
+    stream_update *update = batch ? malloc(sizeof *update) : NULL;
+    if (!update)
+        return NULL;
+    *update = (stream_update){.identity.id = source->id, .position = source->position};
+    list_init(&update->node);
+    list_append(&batch->updates, &update->node);
+    source->update = update;
+    source->update_batch = journal_open_gate(source->log);
+    return update;
+}
+
+bool stream_create(stream *source, journal *log, const stream_identity *identity, stream_saver save,
+                   void *subject)
+{
+    *source = (stream){.log = log, .id = identity->id};
+    stream_update *update = open_update(source);
+    if (!update)
+        return false;
+    update->identity.kind = identity->kind;
+    update->identity.name = strdup(identity->name);
+    update->identity.id_space = identity->id_space ? strdup(identity->id_space) : NULL;
+    if (update->identity.name && (update->identity.id_space || !identity->id_space) &&
+        stream_append(source, (moment){0}, save, subject))
+        return true;
+    forget_names(update);
+    return false;
+}
+
+void stream_resume(stream *source, journal *log, uint64_t id, const stream_contents *contents)
+{
+    *source = (stream){.log = log, .id = id};
+    if (contents->snapshots.count > 0) {
+        const snapshot_info *newest = &contents->snapshots.items[contents->snapshots.count - 1];
+        source->last_snapshot = newest->id;
+        source->snapshot_position = newest->position;
+        source->snapshot_size = newest->size;
+    }
+    source->position = source->snapshot_position + contents->journal.size;
+}
+
+bool stream_drop(stream *source)
+{
+    stream_update *update = open_update(source);
+    if (!update)
+        return false;
+    forget_names(update);
+    update->drops_stream = true;
+    return true;
+}
+
+/* Brings the counts up to date with the bytes in the stream's open update. */
+static void account(stream *source)
+{
+    uint64_t position = source->update->position + source->update->appended.size;
+    source->log->open->size += position - source->position;
+    source->log->unsynced_size += position - source->position;
+    source->position = position;
+}
+
+bool stream_append(stream *source, moment when, stream_saver save, void *subject)
+{
+    stream_update *update = open_update(source);
+    if (!update)
+        return false;
+    ecs_buffer *out = &update->appended;
+    size_t start = out->size;
+    encode_number(out, when.tick);
+    encode_number(out, when.frame);
+    record_size size = 0;
+    buffer_append(out, &size, sizeof size);
+    size_t body = out->size;
+    if (out->failed || save(subject, out) != ECS_OK || out->size - body > UINT32_MAX) {
+        buffer_truncate(out, start);
+        return false;
+    }
+    size = (record_size)(out->size - body);
+    if (size == 0 && when.tick == 0 && source->position > 0) {
+        buffer_truncate(out, start);
+        return true;
+    }
+    memcpy(out->data + body - sizeof size, &size, sizeof size);
+    update->tick = when.tick;
+    account(source);
+    return true;
+}
+
+void stream_retract(stream *source, uint64_t position)
+{
+    if (position == source->position)
+        return;
+    buffer_truncate(&source->update->appended, position - source->update->position);
+    account(source);
+}
+
+bool stream_read_record(decoder *in, moment *when, decoder *changes)
+{
+    when->tick = decode_number(in, UINT64_MAX);
+    when->frame = decode_number(in, UINT64_MAX);
+    record_size size = 0;
+    const char *stored_size = decode_raw(in, sizeof size);
+    if (stored_size)
+        memcpy(&size, stored_size, sizeof size);
+    *changes = (decoder){.at = decode_raw(in, size), .left = size};
+    return !in->failed;
+}
+
+bool stream_wants_snapshot(const stream *source, size_t least)
+{
+    return source->position - source->snapshot_position >=
+           size_max(least, source->snapshot_size * 2);
+}
+
+static void on_snapshot_done(task *self)
+{
+    snapshot_job *job = CONTAINER_OF(self, snapshot_job, receipt.task);
+    journal *log = job->receipt.owner;
+    log->snapshots_done++;
+    ecs_buffer_clear(&job->bytes);
+    free(job);
+}
+
+bool stream_snapshot(stream *source, snapshot_info *info, stream_saver save, void *subject)
+{
+    journal *log = source->log;
+    ecs_buffer bytes = {0};
+    snapshot_job *job =
+        open_batch(log) && save(subject, &bytes) == ECS_OK ? malloc(sizeof *job) : NULL;
+    if (!job) {
+        ecs_buffer_clear(&bytes);
+        return false;
+    }
+    info->id = ++source->last_snapshot;
+    info->position = source->snapshot_position = source->position;
+    info->size = source->snapshot_size = bytes.size;
+    *job = (snapshot_job){
+        .receipt = {.box = log->box, .run = on_snapshot_done, .owner = log},
+        .stream = source->id,
+        .info = *info,
+        .bytes = bytes,
+    };
+    list_init(&job->node);
+    list_append(&log->open->snapshots, &job->node);
+    log->snapshots_begun++;
+    log->is_awaited = true;
+    return true;
+}
+
+bool stream_release_snapshot(stream *source, uint64_t snapshot)
+{
+    stream_update *update = open_update(source);
+    return update && ARRAY_PUSH(NULL, &update->released_snapshots, snapshot);
+}

@@ -1,0 +1,89 @@
+/* One loop's side of the store: the batch that it is filling, and how far the disk has come.
+ *
+ * Batches are numbered from 1. Whatever must not be revealed before it is durable waits for the
+ * number of the batch that holds it, which is called its gate. Gate 0 is always open. */
+#ifndef SERVER_STORE_JOURNAL_H
+#define SERVER_STORE_JOURNAL_H
+
+#include "ecs/base/codec.h"
+#include "server/store/store.h"
+
+typedef struct {
+    mailbox *box;
+    store_batch *open; /* NULL until there is something to put in it */
+    uint64_t submitted;
+    uint64_t synced;
+    uint64_t snapshots_begun;
+    uint64_t snapshots_done;
+    size_t unsynced_size;
+    bool is_awaited; /* somebody is waiting for the open batch */
+} journal;
+
+/* The loop's record of one stream. */
+typedef struct {
+    journal *log;
+    uint64_t id;
+    uint64_t position; /* the journal's end */
+    stream_update *update;
+    uint64_t update_batch; /* `update` is valid only while this batch is open */
+
+    uint64_t last_snapshot;
+    uint64_t snapshot_position;
+    size_t snapshot_size;
+} stream;
+
+static inline uint64_t journal_open_gate(const journal *log)
+{
+    return log->submitted + 1;
+}
+
+/* Has the batch sent without delay, if it has not gone already. */
+static inline void journal_await(journal *log, uint64_t gate)
+{
+    log->is_awaited |= gate > log->submitted;
+}
+
+/* Whether the open batch should go now. One at a time makes for fewer and larger rows. */
+bool journal_is_due(const journal *log);
+
+/* Whether the disk is so far behind that writers should wait. */
+bool journal_is_congested(const journal *log);
+
+void journal_submit(journal *log, store *writer);
+
+/* Those that can fail give false for want of memory, and have then done nothing. */
+
+/* Appends what a record or a snapshot holds. */
+typedef ecs_status (*stream_saver)(void *subject, ecs_buffer *out);
+
+/* Starts a stream with its first record. */
+ECS_NODISCARD bool stream_create(stream *source, journal *log, const stream_identity *identity,
+                                 stream_saver save, void *subject);
+
+/* Takes up a stream where its stored contents end. */
+void stream_resume(stream *source, journal *log, uint64_t id, const stream_contents *contents);
+ECS_NODISCARD bool stream_drop(stream *source);
+
+/* The tick and frame that a stream has reached. Both are 0 for an id space. */
+typedef struct {
+    uint64_t tick;
+    uint64_t frame;
+} moment;
+
+/* Appends a record, unless it would say nothing: no changes, at moment zero, and not the first. */
+ECS_NODISCARD bool stream_append(stream *source, moment when, stream_saver save, void *subject);
+
+/* Takes back the records after `position`, which are still in the open batch. */
+void stream_retract(stream *source, uint64_t position);
+
+/* Reads the next record of a stored journal. */
+bool stream_read_record(decoder *in, moment *when, decoder *changes);
+
+/* Whether the journal has grown enough to be worth replacing with a snapshot. */
+bool stream_wants_snapshot(const stream *source, size_t least);
+
+/* Sends off a snapshot of what `save` appends. Completes `info`, which says if it is requested. */
+bool stream_snapshot(stream *source, snapshot_info *info, stream_saver save, void *subject);
+ECS_NODISCARD bool stream_release_snapshot(stream *source, uint64_t snapshot);
+
+#endif

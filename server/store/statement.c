@@ -1,0 +1,98 @@
+#include "server/store/statement.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "ecs/base/hash.h"
+
+bool sql_fail(database *db, const char *format, ...)
+{
+    if (db->has_failed)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(db->error, sizeof db->error, format, arguments);
+    va_end(arguments);
+    db->has_failed = true;
+    return false;
+}
+
+static bool succeeded(database *db, int code)
+{
+    return code == SQLITE_OK || sql_fail(db, "%s", sqlite3_errmsg(db->connection));
+}
+
+static sqlite3_stmt *prepare(database *db, const char *text)
+{
+    const map_entry *known = map_find(&db->statements, (uintptr_t)text);
+    if (known)
+        return known->pointer;
+    sqlite3_stmt *statement = NULL;
+    if (!map_reserve(NULL, &db->statements, 1))
+        sql_fail(db, "out of memory");
+    else if (succeeded(db, sqlite3_prepare_v3(db->connection, text, -1, SQLITE_PREPARE_PERSISTENT,
+                                              &statement, NULL)))
+        map_insert(&db->statements, (uintptr_t)text)->pointer = statement;
+    return statement;
+}
+
+static int bind(sqlite3_stmt *statement, int position, const sql_value *value)
+{
+    switch (value->type) {
+    case SQLITE_INTEGER:
+        return sqlite3_bind_int64(statement, position, (sqlite3_int64)value->number);
+    case SQLITE_TEXT:
+        return sqlite3_bind_text(statement, position, value->bytes, -1, SQLITE_STATIC);
+    case SQLITE_BLOB:
+        return sqlite3_bind_blob64(statement, position, value->bytes, value->number, SQLITE_STATIC);
+    default:
+        return sqlite3_bind_null(statement, position);
+    }
+}
+
+sqlite3_stmt *sql_query(database *db, const char *text, const sql_value *values)
+{
+    sqlite3_stmt *statement = db->has_failed ? NULL : prepare(db, text);
+    for (int i = 0; statement && values && values[i].type; i++)
+        succeeded(db, bind(statement, i + 1, &values[i]));
+    return statement;
+}
+
+bool sql_next(database *db, sqlite3_stmt *rows)
+{
+    int code = db->has_failed ? SQLITE_DONE : sqlite3_step(rows);
+    if (code == SQLITE_ROW)
+        return true;
+    if (code != SQLITE_DONE)
+        succeeded(db, code);
+    sqlite3_reset(rows);
+    return false;
+}
+
+void sql_run(database *db, const char *text, const sql_value *values)
+{
+    sqlite3_stmt *rows = sql_query(db, text, values);
+    while (sql_next(db, rows))
+        continue;
+}
+
+uint64_t sql_read_number(database *db, const char *text)
+{
+    uint64_t number = 0;
+    for (sqlite3_stmt *rows = sql_query(db, text, NULL); sql_next(db, rows);)
+        number = sql_column_number(rows, 0);
+    return number;
+}
+
+uint64_t sql_checksum(uint64_t stream, uint64_t snapshot, uint64_t position, const void *bytes,
+                      size_t size)
+{
+    uint64_t place[] = {stream, snapshot, position};
+    return hash_bytes(bytes, size, hash_bytes(place, sizeof place, 0));
+}
+
+uint64_t sql_snapshot_checksum(uint64_t stream, const snapshot_info *snapshot)
+{
+    uint64_t facts[] = {snapshot->tick, snapshot->frame, snapshot->size};
+    return sql_checksum(stream, snapshot->id, snapshot->position, facts, sizeof facts);
+}

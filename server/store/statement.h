@@ -1,0 +1,62 @@
+/* Running SQL on the database's connection. Values are always bound, never spliced. */
+#ifndef SERVER_STORE_STATEMENT_H
+#define SERVER_STORE_STATEMENT_H
+
+#include <sqlite3.h>
+
+#include "ecs/base/map.h"
+#include "server/store/database.h"
+
+struct database {
+    sqlite3 *connection;
+    hash_map statements; /* prepared once, by the address of their text */
+    bool has_failed;
+    bool has_freed_pages;
+    char error[256];
+};
+
+typedef struct {
+    int type; /* SQLITE_INTEGER and so on; 0 ends a list */
+    uint64_t number;
+    const void *bytes;
+} sql_value;
+
+static inline sql_value sql_number(uint64_t number)
+{
+    return (sql_value){.type = SQLITE_INTEGER, .number = number};
+}
+
+static inline sql_value sql_text(const char *text)
+{
+    return (sql_value){.type = text ? SQLITE_TEXT : SQLITE_NULL, .bytes = text};
+}
+
+static inline sql_value sql_blob(const void *bytes, size_t size)
+{
+    return (sql_value){.type = SQLITE_BLOB, .number = size, .bytes = bytes};
+}
+
+#define SQL_VALUES(...) ((const sql_value[]){__VA_ARGS__, {0}})
+
+/* Marks the database failed, keeping the first reason. Gives false. */
+PRINTF_LIKE(2) bool sql_fail(database *db, const char *format, ...);
+
+/* Binds a statement, whose text is static, for sql_next() to step through to its end. `values` may
+ * be NULL. Once the database has failed these do nothing, and give NULL and false. */
+sqlite3_stmt *sql_query(database *db, const char *text, const sql_value *values);
+bool sql_next(database *db, sqlite3_stmt *rows);
+
+void sql_run(database *db, const char *text, const sql_value *values);
+uint64_t sql_read_number(database *db, const char *text);
+
+static inline uint64_t sql_column_number(sqlite3_stmt *row, int column)
+{
+    return (uint64_t)sqlite3_column_int64(row, column);
+}
+
+/* Ties bytes to their place, so that a row is found out if any of its key is damaged too. */
+uint64_t sql_checksum(uint64_t stream, uint64_t snapshot, uint64_t position, const void *bytes,
+                      size_t size);
+uint64_t sql_snapshot_checksum(uint64_t stream, const snapshot_info *snapshot);
+
+#endif
