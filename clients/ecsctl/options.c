@@ -73,6 +73,8 @@ ctl_status options_read_token(char **token)
 {
     const char *text = variable("ECSD_TOKEN");
     const char *path = variable("ECSD_TOKEN_FILE");
+    if (text && path)
+        return output_failure(CTL_MISUSED, "ECSD_TOKEN and ECSD_TOKEN_FILE are both set: keep one");
     if (text) {
         *token = strdup(text);
         return *token ? CTL_OK : output_no_memory();
