@@ -90,8 +90,12 @@ static rpc_message *create(arena *memory, size_t count)
     return message;
 }
 
-static bool keep_fault(rpc_request *request, const rpc_error *error)
+/* A faulty request keeps its method where that can be read, since a failed join has an effect. */
+static bool keep_fault(rpc_request *request, const cJSON *value, const rpc_error *error)
 {
+    const cJSON *name = json_member(value, "method");
+    if (name && name->type == cJSON_String)
+        request->method = rpc_method_named(name->valuestring);
     request->fault = arena_copy(error->memory, error, sizeof *error);
     return request->fault != NULL;
 }
@@ -103,7 +107,7 @@ static const rpc_message *unreadable(const cJSON *tree, const rpc_error *error)
         return NULL;
     message->is_awaited = true;
     message->requests[0] = (rpc_request){.id = usable_id(tree), .wants_reply = true};
-    return keep_fault(&message->requests[0], error) ? message : NULL;
+    return keep_fault(&message->requests[0], tree, error) ? message : NULL;
 }
 
 const rpc_message *rpc_message_read(arena *memory, const char *text, size_t length,
@@ -131,7 +135,7 @@ const rpc_message *rpc_message_read(arena *memory, const char *text, size_t leng
     rpc_request *request = message->requests;
     for (const cJSON *value = is_batch ? tree->child : tree; value; value = value->next) {
         if (!read_request(value, caller, is_batch, request, &error)) {
-            if (!keep_fault(request, &error))
+            if (!keep_fault(request, value, &error))
                 return NULL;
         } else if (request->method->effect > message->effect) {
             message->effect = request->method->effect;

@@ -8,12 +8,20 @@
 #define RPC_METHOD_ADDRESS(method) &(method),
 const rpc_method *const rpc_methods[] = {RPC_METHODS(RPC_METHOD_ADDRESS) NULL};
 
-const rpc_method *rpc_method_find(const char *name, rpc_error *error)
+const rpc_method *rpc_method_named(const char *name)
 {
     for (const rpc_method *const *method = rpc_methods; *method; method++) {
         if ((*method)->name[0] == name[0] && strcmp((*method)->name, name) == 0)
             return *method;
     }
+    return NULL;
+}
+
+const rpc_method *rpc_method_find(const char *name, rpc_error *error)
+{
+    const rpc_method *found = rpc_method_named(name);
+    if (found)
+        return found;
     spelling search = spelling_begin(name);
     for (const rpc_method *const *method = rpc_methods; *method; method++)
         spelling_consider(&search, (*method)->name);

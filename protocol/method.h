@@ -87,7 +87,8 @@ typedef struct {
 /* Every method, ending with NULL. */
 extern const rpc_method *const rpc_methods[];
 
-/* Gives NULL with an error that suggests the nearest name. */
+/* NULL if there is no such method. The second then has an error that suggests the nearest name. */
+const rpc_method *rpc_method_named(const char *name);
 const rpc_method *rpc_method_find(const char *name, rpc_error *error);
 
 /* Checks an object, or NULL for none, against a list of params. `owner` names it in messages. */
