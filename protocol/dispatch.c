@@ -8,7 +8,8 @@ static bool write_result(const rpc_context *context, const rpc_request *request,
 {
     const rpc_method *method = request->method;
     ecs_buffer *out = call->out;
-    out->limit = request->wants_reply ? limit : 0;
+    /* A result that nobody wants is still written before it is dropped, so it needs a bound too. */
+    out->limit = request->wants_reply ? limit : out->size + context->max_reply;
     rpc_result_begin(out, request->id);
     bool succeeded = (method->handler ? method->handler : context->hosted[method->hosted])(call);
     if (!method->is_roomless)

@@ -27,8 +27,9 @@ void session_answer(connection *self, const rpc_message *message, const rpc_erro
 {
     const config *settings = settings_of(self);
     room *joined = self->room;
-    /* A queued read cannot wait for the peer to catch up, as a read that is not queued does. */
-    bool is_swamped = outbox_size(&self->out) > settings->max_output + settings->max_reply;
+    /* What is queued cannot wait for the peer to catch up, as what is still unread does. */
+    bool is_swamped =
+        message->is_awaited && outbox_size(&self->out) > settings->max_output + settings->max_reply;
     rpc_context context = {
         .memory = &self->requests,
         .replies = &self->out.held,
@@ -38,7 +39,7 @@ void session_answer(connection *self, const rpc_message *message, const rpc_erro
         .budget = joined ? &joined->budget : NULL,
         .tick = joined ? &joined->now.tick : NULL,
         .refusals = {[RPC_READ] = is_swamped ? &output_is_full : NULL,
-                     [RPC_WRITE] = refusal,
+                     [RPC_WRITE] = is_swamped ? &output_is_full : refusal,
                      [RPC_CONTROL] = refusal},
         .hosted = hosted_handlers,
         .host = self,
@@ -49,8 +50,11 @@ void session_answer(connection *self, const rpc_message *message, const rpc_erro
 static bool may_reveal_a_tick(const rpc_message *message)
 {
     const rpc_request *first = &message->requests[0];
-    return message->is_batch || (!first->fault && (!first->method->is_roomless ||
-                                                   first->method->hosted == RPC_HOST_JOIN));
+    if (message->is_batch || first->fault)
+        return message->is_batch;
+    /* The reply to observe begins a stream of pushes, which would overtake it if it waited. */
+    rpc_hosted hosted = first->method->hosted;
+    return hosted == RPC_HOST_JOIN || (!first->method->is_roomless && hosted != RPC_HOST_OBSERVE);
 }
 
 static void answer_now(connection *self, const rpc_message *message, const rpc_error *refusal)
@@ -79,6 +83,7 @@ static bool advance_pending(connection *self)
 
     if (outcome == CONTROL_ANSWER)
         answer_now(self, self->pending, refusal);
+    outbox_release(&self->out, self->owner->log.synced, NULL); /* ahead of this turn's pushes */
     self->pending = NULL;
     self->errand_state = ERRAND_NONE;
     self->frames_stepped = 0;

@@ -133,11 +133,14 @@ Test(dispatch, a_write_whose_reply_is_one_byte_too_long_is_rolled_back)
     assert_has(result_of("spawn", "{'count':3}"), "{'entities':[1,2,3]}");
 }
 
-Test(dispatch, the_reply_limit_does_not_bind_a_request_with_no_id)
+Test(dispatch, each_request_with_no_id_has_the_reply_limit_to_itself)
 {
-    host.context.max_reply = 1;
+    const char *spawn = "{'method':'spawn','params':{'count':30}}";
+    host.context.max_reply = 200;
+    answer_text(format("[%s,%s,%s]", request("spawn", "{'count':30}"), spawn, spawn));
     answer_text("{'method':'spawn','params':{'count':100}}");
-    cr_assert_eq(ecs_entity_count(host.context.world), 100);
+    assert_mentions(text_take(&host.warnings), "--max-reply");
+    cr_assert_eq(ecs_entity_count(host.context.world), 90);
 }
 
 Test(dispatch, a_full_room_can_be_read_and_emptied_but_not_filled_further)
