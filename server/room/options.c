@@ -51,11 +51,14 @@ static double number_of(const room *self, const char *key)
     return text ? strtod(text, NULL) : 0;
 }
 
-void room_options_read(room *self)
+bool room_options_read(room *self)
 {
     self->has_new_options = false;
-    atomic_store(&self->tick_rate, number_of(self, tick_rate_key));
-    atomic_store(&self->is_paused, ecs_property_get(self->world, paused_key) != NULL);
+    double rate = number_of(self, tick_rate_key);
+    bool is_paused = ecs_property_get(self->world, paused_key) != NULL;
+    double old_rate = atomic_exchange(&self->tick_rate, rate);
+    bool was_paused = atomic_exchange(&self->is_paused, is_paused);
+    return rate != old_rate || is_paused != was_paused;
 }
 
 uint64_t room_seed(const room *self)

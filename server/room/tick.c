@@ -148,10 +148,8 @@ bool room_tick(room *self, tick_kind kind)
     ECS_ASSERT(status == ECS_OK); /* only hooks can fail a commit, and a room has none */
     settle_queue(self, NULL);
 
-    if (self->has_new_options) {
-        room_options_read(self);
+    if (self->has_new_options && room_options_read(self))
         room_reschedule(self);
-    }
     room_snapshot_if_due(self);
     return true;
 }
