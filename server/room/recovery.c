@@ -38,6 +38,7 @@ static bool recover_space(recovery *state, const stream_identity *identity,
     if (!space)
         return false;
     stream_resume(&space->stored, &owner->log, identity->id, contents);
+    space->is_stored = true;
     if (!fault)
         fault = rebuild_space(space, contents);
     space->is_damaged = fault != NULL;

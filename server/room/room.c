@@ -114,6 +114,8 @@ static bool begin_world(room *self, const cJSON *params, ecs_transaction *setup,
 
 static bool store_new_room(room *self)
 {
+    if (self->space && !shared_space_store(self->space))
+        return false;
     worker *owner = self->owner;
     stream_identity identity = {atomic_fetch_add(&owner->shared->last_stream, 1) + 1, STREAM_ROOM,
                                 self->name, self->space ? self->space->name : NULL};

@@ -46,24 +46,23 @@ static ecs_status save_changes(void *ids, ecs_buffer *out)
     return ecs_id_space_save_changes(ids, out);
 }
 
-static shared_space *create(worker *owner, const char *name, bool is_durable)
+bool shared_space_store(shared_space *space)
 {
-    shared_space *space = shared_space_add(owner, name, is_durable);
-    if (!space || !is_durable)
-        return space;
+    if (space->is_stored)
+        return true;
+    worker *owner = space->owner;
     stream_identity identity = {atomic_fetch_add(&owner->shared->last_stream, 1) + 1,
-                                STREAM_ID_SPACE, name, NULL};
-    if (stream_create(&space->stored, &owner->log, &identity, save_whole, space->ids))
-        return space;
-    forget(space);
-    return NULL;
+                                STREAM_ID_SPACE, space->name, NULL};
+    space->is_stored =
+        stream_create(&space->stored, &owner->log, &identity, save_whole, space->ids);
+    return space->is_stored;
 }
 
 shared_space *shared_space_enter(worker *owner, const char *name, bool is_durable, rpc_error *error)
 {
     shared_space *space = shared_space_find(owner, name);
     if (!space)
-        space = create(owner, name, is_durable);
+        space = shared_space_add(owner, name, is_durable);
     if (!space)
         (void)rpc_fail_no_memory(error);
     else if (space->is_damaged)
@@ -79,7 +78,7 @@ shared_space *shared_space_enter(worker *owner, const char *name, bool is_durabl
 
 void shared_space_leave(shared_space *space)
 {
-    if (--space->room_count == 0 && !space->is_durable)
+    if (--space->room_count == 0 && !space->is_stored)
         forget(space);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     worker *owner;
     ecs_id_space *ids;
     bool is_durable;
+    bool is_stored; /* a durable space is, once a room has been created in it */
     bool is_damaged;
     stream stored;
     size_t room_count;
@@ -24,6 +25,9 @@ shared_space *shared_space_add(worker *owner, const char *name, bool is_durable)
 /* Counts a new room into a space, which it creates if need be. NULL with an error. */
 shared_space *shared_space_enter(worker *owner, const char *name, bool is_durable,
                                  rpc_error *error);
+
+/* Starts a durable space's stream, unless it has one. Gives false without memory. */
+ECS_NODISCARD bool shared_space_store(shared_space *space);
 
 /* Counts out a room whose world is gone. This may free the space. */
 void shared_space_leave(shared_space *space);
