@@ -9,7 +9,7 @@
 enum {
     ENDING_MS = 30000, /* for the peer to read why */
     LINGERING_MS = 2000,
-    DRAINING_MS = 5000,
+    DRAINING_MS = 3000,
 };
 
 static void on_ready(uv_poll_t *handle, int status, int events);
@@ -129,7 +129,8 @@ void connection_end(connection *self)
         return;
     self->state = CONNECTION_ENDING;
     inbox_discard(&self->in);
-    set_deadline(self, ENDING_MS);
+    if (!self->in.has_ended) /* a peer that has merely finished asking may take its time */
+        set_deadline(self, ENDING_MS);
     connection_wake(self);
 }
 
@@ -159,18 +160,26 @@ void connection_grant(connection *self, rpc_role role)
         list_remove(&self->deadline_node);
 }
 
-void connection_check_deadline(connection *self)
+static void warn_of_auth_timeout(connection *self)
 {
-    if (uv_now(&self->owner->loop) < self->deadline)
-        return;
-    if (self->state != CONNECTION_OPEN || self->owner->is_draining) {
-        connection_close(self);
-        return;
-    }
     rpc_error error = {.memory = &self->requests};
     rpc_set_error(&error, RPC_LIMIT, "auth did not come within the limit of %zu s (--auth-timeout)",
                   self->owner->shared->settings->auth_timeout);
     connection_warn(self, &error);
+}
+
+void connection_check_deadline(connection *self)
+{
+    if (uv_now(&self->owner->loop) < self->deadline)
+        return;
+    if (self->state != CONNECTION_OPEN) {
+        connection_close(self);
+        return;
+    }
+    /* Even a peer that will not let the daemon stop is told what became of the requests taken. */
+    if (!self->owner->is_draining)
+        warn_of_auth_timeout(self);
+    list_remove(&self->deadline_node);
     connection_end(self);
     set_deadline(self, LINGERING_MS);
 }
