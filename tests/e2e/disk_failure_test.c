@@ -1,0 +1,111 @@
+/* A disk that refuses writes, made by lowering the running daemon's limit on the size of files. */
+#include <sys/resource.h>
+
+#include "tests/e2e/harness/harness.h"
+
+enum {
+    FULL_DISK = 8192, /* room for the log, but not for one page of the database */
+};
+
+static void limit_files(rlim_t size)
+{
+    struct rlimit limit;
+    cr_assert_eq(prlimit(daemon_pid(), RLIMIT_FSIZE, NULL, &limit), 0);
+    limit.rlim_cur = size < limit.rlim_max ? size : limit.rlim_max;
+    cr_assert_eq(prlimit(daemon_pid(), RLIMIT_FSIZE, &limit, NULL), 0);
+}
+
+/* Leaves one write saved, and one that the disk has refused. */
+static void break_disk(client *c)
+{
+    spawn_named(c, "saved");
+    limit_files(FULL_DISK);
+    refused(c, "storage", "spawn {'name':'unknown'}");
+}
+
+static void mend_disk(client *c)
+{
+    limit_files(RLIM_INFINITY);
+    for (patience waiting = {0};; keep_waiting(&waiting, "writes to be accepted")) {
+        post(c, "context.set {'values':{}}");
+        if (find(reply(c), "result"))
+            return;
+    }
+}
+
+ROOM_TEST(disk_failure, every_waiting_write_is_told)
+{
+    limit_files(FULL_DISK);
+    post_batch(c, ARGS("spawn", "unknown", "spawn"));
+    post(c, "spawn");
+    assert_has(reply(c), "[{'error':{'data':{'kind':'storage'}}},{'error':{'code':-32601}},"
+                         "{'error':{'data':{'kind':'storage'}}}]");
+    refusal(c, "storage");
+    assert_mentions(daemon_log(), "cannot write the database");
+    mend_disk(c);
+}
+
+ROOM_TEST(disk_failure, later_writes_are_refused_and_reads_go_on)
+{
+    static const char *const writes[] = {
+        "spawn {'name':'refused'}",
+        "delete {'entity':'saved'}",
+        "room.reset",
+        "room.pause",
+        "room.step",
+        "room.snapshot",
+        "snapshot.delete {'snapshot':'kept'}",
+        "room.delete {'name':'arena'}",
+        "room.create {'name':'other'}",
+    };
+    call(c, "room.snapshot {'label':'kept'}");
+    break_disk(c);
+    for (size_t i = 0; i < COUNT_OF(writes); i++)
+        refused(c, "storage", "%s", writes[i]);
+    tell(c, "spawn");
+    assert_has(notification(c, "warning"), "{'data':{'kind':'storage'}}");
+    call(connect_room("arena"), "get {'entity':'saved'}");
+
+    mend_disk(c);
+    refused(c, "not_found", "get {'entity':'refused'}");
+    assert_has(call(c, "room.info"), "{'frame':0,'paused':false}");
+}
+
+ROOM_TEST(disk_failure, a_room_that_is_not_durable_carries_on)
+{
+    break_disk(c);
+    client *other = connect_admin();
+    call(other, "room.create {'name':'lobby','durable':false}");
+    call(other, "join {'room':'lobby'}");
+    cr_assert_eq(spawn_named(other, "guest"), 1);
+    mend_disk(c);
+}
+
+ROOM_TEST(disk_failure, service_returns_with_the_disk_and_what_is_served_is_saved)
+{
+    break_disk(c);
+    mend_disk(c);
+    assert_mentions(daemon_log(), "can be written again");
+    spawn_named(c, "later");
+    const char *rows = printed(at(call(c, "query {'query':''}"), "rows"));
+    assert_has_unordered(call(restart_in_arena(SIGKILL), "query {'query':''}"), "{'rows':%s}",
+                         rows);
+}
+
+ROOM_TEST(disk_failure, a_snapshot_or_a_new_room_that_meets_it_is_told)
+{
+    limit_files(FULL_DISK);
+    refused(c, "storage", "room.snapshot");
+    mend_disk(c);
+    limit_files(FULL_DISK);
+    refused(connect_admin(), "storage", "join {'room':'other','create':true}");
+    mend_disk(c);
+}
+
+ROOM_TEST(disk_failure, stopping_meanwhile_fails_and_loses_no_answered_write)
+{
+    break_disk(c);
+    cr_assert_eq(daemon_end(SIGTERM), 1);
+    assert_mentions(daemon_log(), "without saving");
+    call(restart_in_arena(SIGTERM), "get {'entity':'saved'}");
+}

@@ -1,0 +1,38 @@
+# A test that uses the harness also needs `depends: ecsd`.
+e2e_harness = static_library(
+    'e2e_harness',
+    files(
+        'harness/client.c',
+        'harness/daemon.c',
+        'harness/harness.c',
+        'harness/sandbox.c',
+        'harness/wire.c',
+    ),
+    c_args: '-DDAEMON_BINARY="@0@"'.format(ecsd.full_path()),
+    dependencies: json_support_dep,
+)
+
+e2e_harness_dep = declare_dependency(link_with: e2e_harness, dependencies: json_support_dep)
+
+e2e_tests = executable(
+    'e2e_tests',
+    files(
+        'crash_test.c',
+        'database_test.c',
+        'definition_test.c',
+        'disk_failure_test.c',
+        'entity_test.c',
+        'limit_test.c',
+        'loop_test.c',
+        'message_test.c',
+        'observe_test.c',
+        'process_test.c',
+        'query_test.c',
+        'relation_test.c',
+        'room_test.c',
+        'tick_test.c',
+        'transaction_test.c',
+    ),
+    dependencies: [e2e_harness_dep, test_support_dep, dependency('sqlite3')],
+)
+test('e2e', e2e_tests, depends: ecsd, env: test_env, timeout: 600)
