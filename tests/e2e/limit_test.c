@@ -2,7 +2,7 @@
 #include "tests/e2e/harness/harness.h"
 
 enum {
-    NOTE_SIZE = 100 * 1000,
+    NOTE_SIZE = 100000,
     PAST_SOCKET_BUFFERS = 40, /* notes, on the Unix socket, whose buffers do not grow */
 };
 
@@ -74,7 +74,7 @@ E2E_TEST(limits, a_long_message_may_follow_its_auth_at_once)
     daemon_start("");
     client *c = connect_tcp();
     post(c, "auth {'token':'%s'}", daemon_token());
-    send_ping_of(c, 100 * 1000, "");
+    send_ping_of(c, 100000, "");
     result(c);
     assert_has(receive(c), "{'result':{}}");
 }

@@ -52,7 +52,7 @@ E2E_TEST(loops, pipelined_requests_follow_their_connection_across_four)
 E2E_TEST(loops, unsent_replies_move_with_their_connection)
 {
     daemon_start("--threads 4");
-    const char *text = repeat("x", 500 * 1000);
+    const char *text = repeat("x", 500000);
     client *c = connect_unix();
     for (int room = 0; room < ROOMS; room++)
         call(c, "room.create {'name':'%d','context':{'text':'%s%d'}}", room, text, room);

@@ -173,7 +173,7 @@ ROOM_TEST(process, sigint_stops_it_cleanly_whatever_its_connections_are_doing)
     send_bytes(stranger, "{", 1);
     flush(stranger);
     call(connect_room("other"), "observe");
-    hand_over(c, "room.step {'frames':1000000}");
+    hand_over(c, "room.step {'frames':1e15}");
     daemon_stop(SIGINT);
     cr_assert_not_null(reply(c));
     assert_closed(stranger);

@@ -116,7 +116,7 @@ ROOM_TEST(rooms, deleting_one_answers_all_who_wait_on_it)
     client *stepper = connect_room("arena");
     call(c, "room.configure {'tick_rate':0.001}");
     hand_over(c, "spawn");
-    hand_over(stepper, "room.step {'frames':1000000}");
+    hand_over(stepper, "room.step {'frames':1e15}");
     call(connect_admin(), "room.delete {'name':'arena'}");
     cr_assert_not_null(reply(c));
     cr_assert_not_null(reply(stepper));

@@ -1,4 +1,5 @@
 /* The rules of ticks. Those about crashes and the disk are with the storage tests. */
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "tests/e2e/harness/harness.h"
@@ -110,6 +111,7 @@ ROOM_TEST(ticks, resuming_a_running_room_does_not_put_off_its_next_frame)
         call(c, "room.resume");
         keep_waiting(&waiting, "a frame");
     }
+    assert_has(call(c, "room.info"), "{'paused':false}");
 }
 
 ROOM_TEST(ticks, each_stepped_frame_is_its_own_tick)
@@ -125,15 +127,17 @@ E2E_TEST(ticks, other_rooms_run_between_stepped_frames)
     client *stepper = start_in_arena("--threads 1");
     client *watcher = connect_room("arena");
     client *other = connect_room("other");
-    hand_over(stepper, "room.step {'frames':1000000}");
+    hand_over(stepper, "room.step {'frames':1e15}");
+    for (patience waiting = {0}; number_at(call(watcher, "room.info"), "frame") == 0;)
+        keep_waiting(&waiting, "the first frame");
     assert_has(call(other, "spawn"), "{'entity':1}");
-    cr_assert_lt(number_at(call(watcher, "room.info"), "frame"), 1000000);
 }
 
 ROOM_TEST(ticks, a_late_timer_drops_frames_and_counts_them)
 {
     call(c, "room.configure {'tick_rate':1000}");
     kill(daemon_pid(), SIGSTOP);
+    waitpid(daemon_pid(), NULL, WUNTRACED);
     usleep(100 * 1000);
     kill(daemon_pid(), SIGCONT);
     call(c, "spawn");
