@@ -51,6 +51,7 @@ enum {
     X(ECS_ERR_RESTRICTED, "a restrict policy refuses the deletion")                                \
     X(ECS_ERR_CYCLE, "the edge would close a cycle")                                               \
     X(ECS_ERR_BAD_QUERY, "bad query")                                                              \
+    X(ECS_ERR_BAD_VALUE, "a result does not fit its field")                                        \
     X(ECS_ERR_BUSY, "not possible in the current scope")                                           \
     X(ECS_ERR_HOOK_LOOP, "hooks kept changing the world")                                          \
     X(ECS_ERR_CORRUPT, "the saved data is damaged or of an unknown format")
@@ -115,7 +116,7 @@ typedef struct {
     const ecs_allocator *allocator;
     ecs_id_space *id_space; /* NULL gives the world a sequence of its own */
     void *context;          /* the user's; see ecs_world_context() */
-    size_t max_entities;    /* 0 for no limit */
+    size_t max_entities;    /* 0 for no limit. It stops spawning, and never loading. */
     size_t max_query_steps; /* 0 for no limit */
 } ecs_world_options;
 
@@ -326,40 +327,171 @@ size_t ecs_sources(const ecs_world *world, ecs_entity target, ecs_id relation, e
 ECS_NODISCARD ecs_status ecs_depth(ecs_world *world, ecs_entity entity, ecs_id relation,
                                    uint32_t *depth);
 
-/* ---- Rows and queries ---- */
+/* ---- Rows ---- */
 
-/* Hears of an entity's components and then of its edges, grouped by relation. It may only read
- * the world. */
+/* Hears of an entity's components, then of its edges grouped by relation, then of what it inherits.
+ * It may only read the world. The last three callbacks are for queries, and may be NULL. */
 typedef struct {
     void (*component)(void *context, const ecs_definition *component, const void *value);
     void (*edge)(void *context, const ecs_definition *relation, ecs_entity target,
                  const void *value);
     void *context;
+    void (*up)(void *context, const ecs_definition *component, ecs_entity ancestor,
+               const void *value);
+
+    /* Straight after an edge that `->` matched, these bracket the row of its target. */
+    void (*enter_match)(void *context, ecs_entity target);
+    void (*leave_match)(void *context);
 } ecs_row_visitor;
 
 /* Visits everything that an entity has, edges under inverse names included. */
 ECS_NODISCARD ecs_status ecs_entity_row(ecs_world *world, ecs_entity entity,
                                         const ecs_row_visitor *visitor);
 
-/* Parsed query text, such as `Position, !Frozen, ChildOf(ship), ?Likes(*)`. Names in it are looked
- * up afresh on each run. Destroy a query before its world. */
+/* ---- Queries. docs/queries.md describes the language. ---- */
+
+enum {
+    ECS_MAX_QUERY_NESTING = 32,
+    ECS_MAX_QUERY_TOKENS = 4096,
+    ECS_MAX_QUERY_VARIABLES = 60, /* each `->` counts as one */
+};
+
+/* Parsed text. Each run looks its names up afresh, and plans from the world's counts at the time.
+ * Destroy a query before its world. */
 typedef struct ecs_query ecs_query;
 
-/* Fails with ECS_ERR_BAD_QUERY. */
-ECS_NODISCARD ecs_status ecs_query_create(ecs_world *world, const char *text, ecs_query **query);
+typedef struct {
+    const char *field;      /* such as "Position.x" */
+    const char *expression; /* such as "Position.x + Velocity.x * dt" */
+} ecs_assignment;
+
+typedef struct {
+    const char *terms; /* such as "Position, !Frozen, ChildOf(ship)" */
+    const char *const *select;
+    size_t select_count;
+    const char *const *order_by;
+    size_t order_by_count;
+    const ecs_assignment *set;
+    size_t set_count;
+} ecs_query_text;
+
+/* These fail with ECS_ERR_BAD_QUERY or ECS_ERR_LIMIT. */
+ECS_NODISCARD ecs_status ecs_query_create(ecs_world *world, const char *terms, ecs_query **query);
+ECS_NODISCARD ecs_status ecs_query_create_with(ecs_world *world, const ecs_query_text *text,
+                                               ecs_query **query);
 void ecs_query_destroy(ecs_query *query);
 
-/* Whether the query has no terms, and so matches every entity. */
-bool ecs_query_is_empty(const ecs_query *query);
+/* Whether the query calls random(), so that its runs want different seeds. */
+bool ecs_query_is_random(const ecs_query *query);
 
-/* Visits each matching entity once. The visitor may change the world only within a defer scope;
- * otherwise its writes fail with ECS_ERR_BUSY. Fails with ECS_ERR_BAD_QUERY for an unknown
- * definition, ECS_ERR_NO_ENTITY for an unknown entity, and ECS_ERR_LIMIT. */
-ECS_NODISCARD ecs_status ecs_query_each(ecs_query *query, ecs_entities_visitor visit,
-                                        void *context);
+typedef enum {
+    ECS_SCALAR_MISSING,
+    ECS_SCALAR_NUMBER,
+    ECS_SCALAR_FLOAT, /* a number that came straight from an f32 */
+    ECS_SCALAR_BOOL,
+    ECS_SCALAR_ENTITY,
+    ECS_SCALAR_STRING,
+    ECS_SCALAR_JSON,
+} ecs_scalar_type;
 
-/* From within ecs_query_each(): visits what the query's terms name on a matching entity. */
-void ecs_query_row(const ecs_query *query, ecs_entity entity, const ecs_row_visitor *visitor);
+typedef struct {
+    ecs_scalar_type type;
+    union {
+        double number;
+        bool truth;
+        ecs_entity entity;
+        const char *text;
+    };
+} ecs_scalar;
+
+/* A variable's value. Where it stands for an entity, a string is a name and a number a handle. */
+typedef struct {
+    const char *name; /* without its $ */
+    ecs_scalar value;
+} ecs_arg;
+
+typedef struct {
+    size_t depth; /* steps that belong to the one before are one deeper */
+    const char *text;
+    double estimate; /* of the rows that it finds for each that it is given; 1 if it only filters */
+    uint64_t rows_in;
+    uint64_t rows_out;
+} ecs_plan_step;
+
+typedef enum {
+    ECS_REQUIRE_ALL,         /* naming anything that does not exist is an error */
+    ECS_REQUIRE_DEFINITIONS, /* a term that names a missing entity just does not hold */
+    ECS_REQUIRE_NOTHING,     /* nor does one that names a missing definition or field */
+} ecs_strictness;
+
+/* What one run is given. All of it is optional. */
+typedef struct {
+    const ecs_arg *args;
+    size_t arg_count;
+    uint64_t offset;
+    const uint64_t *limit; /* NULL for none */
+    ecs_strictness strictness;
+    double dt;
+    uint64_t seed; /* of random() */
+
+    /* The value of `context.a.b`, given "a.b". A text must last until the run ends. */
+    ecs_scalar (*lookup)(void *context, const char *path);
+    void *lookup_context;
+
+    /* Hears of each step of the plan, once the run has succeeded. */
+    void (*explain)(void *context, const ecs_plan_step *step);
+    void *explain_context;
+} ecs_query_options;
+
+/* Each kind of run fails with ECS_ERR_BAD_QUERY for an unknown definition or field or a mismatch of
+ * types or args, ECS_ERR_NO_ENTITY for an unknown entity, ECS_ERR_LIMIT for too many steps, and
+ * ECS_ERR_BUSY if the query is already running. `options` may be NULL. A visitor may change the
+ * world only within a defer scope; otherwise its writes fail with ECS_ERR_BUSY. */
+
+/* Fails as a run would before it reads any entity. */
+ECS_NODISCARD ecs_status ecs_query_check(ecs_query *query, const ecs_query_options *options);
+
+/* Visits each matching entity once. */
+ECS_NODISCARD ecs_status ecs_query_each(ecs_query *query, const ecs_query_options *options,
+                                        ecs_entities_visitor visit, void *context);
+
+/* From within ecs_query_each(): visits what the query's terms give for a matching entity. If this
+ * runs out of memory or steps, the row is cut short and ecs_query_each() fails. */
+void ecs_query_row(ecs_query *query, ecs_entity entity, const ecs_row_visitor *visitor);
+
+/* Visits the `select` values of each distinct binding, or the one row of aggregates. */
+typedef bool (*ecs_values_visitor)(void *context, const ecs_scalar *values, size_t count);
+ECS_NODISCARD ecs_status ecs_query_select(ecs_query *query, const ecs_query_options *options,
+                                          ecs_values_visitor visit, void *context);
+
+/* Applies `set` to every match, as one write. `updated` counts the matching entities. Fails with
+ * ECS_ERR_BAD_VALUE if a result is missing, does not fit, or differs from another for its field. */
+ECS_NODISCARD ecs_status ecs_query_update(ecs_query *query, const ecs_query_options *options,
+                                          size_t *updated);
+
+/* Matching entities that lie side by side, so that each component's values are one array. */
+typedef struct {
+    const ecs_entity *entities;
+    size_t count;
+} ecs_span;
+
+/* Visits the matches as spans, in one transaction. Order by depth leaves the entities of one depth
+ * in any order. With NULL options and no comparisons, the spans are kept for the next run unless
+ * something other than values has changed by then. */
+typedef bool (*ecs_span_visitor)(void *context, ecs_span *span);
+ECS_NODISCARD ecs_status ecs_query_spans(ecs_query *query, const ecs_query_options *options,
+                                         ecs_span_visitor visit, void *context);
+
+/* The span's values of a component, or NULL if its entities lack it. */
+const void *ecs_span_read(const ecs_span *span, ecs_id component);
+
+/* The same, to be written in place; the change set sees what is written. Also NULL for a component
+ * with string or json fields, and without memory, which fails the run. */
+void *ecs_span_write(ecs_span *span, ecs_id component);
+
+/* For each of the span's entities, its nearest ancestor's value under the query's term
+ * up(R, component), or NULL where ?up() found none. NULL if the query has no such term. */
+const void *const *ecs_span_up(const ecs_span *span, ecs_id component);
 
 /* ---- Transactions and the change set ---- */
 
@@ -405,9 +537,15 @@ typedef struct {
  * deleted entities, children first; spawns with their components; other additions and sets. An
  * edge is also reported from its other end if it is symmetric or has an inverse name. The visitor
  * may only read the world. */
-ECS_NODISCARD ecs_status ecs_changes_visit(ecs_world *world,
-                                           void (*visit)(void *context, const ecs_change *change),
+typedef void (*ecs_change_visitor)(void *context, const ecs_change *change);
+ECS_NODISCARD ecs_status ecs_changes_visit(ecs_world *world, ecs_change_visitor visit,
                                            void *context);
+
+/* The same, but it may leave out the components that `wants` declines. That saves comparing whole
+ * columns of them. */
+typedef bool (*ecs_change_filter)(void *context, const ecs_definition *component);
+ECS_NODISCARD ecs_status ecs_changes_visit_some(ecs_world *world, ecs_change_filter wants,
+                                                ecs_change_visitor visit, void *context);
 
 /* ---- Hooks ---- */
 
@@ -451,13 +589,18 @@ ECS_NODISCARD ecs_status ecs_defer_end(ecs_world *world);
 ECS_NODISCARD ecs_status ecs_world_save(ecs_world *world, ecs_buffer *out);
 
 /* Makes a world from saved bytes. One that was saved with a shared id space needs that space in
- * `options`, and one that was not must have none. Fails with ECS_ERR_CORRUPT, ECS_ERR_INVALID or
- * ECS_ERR_LIMIT, described in `error`. */
+ * `options`, and one that was not must have none. Fails with ECS_ERR_CORRUPT or ECS_ERR_INVALID,
+ * described in `error`. */
 ECS_NODISCARD ecs_status ecs_world_load(const ecs_world_options *options, const void *bytes,
                                         size_t size, ecs_world **world, ecs_error *error);
 
-/* Appends the net change of the open outermost transaction, or nothing if there is none. */
+/* Appends the net change of the open outermost transaction, if any, and all that was postponed. */
 ECS_NODISCARD ecs_status ecs_changes_save(ecs_world *world, ecs_buffer *out);
+
+/* Instead of saving the open outermost transaction, notes which values it changed, for the next
+ * ecs_changes_save() to save as they are by then. A value changed in many transactions is so saved
+ * once. Fails with ECS_ERR_INVALID if anything other than values has changed. */
+ECS_NODISCARD ecs_status ecs_changes_postpone(ecs_world *world);
 
 /* Repeats one transaction's saved changes on a world that is as theirs was before them. Runs no
  * hooks. They carry no checksum: that is for whatever stores them. Fails with ECS_ERR_CORRUPT,

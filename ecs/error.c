@@ -55,12 +55,17 @@ void world_set_error(ecs_world *world, ecs_status status, const char *format, ..
     world->error.suggestion[0] = '\0';
 }
 
-void world_suggest(ecs_world *world, const char *typed, const hash_map *names)
+void world_suggest(ecs_world *world, const spelling *search)
+{
+    if (search->nearest)
+        snprintf(world->error.suggestion, sizeof world->error.suggestion, "%s", search->nearest);
+}
+
+void world_suggest_among(ecs_world *world, const char *typed, const hash_map *names)
 {
     spelling search = spelling_begin(typed);
     spelling_consider_names(&search, names);
-    if (search.nearest)
-        snprintf(world->error.suggestion, sizeof world->error.suggestion, "%s", search.nearest);
+    world_suggest(world, &search);
 }
 
 entity_label world_label(const ecs_world *world, uint32_t slot)
@@ -101,7 +106,7 @@ ecs_status ecs_definition_require(ecs_world *world, ecs_kind kind, const char *n
     } else {
         world_set_error(world, ECS_ERR_NO_DEFINITION, "no %s is named \"%.255s\"", kind_names[kind],
                         name);
-        world_suggest(world, name, &world->definitions.by_name);
+        world_suggest_among(world, name, &world->definitions.by_name);
     }
     *found = NULL;
     return ECS_ERR_NO_DEFINITION;
@@ -113,6 +118,6 @@ ecs_status ecs_lookup_required(ecs_world *world, const char *name, ecs_entity *e
     if (*entity)
         return ECS_OK;
     world_set_error(world, ECS_ERR_NO_ENTITY, "no entity is named \"%.255s\"", name);
-    world_suggest(world, name, &world->entities.by_name);
+    world_suggest_among(world, name, &world->entities.by_name);
     return ECS_ERR_NO_ENTITY;
 }

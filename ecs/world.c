@@ -71,6 +71,7 @@ void ecs_world_destroy(ecs_world *world)
     transaction_close_all(world);
 
     defer_queue_clear(world);
+    map_clear(allocator, &world->postponed.places);
     clear_scratch(allocator, &world->scratch);
     ARRAY_CLEAR(allocator, &world->log.entries);
     ARRAY_CLEAR(allocator, &world->log.saved);

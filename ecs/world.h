@@ -3,6 +3,7 @@
 #define ECS_WORLD_H
 
 #include "ecs/base/arena.h"
+#include "ecs/base/spelling.h"
 #include "ecs/change/log.h"
 #include "ecs/storage/depth.h"
 #include "ecs/storage/id_space.h"
@@ -19,6 +20,12 @@ typedef struct {
     arena values;
     hash_map promised; /* the handles of queued spawns */
 } defer_queue;
+
+/* Values that the next saved delta must hold; see format/postponed.h. */
+typedef struct {
+    hash_map places;
+    bool is_saved; /* by the open transaction, so committing it clears them */
+} postponed_set;
 
 /* Working memory, kept between calls so that small ones allocate nothing. */
 typedef struct {
@@ -41,6 +48,7 @@ struct ecs_world {
     property_store properties;
 
     change_log log;
+    postponed_set postponed;
     size_t open_transactions;
     size_t readers; /* visitors in progress, under which the world must hold still */
     bool is_in_hooks;
@@ -66,8 +74,9 @@ static inline ecs_status world_report(ecs_world *world, ecs_status status)
     return status == ECS_OK ? ECS_OK : world_fail(world, status, "%s", ecs_status_text(status));
 }
 
-/* Adds the nearest of these names to the error just recorded. */
-void world_suggest(ecs_world *world, const char *typed, const hash_map *names);
+/* These add the nearest name to the error just recorded. */
+void world_suggest(ecs_world *world, const spelling *search);
+void world_suggest_among(ecs_world *world, const char *typed, const hash_map *names);
 
 /* An entity as a message names it: "ship" with its quotes, or #42. */
 typedef struct {

@@ -50,6 +50,8 @@ static rpc_error_kind kind_of(ecs_status status)
         return RPC_CYCLE;
     case ECS_ERR_BAD_QUERY:
         return RPC_BAD_QUERY;
+    case ECS_ERR_BAD_VALUE:
+        return RPC_INVALID_VALUE;
     case ECS_ERR_CORRUPT:
         return RPC_STORAGE;
     default:

@@ -7,6 +7,8 @@
 #include "protocol/json_write.h"
 #include "protocol/method.h"
 
+typedef struct rpc_queries rpc_queries;
+
 struct rpc_call {
     const cJSON *params; /* NULL if there are none */
     ecs_buffer *out;     /* ends inside the open result object */
@@ -14,7 +16,9 @@ struct rpc_call {
 
     ecs_world *world;      /* NULL outside a room */
     memory_budget *budget; /* the world's allocator */
-    void *host;            /* the host's own, for its handlers */
+    rpc_queries *queries;
+    bool is_write;
+    void *host; /* the host's own, for its handlers */
 
     hash_map bindings;  /* a transaction's `as` names */
     ecs_entity spawned; /* by the latest spawn of a single entity */

@@ -28,6 +28,7 @@ static bool run(const rpc_context *context, const rpc_request *request, rpc_call
     if (request->method->effect != RPC_WRITE)
         return write_result(context, request, call, limit);
 
+    call->is_write = true;
     ecs_transaction command = ecs_begin(call->world);
     call->budget->is_enforced = !request->method->frees_memory;
     bool succeeded = write_result(context, request, call, limit);
@@ -49,6 +50,7 @@ static void answer(const rpc_context *context, const rpc_request *request, size_
         .error.memory = context->memory,
         .world = context->world,
         .budget = context->budget,
+        .queries = context->queries,
         .host = context->host,
     };
     const rpc_error *error =

@@ -90,6 +90,10 @@ static const char *unmet_type(rpc_type type, const cJSON *value)
         return value->type == cJSON_Array ? NULL : "an array";
     case RPC_STRINGS:
         return is_array_of(value, is_string) ? NULL : "an array of strings";
+    case RPC_EXPRESSIONS:
+        return is_string(value) || is_array_of(value, is_string)
+                   ? NULL
+                   : "a string or an array of strings";
     case RPC_REFS:
         return is_array_of(value, rpc_is_ref) ? NULL : "an array of handles or names";
     }

@@ -16,8 +16,9 @@ typedef enum {
     RPC_REF,    /* an entity's handle or name */
     RPC_OBJECT,
     RPC_ARRAY,
-    RPC_STRINGS, /* an array of strings */
-    RPC_REFS,    /* an array of refs */
+    RPC_STRINGS,     /* an array of strings */
+    RPC_EXPRESSIONS, /* a string, or an array of them */
+    RPC_REFS,        /* an array of refs */
 } rpc_type;
 
 typedef struct {

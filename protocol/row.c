@@ -2,34 +2,34 @@
 
 #include "protocol/value.h"
 
+static void open_section(row_writer *row, row_section section, const char *opening)
+{
+    if (row->section == section)
+        return;
+    row_end(row);
+    row->section = section;
+    buffer_append_text(row->out, opening);
+}
+
 static void write_component(void *context, const ecs_definition *component, const void *value)
 {
     row_writer *row = context;
-    if (!row->open)
-        json_open_member(row->out, "components", '{');
-    row->open = component;
+    open_section(row, SECTION_COMPONENTS, ",\"components\":{");
     json_key(row->out, component->name);
     rpc_value_write(row->out, component, value);
-}
-
-static void open_relation(row_writer *row, const ecs_definition *relation)
-{
-    if (row->open && row->open->kind == ECS_RELATION) {
-        json_close(row->out, ']');
-    } else {
-        row_end(row);
-        json_open_member(row->out, "relations", '{');
-    }
-    row->open = relation;
-    json_open_member(row->out, relation->name, '[');
 }
 
 static void write_edge(void *context, const ecs_definition *relation, ecs_entity target,
                        const void *value)
 {
     row_writer *row = context;
-    if (row->open != relation)
-        open_relation(row, relation);
+    if (row->section != SECTION_RELATIONS || row->relations[row->depth] != relation) {
+        if (row->section == SECTION_RELATIONS)
+            json_close(row->out, ']');
+        open_section(row, SECTION_RELATIONS, ",\"relations\":{");
+        row->relations[row->depth] = relation;
+        json_open_member(row->out, relation->name, '[');
+    }
     json_open_item(row->out, '{');
     json_count_member(row->out, "target", target);
     if (relation->field_count > 0) {
@@ -39,18 +39,60 @@ static void write_edge(void *context, const ecs_definition *relation, ecs_entity
     json_close(row->out, '}');
 }
 
+static void write_inherited(void *context, const ecs_definition *component, ecs_entity ancestor,
+                            const void *value)
+{
+    row_writer *row = context;
+    open_section(row, SECTION_UP, ",\"up\":{");
+    json_open_member(row->out, component->name, '{');
+    json_count_member(row->out, "entity", ancestor);
+    json_key(row->out, "value");
+    rpc_value_write(row->out, component, value);
+    json_close(row->out, '}');
+}
+
+static void write_identity(row_writer *row, ecs_entity entity)
+{
+    row->section = SECTION_NONE;
+    json_count_member(row->out, "entity", entity);
+    const char *name = ecs_name(row->world, entity);
+    if (name)
+        json_text_member(row->out, "name", name);
+}
+
+static void enter_match(void *context, ecs_entity target)
+{
+    row_writer *row = context;
+    row->out->size -= !row->out->failed; /* reopens the edge */
+    json_open_member(row->out, "match", '{');
+    row->depth++;
+    write_identity(row, target);
+}
+
+static void leave_match(void *context)
+{
+    row_writer *row = context;
+    row_end(row);
+    buffer_append_text(row->out, "}}");
+    row->depth--;
+    row->section = SECTION_RELATIONS;
+}
+
 void row_begin(row_writer *row, ecs_buffer *out, const ecs_world *world, ecs_entity entity)
 {
-    *row = (row_writer){.visitor = {write_component, write_edge, row}, .out = out};
-    json_count_member(out, "entity", entity);
-    const char *name = ecs_name(world, entity);
-    if (name)
-        json_text_member(out, "name", name);
+    row->visitor = (ecs_row_visitor){write_component, write_edge,  row,
+                                     write_inherited, enter_match, leave_match};
+    row->out = out;
+    row->world = world;
+    row->depth = 0;
+    write_identity(row, entity);
 }
 
 void row_end(row_writer *row)
 {
-    if (row->open)
-        buffer_append_text(row->out, row->open->kind == ECS_RELATION ? "]}" : "}");
-    row->open = NULL;
+    if (row->section == SECTION_RELATIONS)
+        json_close(row->out, ']');
+    if (row->section != SECTION_NONE)
+        json_close(row->out, '}');
+    row->section = SECTION_NONE;
 }

@@ -1,13 +1,23 @@
-/* Writing the members of a row: an entity with its name, components and edges. */
+/* Writing the members of a row: an entity with its name, components, edges and inherited values. */
 #ifndef PROTOCOL_ROW_H
 #define PROTOCOL_ROW_H
 
 #include "ecs/ecs.h"
 
+typedef enum {
+    SECTION_NONE,
+    SECTION_COMPONENTS,
+    SECTION_RELATIONS,
+    SECTION_UP,
+} row_section;
+
 typedef struct {
     ecs_row_visitor visitor; /* for the world to fill the row through */
     ecs_buffer *out;
-    const ecs_definition *open; /* the latest component or relation, or NULL */
+    const ecs_world *world;
+    row_section section; /* the member that is open in the innermost row */
+    size_t depth;        /* of that row, within matches */
+    const ecs_definition *relations[ECS_MAX_QUERY_NESTING + 1]; /* whose list is open, by depth */
 } row_writer;
 
 /* `out` ends inside the row's open object, and does so again after row_end(). */

@@ -205,3 +205,26 @@ void rpc_value_write(ecs_buffer *out, const ecs_definition *type, const void *va
     }
     json_close(out, '}');
 }
+
+void rpc_scalar_write(ecs_buffer *out, ecs_scalar value)
+{
+    switch (value.type) {
+    case ECS_SCALAR_NUMBER:
+        json_double(out, value.number);
+        break;
+    case ECS_SCALAR_FLOAT:
+        json_float(out, (float)value.number);
+        break;
+    case ECS_SCALAR_BOOL:
+        json_bool(out, value.truth);
+        break;
+    case ECS_SCALAR_ENTITY:
+        json_integer(out, (int64_t)value.entity);
+        break;
+    case ECS_SCALAR_STRING:
+        json_text(out, value.text);
+        break;
+    default:
+        buffer_append_text(out, value.type == ECS_SCALAR_JSON ? value.text : "null");
+    }
+}

@@ -15,6 +15,8 @@ ECS_NODISCARD bool rpc_components_read(rpc_call *call, ecs_entity entity, const 
 
 void rpc_value_write(ecs_buffer *out, const ecs_definition *type, const void *value);
 
+void rpc_scalar_write(ecs_buffer *out, ecs_scalar value);
+
 /* A JSON value as compact text that lasts as long as the call, or NULL with an error. */
 ECS_NODISCARD const char *rpc_json_as_text(rpc_call *call, const cJSON *value);
 

@@ -92,6 +92,12 @@ static bool convert_refs(ecs_buffer *out, const char *word, rpc_error *error)
     return convert_list(out, word, convert_ref, error);
 }
 
+/* An expression may hold commas of its own, so several go in a JSON array. */
+static bool convert_expressions(ecs_buffer *out, const char *word, rpc_error *error)
+{
+    return (word[0] == '[' ? convert_json : convert_text)(out, word, error);
+}
+
 typedef struct {
     converter convert;
     const char *placeholder;
@@ -115,6 +121,8 @@ static notation notation_of(rpc_type type)
         return (notation){convert_json, "'[JSON]'"};
     case RPC_STRINGS:
         return (notation){convert_texts, "TEXT,..."};
+    case RPC_EXPRESSIONS:
+        return (notation){convert_expressions, "EXPR|'[JSON]'"};
     case RPC_REFS:
         return (notation){convert_refs, "REF,..."};
     case RPC_STRING:

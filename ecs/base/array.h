@@ -15,9 +15,10 @@
 
 /* Makes room for `extra` more items, or gives false and changes nothing. */
 #define ARRAY_RESERVE(allocator, array, extra)                                                     \
-    ((array)->capacity - (array)->count >= (extra) ||                                              \
-     array_grow(allocator, &(array)->items, &(array)->capacity, (array)->count, extra,             \
-                ARRAY_ITEM_SIZE(array)))
+    (((array)->capacity - (array)->count >= (extra) ||                                             \
+      array_grow(allocator, &(array)->items, &(array)->capacity, (array)->count, extra,            \
+                 ARRAY_ITEM_SIZE(array))) &&                                                       \
+     array_is_backed((array)->items, (array)->capacity))
 
 /* Appends into room that was reserved. */
 #define ARRAY_APPEND(array, ...) ((array)->items[(array)->count++] = (__VA_ARGS__))
@@ -46,6 +47,14 @@ typedef ARRAY(uint64_t) u64_array;
 /* `items` is the address of the array's pointer. */
 ECS_NODISCARD bool array_grow(const ecs_allocator *allocator, void *items, size_t *capacity,
                               size_t count, size_t extra, size_t item_size);
+
+/* Always true. It tells the compiler and the analyser that an array with room has memory. */
+static inline bool array_is_backed(const void *items, size_t capacity)
+{
+    if (capacity > 0 && !items)
+        __builtin_unreachable();
+    return true;
+}
 
 void u32_sort(uint32_t *items, size_t count);
 

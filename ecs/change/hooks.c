@@ -49,6 +49,12 @@ static void collect(void *context, const ecs_change *change)
     round->failed |= !ARRAY_PUSH(round->values.allocator, &round->changes, kept);
 }
 
+static bool is_hooked(void *context, const ecs_definition *component)
+{
+    (void)context;
+    return definition_has_hooks(definition_of(component));
+}
+
 static void call(ecs_world *world, ecs_hook hook, const ecs_change *change)
 {
     if (hook)
@@ -58,7 +64,7 @@ static void call(ecs_world *world, ecs_hook hook, const ecs_change *change)
 static ecs_status run_round(ecs_world *world, bool is_allowed)
 {
     hook_round round = {.values.allocator = world->allocator};
-    ecs_status status = net_visit_spelt_out(world, world->log.heard, collect, &round);
+    ecs_status status = net_visit_spelt_out(world, world->log.heard, is_hooked, collect, &round);
     if (status == ECS_OK && round.failed)
         status = world_report(world, ECS_ERR_NO_MEMORY);
     if (status == ECS_OK) {

@@ -97,6 +97,16 @@ static void undo_property(ecs_world *world, const log_entry *entry)
                  property_store_swap(&world->properties, subject, entry->old_text));
 }
 
+static void undo_column(ecs_world *world, const log_entry *entry)
+{
+    const table_column *values =
+        table_find_column(table_at(&world->tables, entry->other), entry->definition);
+    column *saved = log_saved_column(&world->log, entry);
+    memcpy(values->cells.data, saved->data, entry->position * values->component->layout.size);
+    column_trim(world->allocator, saved, 0);
+    world->log.saved.count = entry->saved;
+}
+
 static void undo(ecs_world *world, const log_entry *entry)
 {
     entity_index *index = &world->entities;
@@ -145,6 +155,9 @@ static void undo(ecs_world *world, const log_entry *entry)
     case LOG_TAKE_HANDLE:
         id_space_undo_take(world->ids, entry->handle);
         break;
+    case LOG_COLUMN:
+        undo_column(world, entry);
+        break;
     }
 }
 
@@ -154,6 +167,7 @@ void log_undo(ecs_world *world, size_t start)
     while (log->entries.count > start)
         undo(world, &log->entries.items[--log->entries.count]);
     log->heard = size_min(log->heard, start);
+    log->shape++; /* even a write that failed before its first entry may have moved a column */
 }
 
 static void release_saved(const ecs_world *world, const log_entry *entry)
@@ -187,6 +201,12 @@ static void release_slot(ecs_world *world, uint32_t slot)
     entity_index_release(&world->entities, slot);
 }
 
+static void release_row(ecs_world *world, const log_entry *entry)
+{
+    table_trim(world->allocator, table_at(&world->tables, entry->other));
+    world->log.shape++;
+}
+
 /* Entries are released in order, so a definition or slot is freed only after its last mention. */
 static void release(ecs_world *world, const log_entry *entry)
 {
@@ -211,10 +231,13 @@ static void release(ecs_world *world, const log_entry *entry)
         break;
     case LOG_DELETE:
         release_slot(world, entry->slot);
-        table_trim(world->allocator, table_at(&world->tables, entry->other));
+        release_row(world, entry);
         break;
     case LOG_MOVE:
-        table_trim(world->allocator, table_at(&world->tables, entry->other));
+        release_row(world, entry);
+        break;
+    case LOG_COLUMN:
+        column_trim(world->allocator, log_saved_column(&world->log, entry), 0);
         break;
     default:
         break;

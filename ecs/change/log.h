@@ -23,10 +23,11 @@ typedef enum {
 
     LOG_FIRST_UNKEYED,
     LOG_SPAWN = LOG_FIRST_UNKEYED,
-    LOG_MOVE,        /* the entity left row `position` of table `other` */
-    LOG_DELETE,      /* likewise */
+    LOG_MOVE,   /* it left row `position` of table `other`, whose last row was `other_position` */
+    LOG_DELETE, /* likewise */
     LOG_OPEN_LIST,   /* the entity got a list, on side `other` */
     LOG_TAKE_HANDLE, /* for a deferred spawn */
+    LOG_COLUMN,      /* table `other` had `position` rows, and a column that was saved whole */
 } log_kind;
 
 enum {
@@ -35,6 +36,7 @@ enum {
     LOG_LEFT_SLACK = 1 << 2,    /* a list wants tidying */
     LOG_SOURCE_DIED = 1 << 3,
     LOG_TARGET_DIED = 1 << 4,
+    LOG_FROM_COLUMN = 1 << 5, /* a set that stands for one row of a LOG_COLUMN */
 };
 
 typedef struct {
@@ -48,15 +50,19 @@ typedef struct {
     uint32_t other_position;
     union {
         size_t saved; /* an offset into the saved values */
+        const void *saved_row;
         const char *old_text;
         ecs_entity handle;
     };
 } log_entry;
 
+typedef ARRAY(log_entry) log_entry_array;
+
 typedef struct {
-    ARRAY(log_entry) entries;
+    log_entry_array entries;
     ARRAY(char) saved; /* each value here owns its texts */
     size_t heard;      /* the entries that hooks have been told of */
+    uint64_t shape;    /* changes whenever anything but a value may have, or a value has moved */
 } change_log;
 
 /* Room for some entries, and for `value_size` bytes of saved values among them. */
@@ -69,11 +75,15 @@ ECS_NODISCARD static inline bool log_reserve(const ecs_allocator *allocator, cha
 
 static inline void log_append(change_log *log, log_entry entry)
 {
+    log->shape += entry.kind != LOG_SET && entry.kind != LOG_EDGE_SET && entry.kind != LOG_COLUMN &&
+                  entry.kind != LOG_PROPERTY;
     ARRAY_APPEND(&log->entries, entry);
 }
 
 static inline const void *log_saved_value(const change_log *log, const log_entry *entry)
 {
+    if (entry->flags & LOG_FROM_COLUMN)
+        return entry->saved_row;
     return entry->field_count ? (const void *)(log->saved.items + entry->saved) : &zero_value;
 }
 
@@ -88,6 +98,22 @@ static inline const void *log_append_saving(change_log *log, log_entry entry,
     value_move(saved, value, layout->size);
     log_append(log, entry);
     return saved;
+}
+
+static inline column *log_saved_column(const change_log *log, const log_entry *entry)
+{
+    return (column *)(void *)(log->saved.items + entry->saved);
+}
+
+/* Records that an entity is about to leave its row. */
+static inline log_entry log_departure(log_kind kind, uint32_t slot, const entity_record *record,
+                                      uint32_t row_count)
+{
+    return (log_entry){.kind = (uint8_t)kind,
+                       .slot = slot,
+                       .other = record->table,
+                       .position = record->row,
+                       .other_position = row_count - 1};
 }
 
 static inline log_entry log_edge_entry(log_kind kind, unsigned flags, ecs_id relation, edge link)

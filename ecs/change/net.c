@@ -1,6 +1,7 @@
 #include "ecs/change/net.h"
 
 #include "ecs/base/hash.h"
+#include "ecs/change/columns.h"
 
 #define NO_ENTRY UINT32_MAX
 
@@ -177,16 +178,11 @@ static void run_passes(const net_reader *net, unsigned kinds_present)
     }
 }
 
-ecs_status net_visit(ecs_world *world, size_t start, const net_visitor *visitor)
+static ecs_status visit_entries(ecs_world *world, const log_entry *entries, size_t count,
+                                const net_visitor *visitor)
 {
-    size_t count = world->log.entries.count - start;
     u32_array *cells = &world->scratch.net_cells;
-    if (count == 0)
-        return ECS_OK;
-    if (cells->count > 0)
-        return world_fail(world, ECS_ERR_BUSY, "the changes are already being visited");
-
-    net_reader net = {world, world->log.entries.items + start, count, NULL, visitor};
+    net_reader net = {world, entries, count, NULL, visitor};
     unsigned kinds_present = 0;
     size_t keyed = 0;
     for (size_t i = 0; i < count; i++) {
@@ -213,9 +209,31 @@ ecs_status net_visit(ecs_world *world, size_t start, const net_visitor *visitor)
     return ECS_OK;
 }
 
+ecs_status net_visit(ecs_world *world, size_t start, const net_visitor *visitor)
+{
+    size_t count = world->log.entries.count - start;
+    if (count == 0)
+        return ECS_OK;
+    if (world->scratch.net_cells.count > 0)
+        return world_fail(world, ECS_ERR_BUSY, "the changes are already being visited");
+
+    log_entry_array expanded = {0};
+    ecs_status status;
+    if (visitor->wants_column &&
+        !columns_expand(world, start, visitor->wants_column, visitor->context, &expanded))
+        status = world_report(world, ECS_ERR_NO_MEMORY);
+    else if (expanded.count > 0)
+        status = visit_entries(world, expanded.items, expanded.count, visitor);
+    else
+        status = visit_entries(world, world->log.entries.items + start, count, visitor);
+    ARRAY_CLEAR(world->allocator, &expanded);
+    return status;
+}
+
 typedef struct {
     const ecs_world *world;
-    change_visitor visit;
+    ecs_change_filter wants;
+    ecs_change_visitor visit;
     void *context;
 } speller;
 
@@ -260,13 +278,27 @@ static void spell_out(void *context, const ecs_change *change, const log_entry *
         spell_out_other_end(out, change, entry);
 }
 
-ecs_status net_visit_spelt_out(ecs_world *world, size_t start, change_visitor visit, void *context)
+static bool wants_column(void *context, const ecs_definition *component)
 {
-    speller out = {world, visit, context};
-    return net_visit(world, start, &(net_visitor){.change = spell_out, .context = &out});
+    const speller *out = context;
+    return !out->wants || out->wants(out->context, component);
 }
 
-ecs_status ecs_changes_visit(ecs_world *world, change_visitor visit, void *context)
+ecs_status net_visit_spelt_out(ecs_world *world, size_t start, ecs_change_filter wants,
+                               ecs_change_visitor visit, void *context)
 {
-    return net_visit_spelt_out(world, 0, visit, context);
+    speller out = {world, wants, visit, context};
+    net_visitor visitor = {.change = spell_out, .context = &out, .wants_column = wants_column};
+    return net_visit(world, start, &visitor);
+}
+
+ecs_status ecs_changes_visit_some(ecs_world *world, ecs_change_filter wants,
+                                  ecs_change_visitor visit, void *context)
+{
+    return net_visit_spelt_out(world, 0, wants, visit, context);
+}
+
+ecs_status ecs_changes_visit(ecs_world *world, ecs_change_visitor visit, void *context)
+{
+    return net_visit_spelt_out(world, 0, NULL, visit, context);
 }

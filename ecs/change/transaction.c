@@ -1,5 +1,6 @@
 #include "ecs/change/transaction.h"
 
+#include "ecs/format/postponed.h"
 #include "ecs/ops/defer.h"
 
 ecs_transaction ecs_begin(ecs_world *world)
@@ -22,6 +23,8 @@ void transaction_close_all(ecs_world *world)
         if (world->owns_ids)
             id_space_checkpoint(world->ids);
     }
+    if (world->postponed.is_saved)
+        postponed_clear(world);
     /* Under a reader nothing was written, and what it is reading must not be tidied away. */
     if (world->readers == 0)
         log_release(world);
@@ -38,6 +41,7 @@ void ecs_rollback(ecs_world *world, ecs_transaction transaction)
 {
     defer_queue_truncate(world, transaction.deferred);
     log_undo(world, transaction.logged);
+    world->postponed.is_saved = false;
     close_innermost(world);
 }
 

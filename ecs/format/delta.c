@@ -2,6 +2,7 @@
  * than commands, so repeating it runs no cascade and no hook. */
 #include "ecs/change/net.h"
 #include "ecs/change/transaction.h"
+#include "ecs/format/postponed.h"
 #include "ecs/format/shared.h"
 #include "ecs/ops/cleanup.h"
 #include "ecs/ops/definition.h"
@@ -41,8 +42,9 @@ static void save_spawn(const delta_writer *writer, uint32_t slot)
     }
 }
 
-static void save_value(const delta_writer *writer, const ecs_change *change)
+static void save_value(void *context, const ecs_change *change)
 {
+    const delta_writer *writer = context;
     if (change->after)
         encode_number(writer->out, change->target ? OP_RELATE : OP_SET);
     else
@@ -70,7 +72,7 @@ static void save_change(void *context, const ecs_change *change, const log_entry
         encode_number(writer->out, change->entity);
     } else if (change->after || (is_alive(writer, last->slot) &&
                                  (!change->target || is_alive(writer, last->other)))) {
-        save_value(writer, change); /* what the dead lose goes without saying */
+        save_value(context, change); /* what the dead lose goes without saying */
     }
 }
 
@@ -108,14 +110,23 @@ ecs_status ecs_changes_save(ecs_world *world, ecs_buffer *out)
     delta_writer writer = {world, out};
     ecs_status status =
         net_visit(world, 0, &(net_visitor){save_change, save_definition, save_property, &writer});
-    if (status != ECS_OK)
+    if (status == ECS_OK && !postponed_visit(world, save_value, &writer))
+        status = world_report(world, ECS_ERR_NO_MEMORY);
+    if (status != ECS_OK) {
+        buffer_truncate(out, start);
         return status;
+    }
     /* Even a spawn that nets out has used up a handle, which must not be issued again. */
     if (world->owns_ids && world->ids->changed && has_used_ids(&world->log)) {
         encode_number(out, OP_ID_SPACE);
         id_space_encode(world->ids, false, out);
     }
-    return buffer_settle(out, start) ? ECS_OK : world_report(world, ECS_ERR_NO_MEMORY);
+    if (!buffer_settle(out, start))
+        return world_report(world, ECS_ERR_NO_MEMORY);
+    world->postponed.is_saved = true;
+    if (world->open_transactions == 0)
+        postponed_clear(world);
+    return ECS_OK;
 }
 
 static ecs_status apply_spawn(ecs_world *world, arena *memory, decoder *in)

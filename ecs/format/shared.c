@@ -69,7 +69,7 @@ ecs_status format_verdict(ecs_world *world, const decoder *in, ecs_status status
         return world_fail(world, ECS_ERR_CORRUPT, "the saved data is malformed or cut short");
     if (status == ECS_ERR_NO_MEMORY)
         return world_report(world, status);
-    if (status == ECS_OK || status == ECS_ERR_LIMIT)
+    if (status == ECS_OK)
         return status;
     return world_fail(world, ECS_ERR_CORRUPT, "the saved data is inconsistent: %.900s",
                       world->error.message);

@@ -101,9 +101,6 @@ static ecs_status load_table(ecs_world *world, decoder *in)
 static ecs_status load_tables(ecs_world *world, decoder *in)
 {
     size_t count = decode_count(in);
-    if (count > world->max_entities)
-        return world_fail(world, ECS_ERR_LIMIT, "%zu entities are past the limit of %zu", count,
-                          world->max_entities);
     ecs_status status = entity_index_reserve(&world->entities, count) ? ECS_OK : ECS_ERR_NO_MEMORY;
     while (status == ECS_OK && world->entities.alive < count)
         status = load_table(world, in);

@@ -167,11 +167,9 @@ static bool destroy(ecs_world *world, uint32_t slot, bool releases_handle)
         (releases_handle && !id_space_release(world->ids, record->handle)))
         return false;
 
-    log_append(&world->log, (log_entry){.kind = LOG_DELETE,
-                                        .flags = releases_handle ? LOG_USED_ID_SPACE : 0,
-                                        .slot = slot,
-                                        .other = record->table,
-                                        .position = record->row});
+    log_entry entry = log_departure(LOG_DELETE, slot, record, rows->count);
+    entry.flags = releases_handle ? LOG_USED_ID_SPACE : 0;
+    log_append(&world->log, entry);
     table_remove(&world->entities, rows, record->row);
     entity_index_kill(&world->entities, slot);
     return true;

@@ -64,12 +64,9 @@ static bool move_to_table(ecs_world *world, uint32_t slot, size_t first)
     if (!to || !table_reserve(world->allocator, to, 1) ||
         !log_reserve(world->allocator, &world->log, 1, 0))
         return false;
-    const entity_record *record = world_record(world, slot);
-    log_append(&world->log, (log_entry){.kind = LOG_MOVE,
-                                        .slot = slot,
-                                        .other = record->table,
-                                        .position = record->row});
-    table_transfer(&world->entities, world_table_of(world, slot), to, to->count, slot);
+    table *from = world_table_of(world, slot);
+    log_append(&world->log, log_departure(LOG_MOVE, slot, world_record(world, slot), from->count));
+    table_transfer(&world->entities, from, to, to->count, slot);
     return true;
 }
 
@@ -90,7 +87,7 @@ static bool append_union(ecs_world *world, const table *rows)
     return true;
 }
 
-static bool write_cell(ecs_world *world, uint32_t slot, const ecs_value *value, bool is_new)
+bool component_write(ecs_world *world, uint32_t slot, const ecs_value *value, bool is_new)
 {
     const value_layout *layout = &registry_at(&world->definitions, value->component)->layout;
     void *cell = world_cell(world, slot, value->component);
@@ -131,7 +128,7 @@ static ecs_status apply_set(ecs_world *world, write_request *request)
 
     for (size_t i = 0; i < count; i++) {
         bool is_new = gains && !table_find_column(before, values[i].component);
-        if (!write_cell(world, slot, &values[i], is_new))
+        if (!component_write(world, slot, &values[i], is_new))
             return ECS_ERR_NO_MEMORY;
     }
     return ECS_OK;

@@ -65,7 +65,7 @@ static ecs_status place(ecs_world *world, table *rows, const char *name, ecs_ent
 
 ecs_status ecs_require_room_for(ecs_world *world, size_t count)
 {
-    if (count <= world->max_entities - world->entities.alive)
+    if (count <= world->max_entities - size_min(world->entities.alive, world->max_entities))
         return ECS_OK;
     return world_fail(world, ECS_ERR_LIMIT, "that would pass the limit of %zu entities",
                       world->max_entities);
@@ -75,9 +75,7 @@ ecs_status entity_spawn(ecs_world *world, const ecs_spawn_options *options, ecs_
 {
     const ecs_value *values = options->components;
     size_t count = options->component_count;
-    ecs_status status = ecs_require_room_for(world, 1);
-    if (status == ECS_OK)
-        status = entity_check_name(world, options->name);
+    ecs_status status = entity_check_name(world, options->name);
     if (status == ECS_OK)
         status = components_sort_into_scratch(world, values, count);
     if (status != ECS_OK)
@@ -96,7 +94,8 @@ ecs_status entity_spawn(ecs_world *world, const ecs_spawn_options *options, ecs_
 static ecs_status apply_spawn(ecs_world *world, write_request *request)
 {
     ecs_spawn_options options = {request->name, request->values, request->count};
-    return entity_spawn(world, &options, &request->entity);
+    ecs_status status = ecs_require_room_for(world, 1);
+    return status == ECS_OK ? entity_spawn(world, &options, &request->entity) : status;
 }
 
 ecs_status ecs_spawn(ecs_world *world, const ecs_spawn_options *options, ecs_entity *entity)

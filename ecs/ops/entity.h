@@ -7,7 +7,7 @@
 /* The caller logs it. */
 ECS_NODISCARD ecs_status entity_take_handle(ecs_world *world, ecs_entity *handle);
 
-/* Spawns under `handle`, or under a new one if that is 0. */
+/* Spawns under `handle`, or under a new one if that is 0. It does not ask the limit on entities. */
 ECS_NODISCARD ecs_status entity_spawn(ecs_world *world, const ecs_spawn_options *options,
                                       ecs_entity *handle);
 

@@ -72,7 +72,7 @@ static bool link_edge(ecs_world *world, graph *edges, edge link)
     return true;
 }
 
-static bool set_edge_value(ecs_world *world, definition *declared, edge link, const void *value)
+bool relation_set_value(ecs_world *world, definition *declared, edge link, const void *value)
 {
     const value_layout *layout = &declared->layout;
     edge_values *values = &declared->edges.values;
@@ -146,7 +146,7 @@ static ecs_status apply_relate(ecs_world *world, write_request *request)
 
     if (!graph_locate(&world->entities, &declared->edges, &link))
         status = add_edge(world, declared, link);
-    if (status == ECS_OK && size > 0 && !set_edge_value(world, declared, link, &value))
+    if (status == ECS_OK && size > 0 && !relation_set_value(world, declared, link, &value))
         return ECS_ERR_NO_MEMORY;
     return status;
 }

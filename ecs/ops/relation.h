@@ -8,4 +8,8 @@
 ECS_NODISCARD bool relation_unlink_all(ecs_world *world, definition *declared, uint32_t slot,
                                        edge_side side);
 
+/* Sets the value of an edge that exists. `value` is not borrowed from another edge. */
+ECS_NODISCARD bool relation_set_value(ecs_world *world, definition *declared, edge link,
+                                      const void *value);
+
 #endif

@@ -1,134 +1,184 @@
-/* Running a query: the required term with the fewest matches supplies the candidates, and the
- * others filter them. */
-#include "ecs/ops/read.h"
-#include "ecs/query/query.h"
+#include "ecs/query/run.h"
 
-enum {
-    BLOCK_SIZE = 256,
-};
+#include "ecs/base/spelling.h"
+#include "ecs/query/goal.h"
+#include "ecs/query/plan/plan.h"
 
-typedef struct {
-    const ecs_query *query;
-    ecs_entities_visitor visit;
-    void *context;
-    size_t steps;
-    bool is_over;
-    size_t count;
-    ecs_entity block[BLOCK_SIZE];
-} query_run;
-
-static const u32_array *roster_of(const definition *relation)
+ecs_status ecs_query_create_with(ecs_world *world, const ecs_query_text *text, ecs_query **query)
 {
-    return &relation->declared->edges.rosters[definition_side(relation)];
+    *query = memory_zeroed(world->allocator, sizeof **query);
+    if (!*query)
+        return world_report(world, ECS_ERR_NO_MEMORY);
+    (*query)->world = world;
+    (*query)->memory.allocator = world->allocator;
+    ecs_status status = syntax_parse(world, &(*query)->memory, text, &(*query)->syntax);
+    if (status == ECS_OK)
+        return ECS_OK;
+    ecs_query_destroy(*query);
+    *query = NULL;
+    return status == ECS_ERR_NO_MEMORY ? world_report(world, status) : status;
 }
 
-static size_t count_matches(const ecs_world *world, const query_term *term)
+ecs_status ecs_query_create(ecs_world *world, const char *terms, ecs_query **query)
 {
-    if (term->target != NO_SLOT) {
-        const edge_list *sources = read_sources(world, term->subject, term->target);
-        return sources ? sources->count : 0;
+    return ecs_query_create_with(world, &(ecs_query_text){.terms = terms}, query);
+}
+
+void ecs_query_destroy(ecs_query *query)
+{
+    if (!query)
+        return;
+    span_cache_destroy(query);
+    arena_clear(&query->memory);
+    memory_free(query->world->allocator, query, sizeof *query);
+}
+
+bool ecs_query_is_random(const ecs_query *query)
+{
+    return query->syntax.is_random;
+}
+
+bool run_fail(query_run *run, ecs_status status)
+{
+    if (run_is_sound(run))
+        run->status = status == ECS_ERR_NO_MEMORY ? world_report(run->world, status) : status;
+    return false;
+}
+
+bool run_exceed_steps(query_run *run)
+{
+    return run_is_sound(run) && run_fail(run, world_fail(run->world, ECS_ERR_LIMIT,
+                                                         "the query is past the limit of %zu steps",
+                                                         run->world->max_query_steps));
+}
+
+void *run_alloc(query_run *run, size_t size)
+{
+    void *bytes = run_is_sound(run) ? arena_alloc(&run->memory, size) : NULL;
+    if (!bytes)
+        run_fail(run, ECS_ERR_NO_MEMORY);
+    return bytes;
+}
+
+void *run_zeroed(query_run *run, size_t size)
+{
+    void *bytes = run_alloc(run, size);
+    return bytes ? memset(bytes, 0, size) : NULL;
+}
+
+run_store *run_new_store(query_run *run)
+{
+    run_store *store = run_zeroed(run, sizeof *store);
+    if (store) {
+        store->next = run->stores;
+        run->stores = store;
     }
-    size_t count = roster_of(term->subject)->count;
-    LIST_EACH (node, &term->subject->columns)
-        count += CONTAINER_OF(node, table_column, siblings)->owner->count;
-    return count;
+    return store;
 }
 
-static const query_term *choose_driver(const ecs_query *query)
+map_entry *run_remember(query_run *run, run_store *store, uint64_t key)
 {
-    const query_term *driver = NULL;
-    size_t fewest = SIZE_MAX;
-    for (size_t i = 0; i < query->terms.count; i++) {
-        const query_term *term = &query->terms.items[i];
-        size_t count = term->mode == TERM_REQUIRED ? count_matches(query->world, term) : SIZE_MAX;
-        if (count < fewest) {
-            fewest = count;
-            driver = term;
-        }
+    if (!run_charge(run, STEPS_PER_REMEMBERED))
+        return NULL;
+    if (map_reserve(run->world->allocator, &store->map, 1))
+        return map_insert(&store->map, key);
+    run_fail(run, ECS_ERR_NO_MEMORY);
+    return NULL;
+}
+
+void *run_extend(query_run *run, run_store *store, size_t size)
+{
+    if (!run_is_sound(run) || !ARRAY_RESERVE(run->world->allocator, &store->bytes, size)) {
+        run_fail(run, ECS_ERR_NO_MEMORY);
+        return NULL;
     }
-    return driver;
+    store->bytes.count += size;
+    return store->bytes.items + store->bytes.count - size;
 }
 
-static bool holds(const ecs_world *world, const query_term *term, uint32_t slot)
+page page_of(const query_run *run)
 {
-    if (term->subject->view.kind == ECS_COMPONENT)
-        return world_cell(world, slot, term->subject->view.id) != NULL;
-    if (term->target != NO_SLOT)
-        return read_edge(world, term->subject, slot, term->target) != NULL;
-    const edge_list *targets = read_targets(world, term->subject, slot);
-    return targets && targets->count > 0;
+    return (page){run->options.offset, run->options.limit ? *run->options.limit : UINT64_MAX};
 }
 
-static void flush(query_run *run)
+size_t page_take(page *window, size_t count, size_t *skipped)
 {
-    if (run->count > 0 && !run->is_over)
-        run->is_over = !run->visit(run->context, run->block, run->count);
-    run->count = 0;
+    *skipped = size_min(count, window->to_skip);
+    window->to_skip -= *skipped;
+    size_t kept = size_min(count - *skipped, window->left);
+    window->left -= kept;
+    return kept;
 }
 
-static void consider(query_run *run, uint32_t slot)
+static void assign_arg(query_run *run, const ecs_arg *arg)
 {
-    const ecs_query *query = run->query;
-    run->steps += size_max(query->terms.count, 1);
-    run->is_over |= run->steps > query->world->max_query_steps;
-    for (size_t i = 0; i < query->terms.count; i++) {
-        const query_term *term = &query->terms.items[i];
-        if (term->mode != TERM_OPTIONAL &&
-            holds(query->world, term, slot) != (term->mode == TERM_REQUIRED))
+    const query_syntax *syntax = &run->query->syntax;
+    spelling search = spelling_begin(arg->name);
+    for (unsigned i = 0; i < syntax->variable_count; i++) {
+        const char *name = syntax->variables[i].name;
+        if (name && strcmp(name, arg->name) == 0) {
+            run->args[i] = &arg->value;
             return;
-    }
-    run->block[run->count++] = world_record(query->world, slot)->handle;
-    if (run->count == BLOCK_SIZE)
-        flush(run);
-}
-
-static void consider_all(query_run *run, const uint32_t *slots, size_t count)
-{
-    for (size_t i = 0; i < count && !run->is_over; i++)
-        consider(run, slots[i]);
-}
-
-static void consider_table(query_run *run, const table *rows)
-{
-    consider_all(run, table_slots(rows), rows->count);
-}
-
-static void drive(query_run *run, const query_term *driver)
-{
-    const ecs_world *world = run->query->world;
-    if (!driver) {
-        LIST_EACH (node, &world->tables.all)
-            consider_table(run, CONTAINER_OF(node, table, siblings));
-    } else if (driver->subject->view.kind == ECS_COMPONENT) {
-        LIST_EACH (node, &driver->subject->columns)
-            consider_table(run, CONTAINER_OF(node, table_column, siblings)->owner);
-    } else if (driver->target == NO_SLOT) {
-        const u32_array *roster = roster_of(driver->subject);
-        for (size_t i = 0; i < roster->count && !run->is_over; i++) {
-            if (holds(world, driver, roster->items[i])) /* or it may be dead */
-                consider(run, roster->items[i]);
         }
-    } else {
-        const edge_list *sources = read_sources(world, driver->subject, driver->target);
-        for (size_t i = 0; sources && i < sources->count && !run->is_over; i++)
-            consider(run, list_halves(sources)[i].other);
+        if (name)
+            spelling_consider(&search, name);
+    }
+    run_refuse(run, (text_place){0},
+               "the arg \"%.255s\" is not used: the query has no such $variable", arg->name);
+    world_suggest(run->world, &search);
+}
+
+/* A forgotten arg must not turn into a wildcard. */
+static void check_args(query_run *run)
+{
+    for (size_t i = 0; run_is_sound(run) && i < run->options.arg_count; i++)
+        assign_arg(run, &run->options.args[i]);
+    const query_syntax *syntax = &run->query->syntax;
+    for (unsigned i = 0; i < syntax->variable_count; i++) {
+        const syntax_variable *variable = &syntax->variables[i];
+        if (variable->name && variable->uses == 1 && !run->args[i])
+            run_refuse(run, variable->first_use,
+                       "$%.255s has no value and appears only once: give it in args, or write *",
+                       variable->name);
     }
 }
 
-ecs_status ecs_query_each(ecs_query *query, ecs_entities_visitor visit, void *context)
+void run_begin(query_run *run, ecs_query *query, const ecs_query_options *options)
 {
     ecs_world *world = query->world;
-    ecs_status status = query_bind(query);
-    if (status != ECS_OK)
-        return status;
-
-    query_run run = {.query = query, .visit = visit, .context = context};
+    *run = (query_run){
+        .query = query,
+        .world = world,
+        .options = options ? *options : (ecs_query_options){0},
+        .memory.allocator = world->allocator,
+        .variable_count = query->syntax.variable_count,
+    };
+    if (query->run)
+        run_fail(run, world_fail(world, ECS_ERR_BUSY, "the query is already running"));
+    else
+        query->run = run;
     world->readers++;
-    drive(&run, choose_driver(query));
-    flush(&run);
-    world->readers--;
-    if (run.steps > world->max_query_steps)
-        return world_fail(world, ECS_ERR_LIMIT, "the query is past the limit of %zu steps",
-                          world->max_query_steps);
-    return ECS_OK;
+
+    run->verdicts = run_new_store(run);
+    run->ancestors = run_new_store(run);
+    run->row_parts = run_new_store(run);
+    check_args(run);
+    run->root = goal_bind(run, query->syntax.terms);
+}
+
+ecs_status run_end(query_run *run)
+{
+    const ecs_allocator *allocator = run->world->allocator;
+    if (run_is_sound(run) && run->options.explain)
+        plan_explain(run, run->plan);
+    for (run_store *store = run->stores; store; store = store->next) {
+        map_clear(allocator, &store->map);
+        ARRAY_CLEAR(allocator, &store->slots);
+        ARRAY_CLEAR(allocator, &store->bytes);
+    }
+    arena_clear(&run->memory);
+    run->world->readers--;
+    if (run->query->run == run)
+        run->query->run = NULL;
+    return run->status;
 }

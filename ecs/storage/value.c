@@ -59,7 +59,7 @@ static bool is_text(const ecs_field *field)
     return field->type == ECS_STRING || field->type == ECS_JSON;
 }
 
-static size_t field_size(const ecs_field *field)
+size_t field_size(const ecs_field *field)
 {
     return types[field->type].size;
 }

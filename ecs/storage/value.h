@@ -27,6 +27,8 @@ typedef struct {
 
 extern const any_value zero_value;
 
+size_t field_size(const ecs_field *field);
+
 /* Copies the field's name, and places the field after the others. */
 ECS_NODISCARD bool layout_append(const ecs_allocator *allocator, value_layout *layout,
                                  const ecs_field *field);

@@ -4,15 +4,27 @@
 
 static const char prefix[] = "context.";
 
+static const char *property_key(rpc_call *call, const char *key)
+{
+    char *prefixed = rpc_alloc(call, sizeof prefix + strlen(key), 1);
+    if (prefixed)
+        stpcpy(stpcpy(prefixed, prefix), key);
+    return prefixed;
+}
+
+const cJSON *rpc_context_value(rpc_call *call, const char *key)
+{
+    const char *prefixed = property_key(call, key);
+    const char *text = prefixed ? ecs_property_get(call->world, prefixed) : NULL;
+    return text ? json_parse(text, strlen(text), CJSON_NESTING_LIMIT, &call->error) : NULL;
+}
+
 bool rpc_merge_context(rpc_call *call, const cJSON *values)
 {
     for (const cJSON *value = values ? values->child : NULL; value; value = value->next) {
-        char *key = rpc_alloc(call, sizeof prefix + strlen(value->string), 1);
+        const char *key = property_key(call, value->string);
         const char *text = key ? rpc_json_as_text(call, value) : NULL;
-        if (!text)
-            return false;
-        stpcpy(stpcpy(key, prefix), value->string);
-        if (!rpc_ok(call, ecs_property_set(call->world, key, text)))
+        if (!text || !rpc_ok(call, ecs_property_set(call->world, key, text)))
             return false;
     }
     return true;

@@ -1,5 +1,6 @@
 /* Defining, deleting and listing components and relations. */
 #include "protocol/methods/methods.h"
+#include "protocol/systems.h"
 
 /* In the order of ecs_policy. */
 static const char *const holder_policies[] = {"remove", "delete", NULL};
@@ -160,12 +161,17 @@ static bool handle_schema(rpc_call *call)
 {
     write_definitions(call, "components", ECS_COMPONENT);
     write_definitions(call, "relations", ECS_RELATION);
-    return true;
+    const cJSON *systems = rpc_systems_read(call);
+    if (systems && systems->child) {
+        json_key(call->out, "systems");
+        json_tree(call->out, systems);
+    }
+    return systems != NULL;
 }
 
 const rpc_method rpc_schema = {
     .name = "schema",
-    .summary = "List the components and relations, each as the params that define it.",
+    .summary = "List the components, relations and systems, each as the params that define it.",
     .params = RPC_NO_PARAMS,
     .role = RPC_READER,
     .effect = RPC_READ,

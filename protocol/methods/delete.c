@@ -1,6 +1,7 @@
 /* delete and room.reset. */
 #include "ecs/base/array.h"
 #include "protocol/methods/methods.h"
+#include "protocol/query.h"
 
 typedef struct {
     u64_array entities;
@@ -33,6 +34,8 @@ static bool select_by_params(rpc_call *call, selection *chosen)
     if ((entity != NULL) + (entities != NULL) + (query != NULL) != 1)
         return rpc_fail(&call->error, RPC_INVALID_PARAMS,
                         "delete needs exactly one of \"entity\", \"entities\" and \"query\"");
+    if (!query && rpc_arg(call, "args"))
+        return rpc_fail(&call->error, RPC_INVALID_PARAMS, "\"args\" belongs with \"query\"");
     if (entity)
         return select_ref(call, entity, chosen);
     if (entities) {
@@ -47,7 +50,9 @@ static bool select_by_params(rpc_call *call, selection *chosen)
     if (length == 0)
         return rpc_fail(&call->error, RPC_INVALID_PARAMS,
                         "the query of a delete cannot be empty; room.reset deletes everything");
-    return rpc_run_query(call, query, NULL, select_entities, chosen);
+    rpc_prepared prepared;
+    return rpc_query_prepare(call, "query", &prepared) &&
+           rpc_ok(call, ecs_query_each(prepared.query, &prepared.options, select_entities, chosen));
 }
 
 typedef struct {
@@ -93,7 +98,7 @@ const rpc_method rpc_delete = {
     .summary = "Delete entities, and apply their relations' cleanup policies.",
     .params =
         RPC_PARAMS({"entity", RPC_REF, "One entity."}, {"entities", RPC_REFS, "Several entities."},
-                   {"query", RPC_STRING, "Every entity that matches this query."},
+                   {"query", RPC_STRING, "Every entity that matches this query."}, RPC_ARGS_PARAM,
                    {"dry_run", RPC_BOOL, "List what would be deleted, and delete nothing."}),
     .role = RPC_WRITER,
     .effect = RPC_WRITE,

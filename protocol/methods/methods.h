@@ -11,6 +11,7 @@
     X(rpc_remove)                                                                                  \
     X(rpc_spawn)                                                                                   \
     X(rpc_delete)                                                                                  \
+    X(rpc_update)                                                                                  \
     X(rpc_transaction)                                                                             \
     X(rpc_get)                                                                                     \
     X(rpc_query)                                                                                   \
@@ -20,6 +21,8 @@
     X(rpc_component_delete)                                                                        \
     X(rpc_relation_define)                                                                         \
     X(rpc_relation_delete)                                                                         \
+    X(rpc_system_define)                                                                           \
+    X(rpc_system_delete)                                                                           \
     X(rpc_schema)                                                                                  \
     X(rpc_context_set)                                                                             \
     X(rpc_context_get)                                                                             \
@@ -44,6 +47,14 @@
 RPC_METHODS(RPC_METHOD_DECLARATION)
 #undef RPC_METHOD_DECLARATION
 
+#define RPC_ARGS_PARAM                                                                             \
+    {                                                                                              \
+        "args", RPC_OBJECT, "Values for the query's $variables."                                   \
+    }
+
+/* One key of the room's context, which lasts as long as the call; or NULL. */
+const cJSON *rpc_context_value(rpc_call *call, const char *key);
+
 /* Merges an object, or NULL for nothing, into the room's context. */
 ECS_NODISCARD bool rpc_merge_context(rpc_call *call, const cJSON *values);
 
@@ -51,10 +62,5 @@ ECS_NODISCARD bool rpc_merge_context(rpc_call *call, const cJSON *values);
 ECS_NODISCARD bool rpc_relate_edge(rpc_call *call, ecs_entity source,
                                    const ecs_definition *relation, ecs_entity target,
                                    const cJSON *data);
-
-/* Parses query text, and runs it over the call's world. `query`, unless NULL, is set before
- * the first visit. */
-ECS_NODISCARD bool rpc_run_query(rpc_call *call, const char *text, ecs_query **query,
-                                 ecs_entities_visitor visit, void *context);
 
 #endif

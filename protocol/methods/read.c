@@ -1,6 +1,8 @@
 /* get and query. */
 #include "protocol/methods/methods.h"
+#include "protocol/query.h"
 #include "protocol/row.h"
+#include "protocol/value.h"
 
 static bool handle_get(rpc_call *call)
 {
@@ -23,19 +25,6 @@ const rpc_method rpc_get = {
     .handler = handle_get,
 };
 
-bool rpc_run_query(rpc_call *call, const char *text, ecs_query **query, ecs_entities_visitor visit,
-                   void *context)
-{
-    ecs_query *created;
-    if (!rpc_ok(call, ecs_query_create(call->world, text, &created)))
-        return false;
-    if (query)
-        *query = created;
-    bool succeeded = rpc_ok(call, ecs_query_each(created, visit, context));
-    ecs_query_destroy(created);
-    return succeeded;
-}
-
 typedef enum {
     RETURN_ROWS,
     RETURN_IDS,
@@ -45,68 +34,125 @@ typedef enum {
 static const char *const result_shapes[] = {"rows", "ids", "count", NULL};
 
 typedef struct {
-    const rpc_call *call;
-    ecs_query *query;
-    result_shape shape;
-    uint64_t to_skip;
-    uint64_t limit;
+    rpc_call *call;
+    rpc_prepared prepared;
     uint64_t count;
-} result_page;
+    ecs_buffer plan;
+} query_answer;
 
-static void write_row(const result_page *page, ecs_entity entity)
+static bool write_rows(void *context, const ecs_entity *entities, size_t count)
 {
-    row_writer row;
-    json_open_item(page->call->out, '{');
-    row_begin(&row, page->call->out, page->call->world, entity);
-    ecs_query_row(page->query, entity, &row.visitor);
-    row_end(&row);
-    json_close(page->call->out, '}');
+    query_answer *answer = context;
+    ecs_buffer *out = answer->call->out;
+    for (size_t i = 0; i < count && !out->failed; i++) {
+        row_writer row;
+        json_open_item(out, '{');
+        row_begin(&row, out, answer->call->world, entities[i]);
+        ecs_query_row(answer->prepared.query, entities[i], &row.visitor);
+        row_end(&row);
+        json_close(out, '}');
+    }
+    return !out->failed;
 }
 
-static bool add_to_page(void *context, const ecs_entity *entities, size_t count)
+static bool count_entities(void *context, const ecs_entity *entities, size_t count)
 {
-    result_page *page = context;
-    size_t skipped = size_min(count, page->to_skip);
-    page->to_skip -= skipped;
-    entities += skipped;
-    count = size_min(count - skipped, page->limit - page->count);
-    page->count += count;
+    (void)entities;
+    ((query_answer *)context)->count += count;
+    return true;
+}
 
-    ecs_buffer *out = page->call->out;
-    if (page->shape == RETURN_IDS)
-        json_entity_items(out, entities, count);
-    for (size_t i = 0; page->shape == RETURN_ROWS && i < count && !out->failed; i++)
-        write_row(page, entities[i]);
-    return page->count < page->limit && !out->failed;
+static bool write_values(void *context, const ecs_scalar *values, size_t count)
+{
+    ecs_buffer *out = context;
+    json_open_item(out, '[');
+    for (size_t i = 0; i < count; i++) {
+        json_item(out);
+        rpc_scalar_write(out, values[i]);
+    }
+    json_close(out, ']');
+    return !out->failed;
+}
+
+static ecs_status write_results(query_answer *answer)
+{
+    rpc_call *call = answer->call;
+    ecs_query *query = answer->prepared.query;
+    const ecs_query_options *options = &answer->prepared.options;
+    result_shape shape = (result_shape)rpc_arg_choice(call, "return", result_shapes);
+    ecs_status status;
+    if (shape == RETURN_COUNT) {
+        status = ecs_query_each(query, options, count_entities, answer);
+        json_count_member(call->out, "count", answer->count);
+        return status;
+    }
+    if (rpc_arg(call, "select")) {
+        json_open_member(call->out, "values", '[');
+        status = ecs_query_select(query, options, write_values, call->out);
+    } else if (shape == RETURN_IDS) {
+        json_open_member(call->out, "entities", '[');
+        status = ecs_query_each(query, options, json_entity_items, call->out);
+    } else {
+        json_open_member(call->out, "rows", '[');
+        status = ecs_query_each(query, options, write_rows, answer);
+    }
+    json_close(call->out, ']');
+    return status;
+}
+
+/* The plan is told while the results are still open, so it is written aside. */
+static void write_step(void *context, const ecs_plan_step *step)
+{
+    ecs_buffer *plan = context;
+    json_open_item(plan, '{');
+    json_text_member(plan, "step", step->text);
+    json_count_member(plan, "depth", step->depth);
+    json_key(plan, "estimate");
+    json_float(plan, (float)step->estimate);
+    json_count_member(plan, "rows_in", step->rows_in);
+    json_count_member(plan, "rows", step->rows_out);
+    json_close(plan, '}');
 }
 
 static bool handle_query(rpc_call *call)
 {
-    result_page page = {
-        .call = call,
-        .shape = (result_shape)rpc_arg_choice(call, "return", result_shapes),
-        .to_skip = rpc_arg_count(call, "offset", 0),
-        .limit = rpc_arg_count(call, "limit", UINT64_MAX),
-    };
-    if (page.shape != RETURN_COUNT)
-        json_open_member(call->out, page.shape == RETURN_ROWS ? "rows" : "entities", '[');
-    if (!rpc_run_query(call, rpc_arg_text(call, "query"), &page.query, add_to_page, &page))
+    const cJSON *select = rpc_arg(call, "select");
+    if (select && select->type == cJSON_Array && !select->child)
+        return rpc_fail(&call->error, RPC_INVALID_PARAMS,
+                        "\"select\" needs at least one expression");
+    query_answer answer = {.call = call};
+    if (!rpc_args_exclude(call, "select", "return") ||
+        !rpc_query_prepare(call, "query", &answer.prepared))
         return false;
-    if (page.shape == RETURN_COUNT)
-        json_count_member(call->out, "count", page.count);
-    else
+
+    ecs_query_options *options = &answer.prepared.options;
+    uint64_t limit = rpc_arg_count(call, "limit", UINT64_MAX);
+    options->limit = &limit;
+    options->offset = rpc_arg_count(call, "offset", 0);
+    options->explain = rpc_arg_bool(call, "explain", false) ? write_step : NULL;
+    options->explain_context = &answer.plan;
+    bool succeeded = rpc_ok(call, write_results(&answer));
+    if (options->explain) {
+        json_open_member(call->out, "plan", '[');
+        buffer_append(call->out, answer.plan.data, answer.plan.size);
         json_close(call->out, ']');
-    return true;
+        call->out->failed |= answer.plan.failed;
+    }
+    ecs_buffer_clear(&answer.plan);
+    return succeeded;
 }
 
 const rpc_method rpc_query = {
     .name = "query",
-    .summary = "Find the entities that match a query.",
+    .summary = "Find the entities that match a query, or compute values from them.",
     .params = RPC_PARAMS(
         {"query", RPC_STRING, "Terms joined by commas. Empty matches all.", .required = true},
         {"return", RPC_CHOICE, "What to give for the matches.", .choices = result_shapes},
+        {"select", RPC_EXPRESSIONS, "Give these values, or aggregates, instead."},
+        {"order_by", RPC_EXPRESSIONS, "Sort by these, each optionally followed by desc."},
         {"limit", RPC_COUNT, "Give at most this many."},
-        {"offset", RPC_COUNT, "Skip this many first."}),
+        {"offset", RPC_COUNT, "Skip this many first."}, RPC_ARGS_PARAM,
+        {"explain", RPC_BOOL, "Also give the plan, with its row counts."}),
     .role = RPC_READER,
     .effect = RPC_READ,
     .handler = handle_query,

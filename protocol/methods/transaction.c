@@ -1,5 +1,6 @@
 /* transaction: several commands that succeed or fail as one. */
 #include "protocol/methods/methods.h"
+#include "protocol/query.h"
 
 static const rpc_param *const command_params =
     RPC_PARAMS({"method", RPC_STRING, "A read or a write.", .required = true},
@@ -16,7 +17,9 @@ static bool note_match(void *context, const ecs_entity *entities, size_t count)
 static bool check_requirement(rpc_call *call, const char *query)
 {
     bool matches = false;
-    return rpc_run_query(call, query, NULL, note_match, &matches) &&
+    rpc_prepared prepared;
+    return rpc_query_prepare(call, "require", &prepared) &&
+           rpc_ok(call, ecs_query_each(prepared.query, &prepared.options, note_match, &matches)) &&
            (matches ||
             rpc_fail(&call->error, RPC_CONFLICT, "nothing matches the required \"%.255s\"", query));
 }
@@ -68,6 +71,8 @@ static bool handle_transaction(rpc_call *call)
 {
     const cJSON *command = rpc_arg(call, "commands")->child;
     const char *requirement = rpc_arg_text(call, "require");
+    if (!requirement && rpc_arg(call, "args"))
+        return rpc_fail(&call->error, RPC_INVALID_PARAMS, "\"args\" belongs with \"require\"");
     if (requirement && !check_requirement(call, requirement))
         return false;
 
@@ -90,7 +95,7 @@ const rpc_method rpc_transaction = {
         {"commands", RPC_ARRAY,
          "Each {method, params, as}. A spawn with \"as\": \"sword\" is \"$sword\" afterwards.",
          .required = true},
-        {"require", RPC_STRING, "A query that must match something first."}),
+        {"require", RPC_STRING, "A query that must match something first."}, RPC_ARGS_PARAM),
     .role = RPC_WRITER,
     .effect = RPC_WRITE,
     .handler = handle_transaction,

@@ -30,7 +30,7 @@ struct worker {
 
     list_node rooms;
     list_node due_rooms;      /* to tick in this turn */
-    list_node drifting_rooms; /* whose latest ticks changed nothing, and are not yet journalled */
+    list_node drifting_rooms; /* whose latest ticks nobody awaited, and are not yet journalled */
     atomic_size_t room_count;
     hash_map id_spaces;
 

@@ -1,6 +1,5 @@
 /* Creating, deleting and describing rooms. The first two run on the room's own worker. */
 #include "server/methods/methods.h"
-#include "server/room/options.h"
 
 static void create_and_await(errand *self, const char *name, const cJSON *params)
 {
@@ -71,13 +70,17 @@ bool handle_list(rpc_call *call)
 
 bool handle_info(rpc_call *call)
 {
-    const room *self = room_of(call);
+    room *self = room_of(call);
     room_write_summary(self, call->out);
     json_count_member(call->out, "epoch", self->epoch);
-    json_count_member(call->out, "seed", room_seed(self));
+    json_count_member(call->out, "seed", self->queries.seed);
     json_count_member(call->out, "frame", self->now.frame);
     json_count_member(call->out, "dropped_frames", self->dropped_frames);
     json_count_member(call->out, "entities", ecs_entity_count(self->world));
     json_count_member(call->out, "memory", self->budget.used);
+    json_open_member(call->out, "systems", '[');
+    if (!rpc_systems_describe(&self->systems, call))
+        return false;
+    json_close(call->out, ']');
     return true;
 }

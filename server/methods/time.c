@@ -56,7 +56,8 @@ control_outcome prepare_step(connection *caller, const cJSON *params, const rpc_
     uint64_t slice_end = uv_hrtime() + STEP_SLICE_NS;
     while (!*refusal && caller->frames_stepped < frames) {
         bool is_last = ++caller->frames_stepped == frames;
-        if (!room_tick(caller->room, is_last ? TICK_AWAITED_FRAME : TICK_FRAME))
+        if (!room_tick_with_dt(caller->room, is_last ? TICK_AWAITED_FRAME : TICK_FRAME,
+                               dt ? dt->valuedouble : caller->room->queries.dt))
             *refusal = &no_memory;
         if (is_last || *refusal || uv_hrtime() < slice_end)
             continue;

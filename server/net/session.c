@@ -37,6 +37,7 @@ void session_answer(connection *self, const rpc_message *message, const rpc_erro
         .max_reply = settings->max_reply,
         .world = joined ? joined->world : NULL,
         .budget = joined ? &joined->budget : NULL,
+        .queries = joined ? &joined->queries : NULL,
         .tick = joined ? &joined->now.tick : NULL,
         .refusals = {[RPC_READ] = is_swamped ? &output_is_full : NULL,
                      [RPC_WRITE] = is_swamped ? &output_is_full : refusal,

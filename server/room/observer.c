@@ -115,6 +115,16 @@ typedef struct {
     ecs_buffer event; /* encoded once, for all who want it */
 } broadcast;
 
+static bool is_wanted(void *context, const ecs_definition *component)
+{
+    const broadcast *sending = context;
+    LIST_EACH (node, &sending->source->observers) {
+        if (wants(CONTAINER_OF(node, observer, in_room), component))
+            return true;
+    }
+    return false;
+}
+
 static void distribute(void *context, const ecs_change *change)
 {
     broadcast *sending = context;
@@ -168,7 +178,7 @@ void observers_notify(room *self)
     if (list_is_empty(&self->observers))
         return;
     broadcast sending = {.source = self};
-    bool is_whole = ecs_changes_visit(self->world, distribute, &sending) == ECS_OK;
+    bool is_whole = ecs_changes_visit_some(self->world, is_wanted, distribute, &sending) == ECS_OK;
     ecs_buffer_clear(&sending.event);
 
     LIST_EACH (node, &self->observers) {

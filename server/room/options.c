@@ -1,5 +1,7 @@
 #include "server/room/options.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "protocol/value.h"
@@ -8,6 +10,7 @@ static const char tick_rate_key[] = "room.tick_rate";
 static const char seed_key[] = "room.seed";
 static const char paused_key[] = "room.paused";
 
+static const double nominal_rate = 60; /* for the dt of a room with no timer */
 static const double slowest_rate = 0.001;
 static const double fastest_rate = 1000; /* timers count milliseconds */
 
@@ -40,6 +43,15 @@ bool room_options_write(rpc_call *call)
            set_from_param(call, seed_key, "seed");
 }
 
+bool room_options_ensure_seed(rpc_call *call)
+{
+    if (rpc_arg(call, "seed"))
+        return true;
+    char text[16];
+    snprintf(text, sizeof text, "%" PRIu32, arc4random());
+    return set(call, seed_key, text);
+}
+
 bool room_options_pause(rpc_call *call, bool is_paused)
 {
     return set(call, paused_key, is_paused ? "true" : NULL);
@@ -56,12 +68,9 @@ bool room_options_read(room *self)
     self->has_new_options = false;
     double rate = number_of(self, tick_rate_key);
     bool is_paused = ecs_property_get(self->world, paused_key) != NULL;
+    self->queries.seed = (uint64_t)number_of(self, seed_key);
+    self->queries.dt = 1 / (rate > 0 ? rate : nominal_rate);
     double old_rate = atomic_exchange(&self->tick_rate, rate);
     bool was_paused = atomic_exchange(&self->is_paused, is_paused);
     return rate != old_rate || is_paused != was_paused;
-}
-
-uint64_t room_seed(const room *self)
-{
-    return (uint64_t)number_of(self, seed_key);
 }

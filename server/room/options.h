@@ -11,9 +11,10 @@ ECS_NODISCARD bool room_options_check(const cJSON *params, rpc_error *error);
 ECS_NODISCARD bool room_options_write(rpc_call *call);
 ECS_NODISCARD bool room_options_pause(rpc_call *call, bool is_paused);
 
+/* Gives a new room a seed of its own, if its params have none. */
+ECS_NODISCARD bool room_options_ensure_seed(rpc_call *call);
+
 /* Brings the room's copies up to date with its world, and says whether they changed. */
 bool room_options_read(room *self);
-
-uint64_t room_seed(const room *self);
 
 #endif

@@ -141,7 +141,7 @@ bool recover_rooms(server *shared, database *db)
     if (!database_each_stream(db, recover_stream, &state))
         return log_failure("cannot read the database: %s", database_error(db));
     if (state.rooms > 0)
-        log_line(LOG_INFO, "loaded %zu rooms with %zu entities in %.0f ms", state.rooms,
-                 state.entities, (double)(uv_hrtime() - start) / 1e6);
+        log_line(LOG_INFO, "loaded in %.0f ms: rooms %zu, entities %zu",
+                 (double)(uv_hrtime() - start) / 1e6, state.rooms, state.entities);
     return true;
 }

@@ -29,6 +29,7 @@ room *room_allocate(worker *owner, const char *name, bool is_durable)
     self->is_durable = is_durable;
     self->epoch = atomic_fetch_add(&owner->shared->last_epoch, 1) + 1;
     self->queue_end = &self->queue;
+    rpc_queries_init(&self->queries);
     budget_init(&self->budget, owner->shared->settings->max_room_memory);
     list_node *const nodes[] = {&self->members, &self->observers, &self->siblings, &self->due,
                                 &self->drifting};
@@ -66,6 +67,8 @@ bool room_open(room *self, rpc_error *error)
 static void free_contents(room *self)
 {
     room_snapshots_clear(self);
+    rpc_systems_clear(&self->systems);
+    rpc_queries_clear(&self->queries);
     ecs_world_destroy(self->world);
     if (self->space)
         shared_space_leave(self->space);
@@ -105,8 +108,8 @@ static bool begin_world(room *self, const cJSON *params, ecs_transaction *setup,
     rpc_call call = {
         .params = params, .error = *error, .world = self->world, .budget = &self->budget};
     self->budget.is_enforced = true;
-    bool succeeded =
-        room_options_write(&call) && rpc_merge_context(&call, rpc_arg(&call, "context"));
+    bool succeeded = room_options_write(&call) && room_options_ensure_seed(&call) &&
+                     rpc_merge_context(&call, rpc_arg(&call, "context"));
     self->budget.is_enforced = false;
     *error = call.error;
     return succeeded;

@@ -3,7 +3,8 @@
 #ifndef SERVER_ROOM_ROOM_H
 #define SERVER_ROOM_ROOM_H
 
-#include "protocol/call.h"
+#include "protocol/query.h"
+#include "protocol/systems.h"
 #include "server/net/connection.h"
 #include "server/room/shared_space.h"
 
@@ -21,6 +22,8 @@ struct room {
     char *damage;
     memory_budget budget;
     shared_space *space; /* or NULL */
+    rpc_queries queries;
+    rpc_systems systems;
     uint64_t epoch;
     moment now;
 

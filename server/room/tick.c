@@ -74,7 +74,9 @@ static bool journal_tick(room *self)
 
 void room_journal_drift(room *self)
 {
-    if (!journal_tick(self))
+    if (journal_tick(self))
+        room_snapshot_if_due(self);
+    else
         worker_flush_soon(self->owner);
 }
 
@@ -88,6 +90,36 @@ static bool run_queue(room *self)
         is_awaited |= queued->message->is_awaited;
     }
     return is_awaited && !refusal;
+}
+
+/* A system that keeps failing is announced when it starts to, and to whoever steps the room. */
+static void report_system_failure(rpc_call *call, bool is_news)
+{
+    const room *self = ecs_world_context(call->world);
+    const tick_kind *kind = call->host;
+    if (is_news)
+        log_line(LOG_WARNING, "room \"%s\": %s", self->name, call->error.message);
+    if (!is_news && *kind != TICK_AWAITED_FRAME)
+        return;
+    LIST_EACH (node, &self->members) {
+        connection *member = CONTAINER_OF(node, connection, member);
+        if (outbox_backlog(&member->out) <= self->owner->shared->settings->max_output)
+            connection_warn(member, &call->error);
+    }
+}
+
+static void run_systems(room *self, tick_kind kind, double dt)
+{
+    arena scratch = {0};
+    rpc_call call = {.error.memory = &scratch,
+                     .world = self->world,
+                     .budget = &self->budget,
+                     .queries = &self->queries,
+                     .host = &kind};
+    self->budget.is_enforced = true;
+    rpc_systems_run(&self->systems, &call, self->now.frame, dt, report_system_failure);
+    self->budget.is_enforced = false;
+    arena_clear(&scratch);
 }
 
 /* Empties the queue, sealing each sender's replies once. */
@@ -116,6 +148,9 @@ static void settle_queue(room *self, const rpc_error *revocation)
 static bool persist(room *self, bool must_be_journalled)
 {
     worker *owner = self->owner;
+    /* What systems alone have changed is saved once for all the frames until the next record. */
+    if (!must_be_journalled && ecs_changes_postpone(self->world) != ECS_OK)
+        must_be_journalled = true;
     if (must_be_journalled && !journal_tick(self))
         return false;
     if (must_be_journalled)
@@ -128,21 +163,28 @@ static bool persist(room *self, bool must_be_journalled)
 
 bool room_tick(room *self, tick_kind kind)
 {
+    return room_tick_with_dt(self, kind, self->queries.dt);
+}
+
+bool room_tick_with_dt(room *self, tick_kind kind, double dt)
+{
     moment before = self->now;
     self->now.tick++;
     self->now.frame += kind != TICK_COMMANDS;
 
     ecs_transaction tick = ecs_begin(self->world);
     bool is_awaited = run_queue(self) || kind == TICK_AWAITED_FRAME;
-    bool has_written = ecs_has_written(self->world, tick);
-    if (self->is_durable && !persist(self, is_awaited || has_written)) {
+    bool must_be_journalled = is_awaited || ecs_has_written(self->world, tick);
+    if (kind != TICK_COMMANDS && !room_refuses_writes(self))
+        run_systems(self, kind, dt);
+    if (self->is_durable && !persist(self, must_be_journalled)) {
         log_line(LOG_ERROR, "room \"%s\": %s", self->name, tick_was_undone.message);
         ecs_rollback(self->world, tick);
         self->now = before;
         settle_queue(self, &tick_was_undone);
         return false;
     }
-    if (has_written)
+    if (ecs_has_written(self->world, tick))
         observers_notify(self);
     ecs_status status = ecs_commit(self->world, tick);
     ECS_ASSERT(status == ECS_OK); /* only hooks can fail a commit, and a room has none */

@@ -1,7 +1,8 @@
 /* A room's queue and its ticks.
  *
- * A tick is one transaction on the world: the queued commands in order, each atomic; then its net
- * change goes to the journal and to observers; then the replies are sealed behind its gate. */
+ * A tick is one transaction on the world: the queued commands in order, each atomic; then, in a
+ * frame, the systems; then its net change goes to the journal and to observers; then the replies
+ * are sealed behind its gate. */
 #ifndef SERVER_ROOM_TICK_H
 #define SERVER_ROOM_TICK_H
 
@@ -22,10 +23,13 @@ bool room_is_congested(const room *self);
 /* Gives false if the tick was rolled back, for want of memory to journal it. */
 bool room_tick(room *self, tick_kind kind);
 
+/* The same, for a frame whose dt is not the room's own. */
+bool room_tick_with_dt(room *self, tick_kind kind, double dt);
+
 /* Starts or stops the timer to suit the room's options and its worker's state. */
 void room_reschedule(room *self);
 
-/* Journals how far the room's tick and frame have come without changing anything. */
+/* Journals the ticks since the room's last record, in which only its systems wrote. */
 void room_journal_drift(room *self);
 
 /* A stream_saver for the open transaction of a room's world. */

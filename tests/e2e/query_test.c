@@ -94,7 +94,7 @@ ROOM_TEST(queries, a_bad_query_says_where_it_goes_wrong)
         assert_has(reply(c), "{'error':{'data':{'kind':'bad_query','offset':%d}}}",
                    cases[i].offset);
     }
-    refused(c, "bad_query", "query {'query':'Position(bob)'}");
+    refused(c, "bad_query", "query {'query':'Position(bob, bob)'}");
     refused(c, "invalid_params", "query {'query':'','return':'names'}");
 }
 

@@ -67,7 +67,7 @@ static void assert_row(fixture *f, const char *text, const char *name, const cha
     transcript log = transcript_begin(f->world);
     row_search search = {.wanted = named(f, name), .visitor = transcript_row(&log)};
     ASSERT_OK(ecs_query_create(f->world, text, &search.query));
-    ASSERT_OK(ecs_query_each(search.query, visit_wanted_row, &search));
+    ASSERT_OK(ecs_query_each(search.query, NULL, visit_wanted_row, &search));
     ecs_query_destroy(search.query);
     assert_transcript(&log, expected);
 }
@@ -77,6 +77,7 @@ WORLD_TEST(query, each_kind_of_term_matches_what_it_says)
     fixture_populate(f);
     const char *cases[][2] = {
         {"", "ship; pilot; cargo; bob; eve"},
+        {" \n", "ship; pilot; cargo; bob; eve"},
         {" Health\t,\nChildOf ( ship ) ", "pilot"},
         {"Likes", "bob"},
         {"ChildOf(*)", "pilot; cargo"},
@@ -107,7 +108,7 @@ WORLD_TEST(query, a_row_holds_what_the_terms_name_once_each)
     assert_row(f, "Health, Health, !Frozen, ?Label", "bob", "Health 20");
     assert_row(f, "Likes(eve), ?Health, ?Likes(ship)", "bob", "Health 20; Likes(eve) 5");
     assert_row(f, "Likes(eve), Likes(eve)", "bob", "Likes(eve) 5");
-    assert_row(f, "Likes(pilot), Likes(*)", "bob", "Likes(eve) 5; Likes(pilot) 0");
+    assert_row(f, "Likes(pilot), Likes(*)", "bob", "Likes(pilot) 0; Likes(eve) 5");
     assert_row(f, "OwnedBy", "ship", "OwnedBy(bob) bought");
 }
 
@@ -149,7 +150,7 @@ WORLD_TEST(query, what_is_unknown_is_an_error_with_a_suggestion)
     ASSERT_STATUS(visit_matches(f->world, "?Likes(pilto)", collect, &found), ECS_ERR_NO_ENTITY);
     cr_assert_str_eq(ecs_last_error(f->world)->suggestion, "pilot");
     ASSERT_STATUS(visit_matches(f->world, "Likes(#99)", collect, &found), ECS_ERR_NO_ENTITY);
-    ASSERT_STATUS(visit_matches(f->world, "Health(bob)", collect, &found), ECS_ERR_BAD_QUERY);
+    ASSERT_STATUS(visit_matches(f->world, "Health(bob, eve)", collect, &found), ECS_ERR_BAD_QUERY);
     cr_assert_eq(found.count, 0);
 }
 
@@ -157,24 +158,15 @@ WORLD_TEST(query, names_are_looked_up_on_each_run)
 {
     ecs_query *query;
     ASSERT_OK(ecs_query_create(f->world, "Likes(boss)", &query));
-    cr_assert_not(ecs_query_is_empty(query));
     for (size_t run = 0; run < 2; run++) {
         matches found = {0};
-        ASSERT_STATUS(ecs_query_each(query, collect, &found), ECS_ERR_NO_ENTITY);
+        ASSERT_STATUS(ecs_query_each(query, NULL, collect, &found), ECS_ERR_NO_ENTITY);
         ecs_entity fan = spawn(f, NULL);
         relate(f, fan, f->likes, spawn(f, "boss"));
-        ASSERT_OK(ecs_query_each(query, collect, &found));
+        ASSERT_OK(ecs_query_each(query, NULL, collect, &found));
         cr_assert(found.count == 1 && found.entities[0] == fan);
         delete_entity(f, named(f, "boss"));
     }
-    ecs_query_destroy(query);
-}
-
-WORLD_TEST(query, blank_text_is_the_empty_query)
-{
-    ecs_query *query;
-    ASSERT_OK(ecs_query_create(f->world, " \n", &query));
-    cr_assert(ecs_query_is_empty(query));
     ecs_query_destroy(query);
 }
 

@@ -150,13 +150,16 @@ WORLD_TEST(save, an_open_transaction_is_in_the_way)
     ecs_rollback(f->world, transaction);
 }
 
-WORLD_TEST(save, a_load_obeys_the_limit_on_entities)
+WORLD_TEST(save, a_lowered_limit_on_entities_stops_spawning_but_not_loading)
 {
     fixture_populate(f);
     ecs_buffer saved = saved_world(f);
     ecs_world *loaded;
     ecs_world_options options = {.max_entities = 4};
-    ASSERT_STATUS(ecs_world_load(&options, saved.data, saved.size, &loaded, NULL), ECS_ERR_LIMIT);
+    ASSERT_OK(ecs_world_load(&options, saved.data, saved.size, &loaded, NULL));
+    cr_assert_eq(ecs_world_digest(loaded), ecs_world_digest(f->world));
+    ASSERT_STATUS(ecs_spawn(loaded, NULL, NULL), ECS_ERR_LIMIT);
+    ecs_world_destroy(loaded);
     ecs_buffer_clear(&saved);
 }
 

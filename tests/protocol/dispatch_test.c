@@ -1,5 +1,6 @@
 /* Dispatch against a world in memory: atomic writes, limits, refusals and failing allocations. */
 #include "protocol/dispatch.h"
+#include "protocol/query.h"
 #include "tests/protocol/support/pattern.h"
 #include "tests/support/heap.h"
 #include "tests/support/inspect.h"
@@ -12,6 +13,7 @@ enum {
 static struct {
     test_heap *heap; /* behind the messages, and behind the world when a test asks */
     memory_budget budget;
+    rpc_queries queries;
     uint64_t tick;
     arena memory;
     ecs_buffer replies;
@@ -31,12 +33,14 @@ static void set_up(void)
     host.memory.allocator = &host.heap->allocator;
     host.tick = 7;
     budget_init(&host.budget, ROOMY);
+    rpc_queries_init(&host.queries);
     host.context = (rpc_context){
         .memory = &host.memory,
         .replies = &host.replies,
         .warnings = &host.warnings,
         .max_reply = ROOMY,
         .budget = &host.budget,
+        .queries = &host.queries,
         .tick = &host.tick,
     };
     host_world(&host.budget.allocator);
@@ -45,6 +49,7 @@ static void set_up(void)
 static void tear_down(void)
 {
     assert_valid(host.context.world);
+    rpc_queries_clear(&host.queries);
     ecs_world_destroy(host.context.world);
     cr_assert_eq(host.budget.used, 0);
     heap_destroy(host.heap);

@@ -103,6 +103,7 @@ Test(params, each_type_takes_its_own_values_and_no_others)
         {RPC_OBJECT, {"{}", "{'a':1}"}, {"[]", "'a'", "null"}},
         {RPC_ARRAY, {"[]", "[1,{}]"}, {"{}", "'a'", "null"}},
         {RPC_STRINGS, {"[]", "['a','b']"}, {"['a',1]", "{'a':'b'}", "'a'"}},
+        {RPC_EXPRESSIONS, {"'a'", "['a','b']"}, {"['a',1]", "{'a':'b'}", "1"}},
         {RPC_REFS, {"[]", "[1,'b']"}, {"[1,null]", "{'a':1}", "1"}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -98,7 +98,7 @@ ecs_status visit_matches(ecs_world *world, const char *text, ecs_entities_visito
     ecs_status status = ecs_query_create(world, text, &query);
     if (status != ECS_OK)
         return status;
-    status = ecs_query_each(query, visit, context);
+    status = ecs_query_each(query, NULL, visit, context);
     ecs_query_destroy(query);
     return status;
 }

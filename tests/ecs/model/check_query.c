@@ -107,7 +107,7 @@ void check_query(ecs_world *world, const model *m, rng *random)
     }
     query_reader reader = {0};
     ASSERT_OK(ecs_query_create(world, text, &reader.query));
-    ASSERT_OK(ecs_query_each(reader.query, read_matches, &reader));
+    ASSERT_OK(ecs_query_each(reader.query, NULL, read_matches, &reader));
     ecs_query_destroy(reader.query);
     cr_assert_eq(reader.rows.entity_count, expected.entity_count, "%s", text);
     assert_same_entities(&reader.rows, &expected);

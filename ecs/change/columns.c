@@ -1,0 +1,165 @@
+#include "ecs/change/columns.h"
+
+#define SAVED_WHOLE UINT64_MAX
+
+/* Takes over `saved`, unless it fails. */
+static bool log_column(ecs_world *world, const table_column *values, column saved)
+{
+    change_log *log = &world->log;
+    if (!log_reserve(world->allocator, log, 1, sizeof saved))
+        return false;
+    log_entry entry = {
+        .kind = LOG_COLUMN,
+        .field_count = (uint16_t)values->component->layout.fields.count,
+        .definition = column_id(values),
+        .other = values->owner->id,
+        .position = values->owner->count,
+        .saved = log->saved.count,
+    };
+    log->saved.count += sizeof saved;
+    *log_saved_column(log, &entry) = saved;
+    log_append(log, entry);
+    return true;
+}
+
+bool column_replace(ecs_world *world, table_column *values, column *replacement)
+{
+    size_t size = values->owner->count * values->component->layout.size;
+    bool is_same = memcmp(values->cells.data, replacement->data, size) == 0;
+    if (is_same || !log_column(world, values, values->cells)) {
+        column_trim(world->allocator, replacement, 0);
+        return is_same;
+    }
+    values->cells = *replacement;
+    *replacement = (column){0};
+    world->log.shape++;
+    return true;
+}
+
+static bool save_whole(ecs_world *world, const table_column *values)
+{
+    size_t size = values->owner->count * values->component->layout.size;
+    column copy = {0};
+    if (!column_reserve(world->allocator, &copy, size))
+        return false;
+    memcpy(copy.data, values->cells.data, size);
+    if (log_column(world, values, copy))
+        return true;
+    column_trim(world->allocator, &copy, 0);
+    return false;
+}
+
+static bool save_rows(ecs_world *world, const table_column *values, uint32_t first, uint32_t count)
+{
+    const value_layout *layout = &values->component->layout;
+    if (!log_reserve(world->allocator, &world->log, count, count * size_align(layout->size, 8)))
+        return false;
+    for (uint32_t row = first; row < first + count; row++) {
+        log_entry entry = {.kind = LOG_SET,
+                           .definition = column_id(values),
+                           .slot = table_slots(values->owner)[row]};
+        log_append_saving(&world->log, entry, layout, table_cell(values, row));
+    }
+    return true;
+}
+
+bool column_writer_touch(ecs_world *world, column_writer *writer, const table_column *values,
+                         uint32_t row, uint32_t count)
+{
+    if (values == writer->last_saved_whole || values->component->layout.size == 0)
+        return true;
+    map_entry *touched = map_find(&writer->touched, (uintptr_t)values);
+    if (!touched) {
+        if (!map_reserve(world->allocator, &writer->touched, 1))
+            return false;
+        touched = map_insert(&writer->touched, (uintptr_t)values);
+    }
+    if (touched->number != SAVED_WHOLE) {
+        touched->number += count;
+        if (touched->number < size_max(FEWEST_ROWS_SAVED_WHOLE, values->owner->count / 8))
+            return save_rows(world, values, row, count);
+        if (!save_whole(world, values))
+            return false;
+        touched->number = SAVED_WHOLE;
+    }
+    writer->last_saved_whole = values;
+    return true;
+}
+
+void column_writer_clear(const ecs_world *world, column_writer *writer)
+{
+    map_clear(world->allocator, &writer->touched);
+    writer->last_saved_whole = NULL;
+}
+
+static bool leaves_table(const log_entry *entry, uint32_t table_id)
+{
+    return (entry->kind == LOG_MOVE || entry->kind == LOG_DELETE) && entry->other == table_id;
+}
+
+/* Works out who was in each row when the column was saved, by undoing the later departures on a
+ * copy. That spares every write from copying the slots. */
+static bool recall_slots(const ecs_world *world, const log_entry *saved, u32_array *slots)
+{
+    const table *rows = table_at(&world->tables, saved->other);
+    slots->count = 0;
+    if (!ARRAY_RESERVE(world->allocator, slots, rows->capacity))
+        return false;
+    memcpy(slots->items, table_slots(rows), rows->count * sizeof *slots->items);
+    const log_entry_array *entries = &world->log.entries;
+    for (const log_entry *later = entries->items + entries->count - 1; later > saved; later--) {
+        if (!leaves_table(later, saved->other))
+            continue;
+        if (later->position != later->other_position)
+            slots->items[later->other_position] = slots->items[later->position];
+        slots->items[later->position] = later->slot;
+    }
+    return true;
+}
+
+static bool append_rows(const ecs_world *world, const log_entry *saved, u32_array *slots,
+                        log_entry_array *expanded)
+{
+    if (!recall_slots(world, saved, slots) ||
+        !ARRAY_RESERVE(world->allocator, expanded, saved->position))
+        return false;
+    const definition *component = registry_at(&world->definitions, saved->definition);
+    size_t size = layout_size_at(&component->layout, saved->field_count);
+    const column *old = log_saved_column(&world->log, saved);
+    for (uint32_t row = 0; row < saved->position; row++)
+        ARRAY_APPEND(expanded, (log_entry){.kind = LOG_SET,
+                                           .flags = LOG_FROM_COLUMN,
+                                           .field_count = saved->field_count,
+                                           .definition = saved->definition,
+                                           .slot = slots->items[row],
+                                           .saved_row = column_cell(old, size, row)});
+    return true;
+}
+
+static bool is_wanted_column(const ecs_world *world, const log_entry *entry,
+                             ecs_change_filter wants, void *context)
+{
+    return entry->kind == LOG_COLUMN &&
+           wants(context, &registry_at(&world->definitions, entry->definition)->view);
+}
+
+bool columns_expand(const ecs_world *world, size_t start, ecs_change_filter wants, void *context,
+                    log_entry_array *expanded)
+{
+    const log_entry_array *entries = &world->log.entries;
+    size_t first = start;
+    while (first < entries->count &&
+           !is_wanted_column(world, &entries->items[first], wants, context))
+        first++;
+
+    u32_array slots = {0};
+    bool succeeded = true;
+    for (size_t i = start; succeeded && first < entries->count && i < entries->count; i++) {
+        const log_entry *entry = &entries->items[i];
+        succeeded = is_wanted_column(world, entry, wants, context)
+                        ? append_rows(world, entry, &slots, expanded)
+                        : ARRAY_PUSH(world->allocator, expanded, *entry);
+    }
+    ARRAY_CLEAR(world->allocator, &slots);
+    return succeeded;
+}

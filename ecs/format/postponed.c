@@ -1,0 +1,134 @@
+#include "ecs/format/postponed.h"
+
+#include "ecs/base/hash.h"
+#include "ecs/ops/read.h"
+
+/* A key is two slots for an edge, a slot and NO_SLOT for a component, or NO_SLOT and a table for a
+ * column. It is there once for each definition. */
+static uint64_t key_of(uint32_t first, uint32_t second)
+{
+    return pair_key(first, second) + 1; /* a map has no key 0 */
+}
+
+static bool note(ecs_world *world, uint64_t key, ecs_id id)
+{
+    hash_map *places = &world->postponed.places;
+    world->postponed.is_saved = false;
+    for (const map_entry *entry = map_find(places, key); entry;
+         entry = map_find_next(places, entry)) {
+        if (entry->number == id)
+            return true;
+    }
+    if (!map_reserve(world->allocator, places, 1))
+        return false;
+    map_insert(places, key)->number = id;
+    return true;
+}
+
+static bool note_entry(ecs_world *world, const log_entry *entry)
+{
+    uint32_t first = entry->kind == LOG_COLUMN ? NO_SLOT : entry->slot;
+    uint32_t second = entry->kind == LOG_SET ? NO_SLOT : entry->other;
+    return note(world, key_of(first, second), entry->definition);
+}
+
+ecs_status ecs_changes_postpone(ecs_world *world)
+{
+    const log_entry_array *entries = &world->log.entries;
+    for (size_t i = 0; i < entries->count; i++) {
+        const log_entry *entry = &entries->items[i];
+        if (entry->kind != LOG_SET && entry->kind != LOG_EDGE_SET && entry->kind != LOG_COLUMN)
+            return world_fail(world, ECS_ERR_INVALID, "only changes of values can be postponed");
+        if (!note_entry(world, entry))
+            return world_report(world, ECS_ERR_NO_MEMORY);
+    }
+    return ECS_OK;
+}
+
+/* An entity that leaves a table takes its unsaved values with it. */
+static bool follow_move(ecs_world *world, const log_entry *move)
+{
+    const table *rows = table_at(&world->tables, move->other);
+    const hash_map *places = &world->postponed.places;
+    for (size_t i = 0; i < rows->column_count; i++) {
+        ecs_id id = column_id(&rows->columns[i]);
+        const map_entry *entry = map_find(places, key_of(NO_SLOT, move->other));
+        while (entry && entry->number != id)
+            entry = map_find_next(places, entry);
+        if (entry && !note(world, key_of(move->slot, NO_SLOT), id))
+            return false;
+    }
+    return true;
+}
+
+typedef struct {
+    const ecs_world *world;
+    ecs_change_visitor visit;
+    void *context;
+} place_reader;
+
+static ecs_entity living_handle(const ecs_world *world, uint32_t slot)
+{
+    bool is_alive =
+        slot < world->entities.records.count && record_is(world_record(world, slot), RECORD_ALIVE);
+    return is_alive ? world_record(world, slot)->handle : 0;
+}
+
+static void visit_column(const place_reader *out, uint32_t table_id, ecs_change change)
+{
+    const table *rows = table_at(&out->world->tables, table_id);
+    const table_column *values = rows ? table_find_column(rows, change.definition->id) : NULL;
+    for (uint32_t row = 0; values && row < rows->count; row++) {
+        change.entity = table_handles(rows)[row];
+        change.after = table_cell(values, row);
+        out->visit(out->context, &change);
+    }
+}
+
+static void visit_place(const place_reader *out, const map_entry *place)
+{
+    const ecs_world *world = out->world;
+    const definition *type = registry_get(&world->definitions, (ecs_id)place->number);
+    uint32_t first = (uint32_t)((place->key - 1) >> 32);
+    uint32_t second = (uint32_t)(place->key - 1);
+    if (!type || type->declared != type)
+        return;
+    ecs_change change = {.kind = ECS_CHANGE_SET,
+                         .entity = living_handle(world, first),
+                         .target = living_handle(world, second),
+                         .definition = &type->view};
+    if (first == NO_SLOT) {
+        change.target = 0;
+        visit_column(out, second, change);
+        return;
+    }
+    if (change.entity && second == NO_SLOT)
+        change.after = world_cell(world, first, type->view.id);
+    else if (change.entity && change.target)
+        change.after = read_edge(world, type, first, second);
+    if (change.after)
+        out->visit(out->context, &change);
+}
+
+bool postponed_visit(ecs_world *world, ecs_change_visitor visit, void *context)
+{
+    const log_entry_array *entries = &world->log.entries;
+    const hash_map *places = &world->postponed.places;
+    for (size_t i = 0; i < entries->count; i++) {
+        const log_entry *entry = &entries->items[i];
+        if ((entry->kind == LOG_COLUMN && !note_entry(world, entry)) ||
+            (entry->kind == LOG_MOVE && places->count > 0 && !follow_move(world, entry)))
+            return false;
+    }
+    place_reader out = {world, visit, context};
+    size_t cursor = 0;
+    for (const map_entry *place; (place = map_next(places, &cursor));)
+        visit_place(&out, place);
+    return true;
+}
+
+void postponed_clear(ecs_world *world)
+{
+    map_clear(world->allocator, &world->postponed.places);
+    world->postponed.is_saved = false;
+}

@@ -1,0 +1,163 @@
+#include "ecs/query/plan/estimate.h"
+
+#include <math.h>
+
+enum {
+    CLOSURE_SAMPLE = 1024,
+    TYPICAL_PATH_FACTOR = 8,
+    TYPICAL_DEGREE = 8, /* over all relations together */
+};
+
+static const approach impossible = {.rows = INFINITY};
+
+size_t estimate_holders(const definition *component)
+{
+    size_t count = 0;
+    LIST_EACH (node, &component->columns)
+        count += CONTAINER_OF(node, table_column, siblings)->owner->count;
+    return count;
+}
+
+static bool is_known(operand end, variable_set bound)
+{
+    return !operand_is_any(end) && !(operand_variables(end) & ~bound);
+}
+
+static bool is_open(operand end, variable_set bound)
+{
+    return (operand_variables(end) & ~bound) != 0;
+}
+
+static double count_closure(query_run *run, goal *path, direction way, uint32_t start)
+{
+    run_store *scratch = path->is_counted ? NULL : run_new_store(run);
+    if (scratch) {
+        walk_closure(run, way, start, NO_SLOT, CLOSURE_SAMPLE, &scratch->slots);
+        size_t count = scratch->slots.count;
+        path->count =
+            (double)(count < CLOSURE_SAMPLE
+                         ? count
+                         : direction_roster((direction){way.relation, !way.is_backwards})->count);
+        path->is_counted = true;
+    }
+    return path->count;
+}
+
+static double typical_degree(direction way)
+{
+    if (!way.relation)
+        return TYPICAL_DEGREE;
+    const graph *edges = &way.relation->declared->edges;
+    size_t halves = edges->edge_count * (edges->symmetric ? 2 : 1);
+    return (double)halves / (double)size_max(direction_roster(way)->count, 1);
+}
+
+static approach follow(query_run *run, goal *subject, operand from, operand to, direction way)
+{
+    bool is_path = subject->kind == GOAL_PATH;
+    approach found = {.kind = is_path ? STEP_REACH : STEP_FOLLOW,
+                      .variable = to.variable,
+                      .from = from,
+                      .way = way,
+                      .settles_goal = true};
+    if (from.variable != NO_VARIABLE)
+        found.rows = typical_degree(way) * (is_path ? TYPICAL_PATH_FACTOR : 1);
+    else if (is_path)
+        found.rows = count_closure(run, subject, way, from.slot);
+    else
+        found.rows = (double)direction_degree(run->world, way, from.slot);
+    return found;
+}
+
+static approach from_roster(const goal *subject, operand end, operand other, direction way,
+                            variable_set bound)
+{
+    if (!way.relation || !is_open(end, bound))
+        return impossible;
+    return (approach){.rows = (double)direction_roster(way)->count,
+                      .kind = STEP_ROSTER,
+                      .variable = end.variable,
+                      .way = way,
+                      .settles_goal = subject->kind == GOAL_EDGE && operand_is_any(other)};
+}
+
+static approach estimate_edge(query_run *run, goal *subject, variable_set bound)
+{
+    direction forwards = {subject->subject, false};
+    direction backwards = {subject->subject, true};
+    if (is_known(subject->source, bound) && is_open(subject->target, bound))
+        return follow(run, subject, subject->source, subject->target, forwards);
+    if (is_known(subject->target, bound) && is_open(subject->source, bound))
+        return follow(run, subject, subject->target, subject->source, backwards);
+    approach sources = from_roster(subject, subject->source, subject->target, forwards, bound);
+    approach targets = from_roster(subject, subject->target, subject->source, backwards, bound);
+    return targets.rows < sources.rows ? targets : sources;
+}
+
+static approach estimate_same(const goal *subject, variable_set bound)
+{
+    bool knows_source = is_known(subject->source, bound);
+    operand from = knows_source ? subject->source : subject->target;
+    operand to = knows_source ? subject->target : subject->source;
+    if (!is_known(from, bound) || !is_open(to, bound))
+        return impossible;
+    return (approach){1, STEP_COPY, to.variable, from, .settles_goal = true};
+}
+
+static approach estimate_component(goal *subject, variable_set bound)
+{
+    if (!is_open(subject->source, bound))
+        return impossible;
+    if (!subject->is_counted)
+        subject->count = (double)estimate_holders(subject->subject);
+    subject->is_counted = true;
+    return (approach){subject->count, STEP_TABLES, subject->source.variable};
+}
+
+// NOLINTBEGIN(misc-no-recursion): see run.h
+
+/* A branch is taken to find as many rows as its best first step does. */
+static double estimate_branch(query_run *run, goal *branch, variable_set bound)
+{
+    if (branch->kind == GOAL_NEVER)
+        return 0;
+    if (!goal_is_conjunction(branch))
+        return estimate_goal(run, branch, bound, 0).rows;
+    double fewest = INFINITY;
+    for (goal *child = branch->children; child; child = child->next)
+        fewest = fmin(fewest, estimate_branch(run, child, bound));
+    return fewest;
+}
+
+static approach estimate_either(query_run *run, goal *subject, variable_set bound,
+                                variable_set wanted)
+{
+    double everyone = (double)run->world->entities.alive;
+    approach found = {.kind = STEP_UNION, .settles_goal = true};
+    for (goal *branch = subject->children; branch; branch = branch->next) {
+        double rows = branch->mentioned & ~bound ? estimate_branch(run, branch, bound) : 1;
+        /* What a branch says nothing of, it has to bind to every entity. */
+        found.rows += fmin(rows, everyone) * (wanted & ~branch->exposed ? everyone : 1);
+    }
+    return found;
+}
+
+approach estimate_goal(query_run *run, goal *subject, variable_set bound, variable_set wanted)
+{
+    switch (subject->kind) {
+    case GOAL_SAME:
+        return estimate_same(subject, bound);
+    case GOAL_COMPONENT:
+        return estimate_component(subject, bound);
+    case GOAL_EDGE:
+    case GOAL_PATH:
+    case GOAL_UP:
+        return estimate_edge(run, subject, bound);
+    case GOAL_EITHER:
+        return estimate_either(run, subject, bound, wanted);
+    default:
+        return impossible;
+    }
+}
+
+// NOLINTEND(misc-no-recursion)

@@ -1,0 +1,21 @@
+/* How a goal could bind a variable, and how many rows that would find, from the world's counts. */
+#ifndef ECS_QUERY_PLAN_ESTIMATE_H
+#define ECS_QUERY_PLAN_ESTIMATE_H
+
+#include "ecs/query/plan/plan.h"
+
+typedef struct {
+    double rows; /* for each row given; infinite if the goal cannot bind anything yet */
+    step_kind kind;
+    unsigned variable;
+    operand from;
+    direction way;
+    bool settles_goal; /* the step leaves nothing of the goal to test */
+} approach;
+
+/* `wanted` are the unbound variables that the goal shares with the rest of its plan. */
+approach estimate_goal(query_run *run, goal *subject, variable_set bound, variable_set wanted);
+
+size_t estimate_holders(const definition *component);
+
+#endif

@@ -1,0 +1,256 @@
+/* Pushing blocks through a plan, and the steps that own subplans. */
+#include "ecs/base/hash.h"
+#include "ecs/query/plan/state.h"
+
+/* What is remembered of a subplan's search from one entity. */
+enum {
+    VERDICT_NO,
+    VERDICT_YES,
+    VERDICT_PENDING,
+};
+
+// NOLINTBEGIN(misc-no-recursion): see run.h
+
+static bool prepare(query_run *run, step *self)
+{
+    size_t columns = (size_t)__builtin_popcountll(self->keeps | self->inputs);
+    step_state *state = run_alloc(run, sizeof *state);
+    uint32_t *gathered = run_alloc(run, columns * BLOCK_ROWS * sizeof *gathered);
+    run_store *store = run_new_store(run);
+    if (!state || !gathered || !store)
+        return false;
+    state->count = 0;
+    state->out.rows = NULL;
+    state->gathered = gathered;
+    state->store = store;
+    state->walked = 0;
+    self->state = state;
+    return true;
+}
+
+/* Fills the step's block with some columns of some rows. */
+static block *gather(step_state *state, const block *in, variable_set columns, const uint32_t *rows,
+                     size_t count)
+{
+    for (uint32_t *to = state->gathered; columns; to += BLOCK_ROWS) {
+        unsigned variable = variable_take(&columns);
+        const uint32_t *from = in->columns[variable];
+        for (size_t i = 0; i < count; i++)
+            to[i] = from[rows[i]];
+        state->out.columns[variable] = to;
+    }
+    state->out.count = count;
+    state->out.rows = NULL;
+    return &state->out;
+}
+
+bool step_flush(query_run *run, step *self, const block *in)
+{
+    step_state *state = self->state;
+    size_t count = state->count;
+    state->count = 0;
+    if (count == 0 || !run_goes_on(run))
+        return run_goes_on(run);
+    if (self->variable == NO_VARIABLE) {
+        step_pass(run, self,
+                  count == in->count ? in : gather(state, in, self->keeps, state->picks, count));
+        return run_goes_on(run);
+    }
+    block *out =
+        gather(state, in, self->keeps & ~variable_bit(self->variable), state->picks, count);
+    out->columns[self->variable] = state->fresh;
+    step_pass(run, self, out);
+    return run_goes_on(run);
+}
+
+/* Runs one subplan for the rows listed in the step's `fresh`. */
+static void run_subplan(query_run *run, step *self, step *first, size_t count)
+{
+    block *rows = gather(self->state, self->state->in, self->inputs, self->state->fresh, count);
+    rows->columns[ORIGIN] = self->state->fresh;
+    plan_execute(run, first, rows);
+}
+
+static map_entry *verdict_for(const query_run *run, const step *self, const block *in, size_t row,
+                              uint64_t *key)
+{
+    variable_set inputs = self->inputs;
+    uint32_t slot = inputs ? in->columns[variable_take(&inputs)][row] : 0;
+    *key = pair_key(self->number, slot);
+    return map_find(&run->verdicts->map, *key);
+}
+
+/* Lists the rows whose entity has not been searched from before, each entity once. */
+static size_t list_unknown(query_run *run, step *self, const block *in)
+{
+    size_t count = 0;
+    for (size_t row = 0; row < in->count; row++) {
+        uint64_t key;
+        if (self->remembers && verdict_for(run, self, in, row, &key))
+            continue;
+        map_entry *verdict = self->remembers ? run_remember(run, run->verdicts, key) : NULL;
+        if (verdict)
+            verdict->number = VERDICT_PENDING;
+        self->state->fresh[count++] = (uint32_t)row;
+    }
+    return count;
+}
+
+/* Sets the step's `found` for each row. */
+static void search(query_run *run, step *self, const block *in)
+{
+    step_state *state = self->state;
+    state->in = in;
+    memset(state->found, 0, in->count);
+    size_t count = list_unknown(run, self, in);
+    for (const subplan *branch = self->subplans; branch && count > 0; branch = branch->next) {
+        run_subplan(run, self, branch->first, count);
+        size_t searched = count;
+        count = 0;
+        for (size_t i = 0; i < searched; i++) {
+            if (!state->found[state->fresh[i]])
+                state->fresh[count++] = state->fresh[i];
+        }
+    }
+    /* The first row of each entity is the one that was searched. */
+    for (size_t row = 0; self->remembers && run_goes_on(run) && row < in->count; row++) {
+        uint64_t key;
+        map_entry *verdict = verdict_for(run, self, in, row, &key);
+        if (verdict->number == VERDICT_PENDING)
+            verdict->number = state->found[row] ? VERDICT_YES : VERDICT_NO;
+        state->found[row] = verdict->number == VERDICT_YES;
+    }
+}
+
+static void keep_existing(query_run *run, step *self, const block *in)
+{
+    search(run, self, in);
+    for (size_t row = 0; row < in->count; row++) {
+        if (self->state->found[row] != self->is_negated)
+            step_pick(self, row);
+    }
+    step_flush(run, self, in);
+}
+
+/* Passes on rows of a branching step's input, with the variables in `bound` from `found`. */
+static void pass_branch(query_run *run, step *self, step_state *scratch, const uint32_t *rows,
+                        const block *found, variable_set bound)
+{
+    block *out = gather(scratch, self->state->in, self->keeps & ~self->outputs, rows, found->count);
+    memset(scratch->picks, 0xff, sizeof scratch->picks); /* all NO_SLOT */
+    for (variable_set left = self->keeps & self->outputs; left;) {
+        unsigned variable = variable_take(&left);
+        out->columns[variable] =
+            bound & variable_bit(variable) ? found->columns[variable] : scratch->picks;
+    }
+    step_pass(run, self, out);
+}
+
+static void give_back(query_run *run, step *self, const block *in)
+{
+    step *owner = self->owner;
+    const uint32_t *origins = in->columns[ORIGIN];
+    for (size_t row = 0; row < in->count; row++)
+        owner->state->found[origins[row]] = true;
+    if (owner->kind != STEP_EXISTS)
+        pass_branch(run, owner, self->state, origins, in, self->outputs);
+}
+
+static void branch_out(query_run *run, step *self, const block *in)
+{
+    step_state *state = self->state;
+    state->in = in;
+    for (size_t row = 0; row < in->count; row++) {
+        state->found[row] = false;
+        state->fresh[row] = (uint32_t)row;
+    }
+    for (const subplan *branch = self->subplans; branch; branch = branch->next)
+        run_subplan(run, self, branch->first, in->count);
+
+    block unmatched = {.count = 0};
+    for (size_t row = 0; self->kind == STEP_OPTIONAL && row < in->count; row++) {
+        if (!state->found[row])
+            state->fresh[unmatched.count++] = (uint32_t)row;
+    }
+    if (unmatched.count > 0)
+        pass_branch(run, self, state, state->fresh, &unmatched, 0);
+}
+
+/* Whether the row is new. Up to two slots are their own key; more are kept beside a hash. */
+static bool is_first_sight(query_run *run, step *self, const block *in, size_t row)
+{
+    uint32_t slots[VARIABLE_SLOTS];
+    slots[0] = slots[1] = 0;
+    size_t width = 0;
+    for (variable_set left = self->keeps; left;)
+        slots[width++] = in->columns[variable_take(&left)][row];
+
+    run_store *seen = self->state->store;
+    size_t size = width > 2 ? width * sizeof *slots : 0;
+    /* A map has no key 0, and no slot is NO_SLOT - 1. */
+    uint64_t key = size ? hash_bytes(slots, size, 0) | 1 : pair_key(slots[0] + 2, slots[1]);
+    for (const map_entry *entry = map_find(&seen->map, key); entry;
+         entry = map_find_next(&seen->map, entry)) {
+        if (!size || memcmp(seen->bytes.items + entry->number, slots, size) == 0)
+            return false;
+    }
+    size_t offset = seen->bytes.count;
+    void *kept = size ? run_extend(run, seen, size) : NULL;
+    if (kept)
+        memcpy(kept, slots, size);
+    map_entry *entry = run_remember(run, seen, key);
+    if (entry)
+        entry->number = offset;
+    return entry != NULL;
+}
+
+static void keep_distinct(query_run *run, step *self, const block *in)
+{
+    for (size_t row = 0; row < in->count; row++) {
+        if (is_first_sight(run, self, in, row))
+            step_pick(self, row);
+    }
+    step_flush(run, self, in);
+}
+
+void plan_execute(query_run *run, step *first, const block *bindings)
+{
+    static void (*const performers[])(query_run *, step *, const block *) = {
+        [STEP_TABLES] = step_generate, [STEP_ROSTER] = step_generate,
+        [STEP_FOLLOW] = step_generate, [STEP_REACH] = step_generate,
+        [STEP_COPY] = step_generate,   [STEP_FILTER] = step_filter,
+        [STEP_EXISTS] = keep_existing, [STEP_UNION] = branch_out,
+        [STEP_OPTIONAL] = branch_out,  [STEP_DISTINCT] = keep_distinct,
+        [STEP_RETURN] = give_back,
+    };
+    if (!run_charge(run, bindings->count))
+        return;
+    first->rows_in += bindings->count;
+    if (first->kind == STEP_DELIVER)
+        run->deliver(run, bindings);
+    else if (first->state || prepare(run, first))
+        performers[first->kind](run, first, bindings);
+}
+
+// NOLINTEND(misc-no-recursion)
+
+void plan_start(query_run *run, step *first)
+{
+    if (first)
+        plan_execute(run, first, &(block){.count = 1});
+}
+
+bool plan_holds(query_run *run, step *guard, const uint32_t *slots)
+{
+    if (!guard || !run_charge(run, 1) || (!guard->state && !prepare(run, guard)))
+        return false;
+    block binding;
+    binding.count = 1;
+    binding.rows = NULL;
+    for (variable_set left = guard->inputs; left;) {
+        unsigned variable = variable_take(&left);
+        binding.columns[variable] = &slots[variable];
+    }
+    search(run, guard, &binding);
+    return guard->state->found[0];
+}

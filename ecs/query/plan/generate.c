@@ -1,0 +1,142 @@
+/* The steps that bind a variable. */
+#include "ecs/query/plan/state.h"
+
+// NOLINTBEGIN(misc-no-recursion): see run.h
+
+/* Adds a binding for a row of the input. Gives false when that row needs no more. */
+static inline bool emit(query_run *run, step *self, const block *in, size_t row, uint32_t slot)
+{
+    step_state *state = self->state;
+    state->fresh[state->count] = slot;
+    step_pick(self, row);
+    return state->count < BLOCK_ROWS || (step_flush(run, self, in) && !step_is_moot(self, in, row));
+}
+
+static bool emit_all(query_run *run, step *self, const block *in, size_t row, const uint32_t *slots,
+                     size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!emit(run, self, in, row, slots[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool meets_conditions(const step *self, const table *rows)
+{
+    for (const condition *next = self->conditions; next; next = next->next) {
+        if ((table_find_column(rows, next->component->view.id) != NULL) != next->is_required)
+            return false;
+    }
+    return true;
+}
+
+/* With no other column to repeat, the table's own slots are the block. */
+static bool emit_in_place(query_run *run, step *self, const table *rows)
+{
+    block *out = &self->state->out;
+    out->rows = rows;
+    out->dense_variable = self->variable;
+    for (uint32_t row = 0; row < rows->count && run_goes_on(run); row += BLOCK_ROWS) {
+        out->first_row = row;
+        out->count = size_min(rows->count - row, BLOCK_ROWS);
+        out->columns[self->variable] = table_slots(rows) + row;
+        step_pass(run, self, out);
+    }
+    return run_goes_on(run);
+}
+
+static bool emit_table(query_run *run, step *self, const block *in, size_t row, const table *rows)
+{
+    if (!run_charge(run, 1) || rows->count == 0 || !meets_conditions(self, rows))
+        return run_goes_on(run);
+    if (!(self->keeps & ~variable_bit(self->variable)))
+        return emit_in_place(run, self, rows);
+    return emit_all(run, self, in, row, table_slots(rows), rows->count);
+}
+
+static void scan_tables(query_run *run, step *self, const block *in, size_t row)
+{
+    if (self->conditions && self->conditions->is_required) {
+        LIST_EACH (node, &self->conditions->component->columns) {
+            if (!emit_table(run, self, in, row, CONTAINER_OF(node, table_column, siblings)->owner))
+                return;
+        }
+        return;
+    }
+    LIST_EACH (node, &run->world->tables.all) {
+        if (!emit_table(run, self, in, row, CONTAINER_OF(node, table, siblings)))
+            return;
+    }
+}
+
+static void scan_roster(query_run *run, step *self, const block *in, size_t row)
+{
+    /* Only uncommitted writes leave empty lists, and their dead owners, on a roster. */
+    bool may_be_empty = run->world->log.entries.count > 0;
+    const u32_array *roster = direction_roster(self->way);
+    for (size_t i = 0; i < roster->count; i++) {
+        uint32_t slot = roster->items[i];
+        if (may_be_empty && direction_list(run->world, self->way, slot)->count == 0)
+            continue;
+        if (!emit(run, self, in, row, slot))
+            return;
+    }
+}
+
+static void follow_edges(query_run *run, step *self, const block *in, size_t row)
+{
+    uint32_t from = operand_slot(self->from, in, row);
+    size_t cursor = 0;
+    for (const edge_list *list;
+         (list = direction_next_list(run->world, self->way, from, &cursor));) {
+        const half_edge *halves = list_halves(list);
+        for (uint32_t i = 0, count = list->count; i < count; i++) {
+            if (!emit(run, self, in, row, halves[i].other))
+                return;
+        }
+    }
+}
+
+static void reach(query_run *run, step *self, const block *in, size_t row)
+{
+    u32_array *reached = &self->state->store->slots;
+    walk_closure(run, self->way, operand_slot(self->from, in, row), NO_SLOT, SIZE_MAX, reached);
+    emit_all(run, self, in, row, reached->items, reached->count);
+}
+
+/* Asks for the records and lists of a whole block first, so that their cache misses overlap. */
+static void prefetch_lists(const ecs_world *world, const step *self, const block *in)
+{
+    const uint32_t *slots = in->columns[self->from.variable];
+    for (size_t row = 0; row < in->count; row++)
+        __builtin_prefetch(&world_record(world, slots[row])->only);
+    for (size_t row = 0; row < in->count; row++) {
+        const edge_list *list = direction_list(world, self->way, slots[row]);
+        if (list)
+            __builtin_prefetch(list_halves(list));
+    }
+}
+
+void step_generate(query_run *run, step *self, const block *in)
+{
+    if (self->kind == STEP_FOLLOW && self->way.relation && self->from.variable != NO_VARIABLE)
+        prefetch_lists(run->world, self, in);
+    for (size_t row = 0; row < in->count && run_goes_on(run); row++) {
+        if (step_is_moot(self, in, row))
+            continue;
+        if (self->kind == STEP_FOLLOW)
+            follow_edges(run, self, in, row);
+        else if (self->kind == STEP_TABLES)
+            scan_tables(run, self, in, row);
+        else if (self->kind == STEP_ROSTER)
+            scan_roster(run, self, in, row);
+        else if (self->kind == STEP_REACH)
+            reach(run, self, in, row);
+        else
+            emit(run, self, in, row, operand_slot(self->from, in, row));
+    }
+    step_flush(run, self, in);
+}
+
+// NOLINTEND(misc-no-recursion)

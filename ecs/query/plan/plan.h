@@ -1,0 +1,89 @@
+/* A plan: a chain of steps. Each takes a block of bindings and passes on blocks with more variables
+ * bound or fewer rows. Some own subplans, whose rows come back to them through a STEP_RETURN. */
+#ifndef ECS_QUERY_PLAN_PLAN_H
+#define ECS_QUERY_PLAN_PLAN_H
+
+#include "ecs/query/walk.h"
+
+typedef enum {
+    /* These bind `variable`. */
+    STEP_TABLES, /* to the entities that have or lack the components of `conditions` */
+    STEP_ROSTER, /* to those that have an edge leading `way` */
+    STEP_FOLLOW, /* to the ends of the edges that lead `way` from `from` */
+    STEP_REACH,  /* likewise, over any number of edges */
+    STEP_COPY,   /* to `from` */
+
+    STEP_FILTER,   /* keeps the rows where a simple goal holds, or does not if `is_negated` */
+    STEP_EXISTS,   /* likewise where some subplan finds anything */
+    STEP_UNION,    /* gives what each subplan finds */
+    STEP_OPTIONAL, /* gives what its subplan finds, and the rows for which that is nothing */
+    STEP_DISTINCT,
+    STEP_RETURN,
+    STEP_DELIVER,
+} step_kind;
+
+typedef struct condition {
+    struct condition *next;
+    const definition *component;
+    bool is_required;
+} condition;
+
+typedef struct subplan {
+    struct subplan *next;
+    step *first;
+} subplan;
+
+struct step {
+    step_kind kind;
+    uint32_t number; /* unique in its run, and not 0 */
+    step *next;
+    variable_set keeps; /* the columns of what it passes on */
+
+    unsigned variable;
+    operand from;
+    direction way;
+    condition *conditions; /* if any is required, the first is the rarest such */
+    const goal *subject;
+    bool is_negated;
+
+    subplan *subplans;
+    variable_set inputs;  /* the columns that its subplans are given */
+    variable_set outputs; /* the variables that they bind for it; of a return, that its own has */
+    bool remembers;       /* its one input is likely to repeat */
+    step *owner;          /* the step whose subplan this is in, or NULL */
+
+    double estimate;
+    uint64_t rows_in;
+    uint64_t rows_out;
+    struct step_state *state; /* made when it first runs */
+};
+
+typedef struct {
+    goal *const *goals; /* all must hold */
+    size_t goal_count;
+    variable_set bound;    /* on the way in */
+    variable_set needed;   /* on the way out */
+    variable_set nullable; /* those of them that a ? or || may leave unbound */
+} plan_request;
+
+/* A plan that delivers each distinct binding of the needed variables once. NULL on failure. */
+step *plan_delivery(query_run *run, plan_request request);
+
+/* A lone STEP_EXISTS, for plan_holds(). */
+step *plan_guard(query_run *run, plan_request request);
+
+void plan_execute(query_run *run, step *first, const block *bindings);
+
+/* Runs a plan that starts with nothing bound. */
+void plan_start(query_run *run, step *first);
+
+/* Whether a guard holds for one binding, given as a slot for each variable. */
+bool plan_holds(query_run *run, step *guard, const uint32_t *slots);
+
+void plan_explain(const query_run *run, const step *first);
+
+/* The variables that a select's bindings are distinct over: those of the top-level terms, and not
+ * those that belong to one !, ?, ||, has() or -> alone. */
+variable_set plan_top_variables(query_run *run);
+
+#endif

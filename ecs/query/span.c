@@ -1,0 +1,197 @@
+/* Handing matches to C as runs of rows, to be read and written in place. */
+#include "ecs/change/columns.h"
+#include "ecs/change/transaction.h"
+#include "ecs/query/order.h"
+#include "ecs/query/walk.h"
+
+typedef struct {
+    table *rows;
+    uint32_t first;
+    uint32_t count;
+} row_range;
+
+typedef struct {
+    ecs_id component;
+    ARRAY(const void *) values; /* for each entity of each range */
+} inherited_values;
+
+struct span_cache {
+    bool is_valid;
+    uint64_t shape; /* of the log, when this was found */
+    ARRAY(row_range) ranges;
+    ARRAY(inherited_values) inherited;
+};
+
+/* What an ecs_span is the front of. */
+typedef struct {
+    ecs_span view;
+    ecs_query *query;
+    const row_range *range;
+    size_t position; /* of its first entity, among all */
+    bool is_tracked;
+    bool has_failed;
+    column_writer writer;
+} span_cursor;
+
+static void clear_cache(const ecs_allocator *allocator, span_cache *cache)
+{
+    for (size_t i = 0; i < cache->inherited.count; i++)
+        ARRAY_CLEAR(allocator, &cache->inherited.items[i].values);
+    ARRAY_CLEAR(allocator, &cache->inherited);
+    ARRAY_CLEAR(allocator, &cache->ranges);
+    cache->is_valid = false;
+}
+
+void span_cache_destroy(ecs_query *query)
+{
+    if (query->spans)
+        clear_cache(query->world->allocator, query->spans);
+    memory_free(query->world->allocator, query->spans, sizeof *query->spans);
+}
+
+static void add_range(query_run *run, row_range next)
+{
+    span_cache *cache = run->query->spans;
+    row_range *last = cache->ranges.count ? &cache->ranges.items[cache->ranges.count - 1] : NULL;
+    if (last && last->rows == next.rows && last->first + last->count == next.first)
+        last->count += next.count;
+    else if (!ARRAY_PUSH(run->world->allocator, &cache->ranges, next))
+        run_fail(run, ECS_ERR_NO_MEMORY);
+}
+
+static void add_slots(query_run *run, const uint32_t *slots, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        add_range(run, (row_range){world_table_of(run->world, slots[i]),
+                                   world_record(run->world, slots[i])->row, 1});
+}
+
+static void add_block(query_run *run, const block *bindings)
+{
+    if (bindings->rows && bindings->dense_variable == THIS_VARIABLE)
+        add_range(run, (row_range){(table *)bindings->rows, bindings->first_row,
+                                   (uint32_t)bindings->count});
+    else
+        add_slots(run, bindings->columns[THIS_VARIABLE], bindings->count);
+}
+
+static bool add_inherited(query_run *run, const goal *up)
+{
+    span_cache *cache = run->query->spans;
+    const ecs_allocator *allocator = run->world->allocator;
+    if (!ARRAY_PUSH(allocator, &cache->inherited, (inherited_values){up->inherited->view.id}))
+        return false;
+    inherited_values *found = &cache->inherited.items[cache->inherited.count - 1];
+    for (size_t i = 0; i < cache->ranges.count; i++) {
+        const row_range *range = &cache->ranges.items[i];
+        if (!ARRAY_RESERVE(allocator, &found->values, range->count))
+            return false;
+        for (uint32_t row = range->first; row < range->first + range->count; row++) {
+            uint32_t ancestor = walk_up(run, up, table_slots(range->rows)[row]);
+            ARRAY_APPEND(&found->values, ancestor == NO_SLOT
+                                             ? NULL
+                                             : world_cell(run->world, ancestor, found->component));
+        }
+    }
+    return true;
+}
+
+static ecs_status find_spans(ecs_query *query, const ecs_query_options *options)
+{
+    query_run run;
+    run_begin(&run, query, options);
+    bool is_paged = run.options.offset || run.options.limit;
+    bool is_by_depth = order_is_by_depth(&query->syntax) && !is_paged;
+    if (is_by_depth) {
+        depth_levels levels = order_by_depth(&run, &run.root, 1);
+        add_slots(&run, levels.slots,
+                  levels.level_count ? levels.level_ends[levels.level_count - 1] : 0);
+    } else {
+        order_deliver(&run, variable_bit(THIS_VARIABLE), add_block, NULL);
+    }
+    run.is_satisfied = false;
+    for (const goal *term = run_is_sound(&run) ? run.root->children : NULL; term;
+         term = term->next) {
+        const goal *up = term->kind == GOAL_OPTIONAL ? term->children : term;
+        if (up->kind == GOAL_UP && !add_inherited(&run, up))
+            run_fail(&run, ECS_ERR_NO_MEMORY);
+    }
+    query->spans->shape = query->world->log.shape;
+    query->spans->is_valid = run_is_sound(&run) && !options && !run.root->reads_values &&
+                             (is_by_depth || !query->syntax.order_by);
+    return run_end(&run);
+}
+
+static ecs_status visit_spans(ecs_query *query, ecs_span_visitor visit, void *context)
+{
+    ecs_world *world = query->world;
+    /* With no transaction around this one and no hook, nobody could tell what was replaced. */
+    span_cursor cursor = {.query = query,
+                          .is_tracked =
+                              world->open_transactions > 0 || world->definitions.hooked > 0};
+    ecs_transaction write = ecs_begin(world);
+    world->readers++;
+    query->is_visiting_spans = true;
+    const span_cache *cache = query->spans;
+    for (size_t i = 0; i < cache->ranges.count && !cursor.has_failed; i++) {
+        cursor.range = &cache->ranges.items[i];
+        cursor.view = (ecs_span){table_handles(cursor.range->rows) + cursor.range->first,
+                                 cursor.range->count};
+        if (!visit(context, &cursor.view))
+            break;
+        cursor.position += cursor.range->count;
+    }
+    query->is_visiting_spans = false;
+    world->readers--;
+    column_writer_clear(world, &cursor.writer);
+    return write_end(world, write, cursor.has_failed ? ECS_ERR_NO_MEMORY : ECS_OK);
+}
+
+ecs_status ecs_query_spans(ecs_query *query, const ecs_query_options *options,
+                           ecs_span_visitor visit, void *context)
+{
+    ecs_world *world = query->world;
+    if (query->run || query->is_visiting_spans)
+        return world_fail(world, ECS_ERR_BUSY, "the query is already running");
+    if (!query->spans && !(query->spans = memory_zeroed(world->allocator, sizeof *query->spans)))
+        return world_report(world, ECS_ERR_NO_MEMORY);
+
+    if (options || !query->spans->is_valid || query->spans->shape != world->log.shape) {
+        clear_cache(world->allocator, query->spans);
+        ecs_status status = find_spans(query, options);
+        if (status != ECS_OK)
+            return status;
+    }
+    return visit_spans(query, visit, context);
+}
+
+const void *ecs_span_read(const ecs_span *span, ecs_id component)
+{
+    const row_range *range = CONTAINER_OF(span, span_cursor, view)->range;
+    const table_column *values = table_find_column(range->rows, component);
+    return values ? table_cell(values, range->first) : NULL;
+}
+
+void *ecs_span_write(ecs_span *span, ecs_id component)
+{
+    span_cursor *cursor = CONTAINER_OF(span, span_cursor, view);
+    const row_range *range = cursor->range;
+    const table_column *values = table_find_column(range->rows, component);
+    if (!values || values->component->layout.has_text)
+        return NULL;
+    cursor->has_failed |=
+        cursor->is_tracked && !column_writer_touch(cursor->query->world, &cursor->writer, values,
+                                                   range->first, range->count);
+    return cursor->has_failed ? NULL : table_cell(values, range->first);
+}
+
+const void *const *ecs_span_up(const ecs_span *span, ecs_id component)
+{
+    const span_cursor *cursor = CONTAINER_OF(span, span_cursor, view);
+    const span_cache *cache = cursor->query->spans;
+    for (size_t i = 0; i < cache->inherited.count; i++) {
+        if (cache->inherited.items[i].component == component)
+            return cache->inherited.items[i].values.items + cursor->position;
+    }
+    return NULL;
+}

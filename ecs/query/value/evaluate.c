@@ -1,0 +1,214 @@
+/* Computing an expression for a block of bindings. */
+#include <math.h>
+
+#include "ecs/base/hash.h"
+#include "ecs/query/value/expression.h"
+#include "ecs/query/walk.h"
+
+enum {
+    NODES_PER_STEP = 8, /* as they are vectorised */
+};
+
+// NOLINTBEGIN(misc-no-recursion): see run.h
+
+static double handle_of(const ecs_world *world, uint32_t slot)
+{
+    return slot == NO_SLOT ? NAN : (double)world_record(world, slot)->handle;
+}
+
+static uint32_t first_target(const ecs_world *world, const definition *relation, uint32_t slot)
+{
+    const edge_list *list = read_targets(world, relation, slot);
+    return list && list->count ? list_halves(list)[0].other : NO_SLOT;
+}
+
+const void *owner_value(query_run *run, const goal *owner, const block *bindings, size_t row,
+                        edge *ends)
+{
+    const ecs_world *world = run->world;
+    uint32_t source = operand_slot(owner->source, bindings, row);
+    if (source != NO_SLOT && owner->kind == GOAL_UP)
+        source = walk_up(run, owner, source);
+    *ends = (edge){.source = source, .target = NO_SLOT};
+    if (source == NO_SLOT)
+        return NULL;
+    if (owner->kind != GOAL_EDGE)
+        return world_cell(world, source, owner_type(owner)->view.id);
+    ends->target = operand_is_any(owner->target) ? first_target(world, owner->subject, source)
+                                                 : operand_slot(owner->target, bindings, row);
+    return ends->target == NO_SLOT ? NULL : read_edge(world, owner->subject, source, ends->target);
+}
+
+/* Reads straight down a column, if the bindings are rows of one table. */
+static bool load_dense(const expression *node, const block *bindings)
+{
+    const goal *owner = node->owner;
+    if (!bindings->rows || owner->kind != GOAL_COMPONENT ||
+        owner->source.variable != bindings->dense_variable || type_is_text(node->type))
+        return false;
+    const table_column *values = table_find_column(bindings->rows, owner->subject->view.id);
+    if (values)
+        numbers_load(node->values,
+                     (const char *)table_cell(values, bindings->first_row) + node->field->offset,
+                     owner->subject->layout.size, node->field->type, bindings->count);
+    return values != NULL;
+}
+
+static void load_field(query_run *run, const expression *node, const block *bindings)
+{
+    if (load_dense(node, bindings))
+        return;
+    /* The fields are packed first, so that converting them is one vector loop too. */
+    size_t size = field_size(node->field);
+    _Alignas(8) char packed[BLOCK_ROWS * 8];
+    bool is_absent[BLOCK_ROWS];
+    size_t count = node->varies ? bindings->count : 1;
+    for (size_t row = 0; row < count; row++) {
+        edge ends;
+        const char *value = owner_value(run, node->owner, bindings, row, &ends);
+        is_absent[row] = !value;
+        value_move(packed + row * size, value ? value + node->field->offset : zero_value.bytes,
+                   size);
+    }
+
+    if (type_is_text(node->type)) {
+        const char **texts = memcpy(node->values, packed, count * size);
+        for (size_t row = 0; node->type == ECS_SCALAR_STRING && row < count; row++)
+            texts[row] = texts[row] || is_absent[row] ? texts[row] : "";
+    } else {
+        double *numbers = node->values;
+        numbers_load(numbers, packed, size, node->field->type, count);
+        for (size_t row = 0; row < count; row++)
+            numbers[row] = is_absent[row] ? NAN : numbers[row];
+    }
+    for (size_t row = count; row < bindings->count; row++)
+        memcpy((double *)node->values + row, node->values, sizeof(double));
+}
+
+static double depth_at(query_run *run, const expression *node, uint32_t slot)
+{
+    uint32_t depth = 0;
+    if (depth_of(&run->world->entities, &node->relation->declared->edges,
+                 definition_side(node->relation), slot, &depth) != ECS_OK)
+        run_fail(run, ECS_ERR_NO_MEMORY);
+    return depth;
+}
+
+static double random_at(const query_run *run, const expression *node, uint32_t slot)
+{
+    uint64_t words[] = {world_record(run->world, slot)->handle, node->salt};
+    return (double)(hash_bytes(words, sizeof words, run->options.seed) >> 11) * 0x1p-53;
+}
+
+static void read_entities(query_run *run, const expression *node, const block *bindings)
+{
+    const ecs_world *world = run->world;
+    const double *handles =
+        node->arguments[0] ? expression_evaluate(run, node->arguments[0], bindings) : NULL;
+    double *numbers = node->values;
+    for (size_t row = 0; row < bindings->count; row++) {
+        uint32_t slot = operand_slot(node->entity, bindings, row);
+        if (handles && !isnan(handles[row]))
+            slot = entity_index_find(&world->entities, (ecs_entity)handles[row]);
+        if (node->kind == EXPRESSION_NAME)
+            ((const char **)node->values)[row] = name_at(&world->entities, slot);
+        else if (node->kind == EXPRESSION_ENTITY || slot == NO_SLOT)
+            numbers[row] = handle_of(world, slot);
+        else if (node->kind == EXPRESSION_TARGET)
+            numbers[row] = handle_of(world, first_target(world, node->relation, slot));
+        else
+            numbers[row] = node->kind == EXPRESSION_DEPTH ? depth_at(run, node, slot)
+                                                          : random_at(run, node, slot);
+    }
+}
+
+static void order_texts(query_run *run, double *out, const char *const *a, const char *const *b,
+                        size_t count)
+{
+    for (size_t row = 0; row < count; row++)
+        out[row] = a[row] && b[row] ? (double)strcmp(a[row], b[row]) : NAN;
+    run_charge(run, count);
+}
+
+static void combine(query_run *run, const expression *node, const block *bindings)
+{
+    const void *inputs[COUNT_OF(node->arguments)] = {0};
+    for (size_t i = 0; i < COUNT_OF(inputs) && node->arguments[i]; i++)
+        inputs[i] = expression_evaluate(run, node->arguments[i], bindings);
+    if (node->kind == EXPRESSION_KERNEL) {
+        node->compute(node->values, inputs[0], inputs[1], inputs[2], bindings->count);
+        return;
+    }
+    ECS_ASSERT(inputs[0] && inputs[1]);
+    if (node->kind == EXPRESSION_TEXT_ORDER) {
+        order_texts(run, node->values, inputs[0], inputs[1], bindings->count);
+        return;
+    }
+    const double *truths = inputs[2] ? inputs[0] : NULL;
+    const char *const *first = inputs[truths ? 1 : 0];
+    const char *const *second = inputs[truths ? 2 : 1];
+    for (size_t row = 0; row < bindings->count; row++) {
+        bool takes_first = truths ? truths[row] > 0 : first[row] != NULL;
+        ((const char **)node->values)[row] = takes_first ? first[row] : second[row];
+    }
+}
+
+const void *expression_evaluate(query_run *run, expression *node, const block *bindings)
+{
+    if (node->kind == EXPRESSION_CONSTANT || node->kind == EXPRESSION_AGGREGATE)
+        return node->values;
+    run_charge(run, bindings->count / NODES_PER_STEP);
+    if (node->kind == EXPRESSION_FIELD)
+        load_field(run, node, bindings);
+    else if (node->kind < EXPRESSION_KERNEL)
+        read_entities(run, node, bindings);
+    else
+        combine(run, node, bindings);
+    return node->values;
+}
+
+// NOLINTEND(misc-no-recursion)
+
+static void accumulate(expression *node, const double *numbers, size_t count)
+{
+    double total = node->total;
+    for (size_t row = 0; row < count; row++) {
+        double number = numbers[row];
+        if (isnan(number))
+            continue;
+        if (node->aggregate < AGGREGATE_MIN)
+            total += number;
+        else if (node->counted == 0 || (node->aggregate == AGGREGATE_MIN) == (number < total))
+            total = number;
+        node->counted++;
+    }
+    node->total = total;
+}
+
+void aggregates_add(query_run *run, const block *bindings)
+{
+    for (expression *node = run->aggregates; node; node = node->next_aggregate) {
+        expression *input = node->arguments[0];
+        const void *values = input ? expression_evaluate(run, input, bindings) : NULL;
+        if (input && !type_is_text(input->type)) {
+            accumulate(node, values, bindings->count);
+            continue;
+        }
+        for (size_t row = 0; row < bindings->count; row++)
+            node->counted += !values || ((const char *const *)values)[row];
+    }
+}
+
+void aggregates_finish(query_run *run)
+{
+    for (expression *node = run->aggregates; node; node = node->next_aggregate) {
+        double *result = node->values;
+        if (node->aggregate == AGGREGATE_COUNT)
+            *result = (double)node->counted;
+        else if (node->counted == 0 && node->aggregate != AGGREGATE_SUM)
+            *result = NAN;
+        else
+            *result = node->aggregate == AGGREGATE_AVG ? node->total / (double)node->counted
+                                                       : node->total;
+    }
+}

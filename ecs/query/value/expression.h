@@ -1,0 +1,90 @@
+/* Expressions, compiled for one run into a tree whose nodes each compute a whole block. */
+#ifndef ECS_QUERY_VALUE_EXPRESSION_H
+#define ECS_QUERY_VALUE_EXPRESSION_H
+
+#include "ecs/query/goal.h"
+#include "ecs/query/value/kernels.h"
+
+typedef enum {
+    EXPRESSION_CONSTANT,
+    EXPRESSION_ENTITY, /* `entity` */
+    EXPRESSION_FIELD,  /* `field` of what `owner` finds */
+
+    /* These are about `entity`, or else about their one argument. */
+    EXPRESSION_TARGET,
+    EXPRESSION_DEPTH,
+    EXPRESSION_NAME,
+
+    EXPRESSION_RANDOM,
+    EXPRESSION_KERNEL,
+    EXPRESSION_TEXT_ORDER,  /* strcmp() of its two arguments */
+    EXPRESSION_TEXT_CHOICE, /* if() or coalesce() */
+    EXPRESSION_AGGREGATE,
+} expression_kind;
+
+typedef enum {
+    AGGREGATE_COUNT,
+    AGGREGATE_SUM,
+    AGGREGATE_AVG,
+    AGGREGATE_MIN,
+    AGGREGATE_MAX,
+} aggregate_kind;
+
+struct expression {
+    expression_kind kind;
+    ecs_scalar_type type;
+    text_place at;
+    variable_set mentioned;
+    bool varies; /* from row to row, outside any aggregate */
+    bool is_equality;
+    bool is_bare_name; /* a constant that only makes sense as an entity */
+    expression *arguments[3];
+
+    /* BLOCK_ROWS doubles, or for a string or JSON as many pointers, of which NULL is missing. An
+     * entity is its handle. */
+    void *values;
+
+    ecs_scalar constant;
+    operand entity;
+    const goal *owner;
+    const ecs_field *field;
+    definition *relation;
+    kernel compute;
+    uint64_t salt; /* of a random() */
+
+    aggregate_kind aggregate;
+    expression *next_aggregate;
+    double total;
+    uint64_t counted;
+};
+
+static inline bool type_is_text(ecs_scalar_type type)
+{
+    return type == ECS_SCALAR_STRING || type == ECS_SCALAR_JSON;
+}
+
+/* These give NULL on failure. A test lists in `implied` the goals without which it is false. */
+expression *expression_compile(query_run *run, const syntax_expression *syntax);
+expression *expression_compile_selected(query_run *run, const syntax_expression *syntax);
+expression *expression_compile_test(query_run *run, const syntax_expression *syntax,
+                                    goal **implied);
+
+/* Gives the expression's `values`, for each of the bindings. They last until it is next evaluated.
+ */
+const void *expression_evaluate(query_run *run, expression *node, const block *bindings);
+
+/* The definition whose value a field's owner finds. */
+static inline const definition *owner_type(const goal *owner)
+{
+    return owner->kind == GOAL_UP ? owner->inherited : owner->subject;
+}
+
+/* That value for one binding, or NULL. `ends` are the slots that hold it, as the owner reads. */
+const void *owner_value(query_run *run, const goal *owner, const block *bindings, size_t row,
+                        edge *ends);
+
+/* Adds some bindings to each of the run's aggregates, and then gives each its one value. */
+void aggregates_add(query_run *run, const block *bindings);
+void aggregates_finish(query_run *run);
+
+#endif

@@ -1,0 +1,39 @@
+/* The loops that expressions come down to. Each does one thing to a block of doubles, so that the
+ * compiler vectorises it. NaN stands for a missing value, and a truth is 0 or 1. */
+#ifndef ECS_QUERY_VALUE_KERNELS_H
+#define ECS_QUERY_VALUE_KERNELS_H
+
+#include "ecs/ecs.h"
+
+typedef void (*kernel)(double *restrict out, const double *a, const double *b, const double *c,
+                       size_t count);
+
+typedef enum {
+    RESULT_NUMBER,
+    RESULT_TRUTH,  /* a comparison, which is false of a missing value */
+    RESULT_CHOICE, /* one of its arguments, so a missing one need not make it missing */
+} kernel_result;
+
+typedef struct {
+    const char *name; /* NULL ends the list */
+    size_t arity;
+    kernel run;
+    kernel_result result;
+    bool folds; /* it takes more arguments too, two at a time */
+} kernel_entry;
+
+extern const kernel_entry kernels[];
+
+/* The kernel with this name, or NULL. */
+const kernel_entry *kernel_find(const char *name);
+
+/* Reads a numeric or bool field from cells that lie `stride` bytes apart. */
+void numbers_load(double *restrict out, const char *restrict cells, size_t stride, ecs_type type,
+                  size_t count);
+
+/* Writes such a field, truncating for an integer. If any number does not fit, this gives false and
+ * what it has written is of no use. */
+bool numbers_store(char *restrict cells, size_t stride, ecs_type type,
+                   const double *restrict numbers, size_t count);
+
+#endif

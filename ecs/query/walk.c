@@ -1,0 +1,127 @@
+#include "ecs/query/walk.h"
+
+#include "ecs/base/hash.h"
+
+enum {
+    SHORT_CLIMB = 8, /* cheaper to repeat than to remember */
+};
+
+const u32_array *direction_roster(direction way)
+{
+    const graph *edges = &way.relation->declared->edges;
+    edge_side side = definition_side(way.relation);
+    return &edges->rosters[way.is_backwards ? graph_opposite(edges, side) : side];
+}
+
+const edge_list *direction_next_list(const ecs_world *world, direction way, uint32_t slot,
+                                     size_t *cursor)
+{
+    if (way.relation)
+        return (*cursor)++ == 0 ? direction_list(world, way, slot) : NULL;
+    const entity_record *record = world_record(world, slot);
+    while (*cursor < record->list_count) {
+        const edge_list *list = &record_lists(record)[(*cursor)++];
+        if (list_side(list) == (way.is_backwards ? SIDE_IN : SIDE_OUT) ||
+            registry_at(&world->definitions, list_relation(list))->view.symmetric)
+            return list;
+    }
+    return NULL;
+}
+
+size_t direction_degree(const ecs_world *world, direction way, uint32_t slot)
+{
+    size_t degree = 0;
+    size_t cursor = 0;
+    for (const edge_list *list; (list = direction_next_list(world, way, slot, &cursor));)
+        degree += list->count;
+    return degree;
+}
+
+bool walk_has_edge(const ecs_world *world, const definition *relation, uint32_t from, uint32_t to)
+{
+    bool is_inverse = relation && definition_side(relation) == SIDE_IN;
+    direction way = {relation ? relation->declared : NULL, false};
+    size_t cursor = 0;
+    for (const edge_list *list;
+         (list = direction_next_list(world, way, is_inverse ? to : from, &cursor));) {
+        if (edge_list_find(list, is_inverse ? from : to) != NO_POSITION)
+            return true;
+    }
+    return false;
+}
+
+/* Gives false once the search is over. */
+static bool reach_from(query_run *run, direction way, uint32_t slot, uint32_t wanted, size_t most,
+                       u32_array *reached)
+{
+    const edge_list *list = direction_list(run->world, way, slot);
+    uint32_t count = list ? list->count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t other = list_halves(list)[i].other;
+        entity_record *record = world_record(run->world, other);
+        if (!run_charge(run, 1))
+            return false;
+        if (record_is(record, RECORD_ABOVE))
+            continue;
+        if (!ARRAY_PUSH(run->world->allocator, reached, other))
+            return run_fail(run, ECS_ERR_NO_MEMORY);
+        record_mark(record, RECORD_ABOVE);
+        if (other == wanted || reached->count == most)
+            return false;
+    }
+    return true;
+}
+
+void walk_closure(query_run *run, direction way, uint32_t start, uint32_t wanted, size_t most,
+                  u32_array *reached)
+{
+    reached->count = 0;
+    bool goes_on = reach_from(run, way, start, wanted, most, reached);
+    for (size_t next = 0; goes_on && next < reached->count; next++)
+        goes_on = reach_from(run, way, reached->items[next], wanted, most, reached);
+    for (size_t i = 0; i < reached->count; i++)
+        record_unmark(world_record(run->world, reached->items[i]), RECORD_ABOVE);
+}
+
+static uint32_t parent_of(const ecs_world *world, const goal *up, uint32_t slot)
+{
+    const edge_list *list = read_targets(world, up->subject, slot);
+    return list && list->count ? list_halves(list)[0].other : NO_SLOT;
+}
+
+/* A key holds the slot and the component, and its entry the relation and the ancestor. */
+static const map_entry *recall(const query_run *run, const goal *up, uint32_t slot)
+{
+    const hash_map *known = &run->ancestors->map;
+    const map_entry *entry = map_find(known, pair_key(up->inherited->view.id, slot));
+    while (entry && entry->number >> 32 != up->subject->view.id)
+        entry = map_find_next(known, entry);
+    return entry;
+}
+
+uint32_t walk_up(query_run *run, const goal *up, uint32_t slot)
+{
+    const ecs_world *world = run->world;
+    ecs_id component = up->inherited->view.id;
+    size_t climbed = 0;
+    uint32_t ancestor = parent_of(world, up, slot);
+    for (; ancestor != NO_SLOT && !world_cell(world, ancestor, component); climbed++) {
+        const map_entry *known = recall(run, up, ancestor);
+        if (known) {
+            ancestor = (uint32_t)known->number;
+            break;
+        }
+        ancestor = parent_of(world, up, ancestor);
+    }
+    run_charge(run, climbed);
+
+    /* Remembering a long climb keeps a deep chain from costing the square of its length. */
+    for (size_t i = 0; climbed > SHORT_CLIMB && i < climbed; i++) {
+        slot = parent_of(world, up, slot);
+        map_entry *entry = run_remember(run, run->ancestors, pair_key(component, slot));
+        if (!entry)
+            break;
+        entry->number = pair_key(up->subject->view.id, ancestor);
+    }
+    return ancestor;
+}

@@ -1,0 +1,148 @@
+#include "protocol/systems.h"
+
+#include <stdlib.h>
+
+#include "ecs/base/hash.h"
+#include "protocol/query.h"
+
+static const char property_key[] = "systems";
+
+static const char *stored_text(const ecs_world *world)
+{
+    const char *text = ecs_property_get(world, property_key);
+    return text ? text : "[]";
+}
+
+static const char *name_of(const rpc_system *system)
+{
+    return json_member(system->params, "name")->valuestring;
+}
+
+const cJSON *rpc_systems_read(rpc_call *call)
+{
+    const char *text = stored_text(call->world);
+    return json_parse(text, strlen(text), CJSON_NESTING_LIMIT, &call->error);
+}
+
+bool rpc_systems_write(rpc_call *call, const cJSON *stored, const cJSON *dropped,
+                       const cJSON *added)
+{
+    ecs_buffer text = {0};
+    buffer_append_byte(&text, '[');
+    for (const cJSON *params = stored->child; params; params = params->next) {
+        if (params != dropped) {
+            json_item(&text);
+            json_tree(&text, params);
+        }
+    }
+    if (added) {
+        json_item(&text);
+        json_tree(&text, added);
+    }
+    buffer_append(&text, "]", sizeof "]");
+    bool succeeded = text.failed
+                         ? rpc_fail_no_memory(&call->error)
+                         : rpc_ok(call, ecs_property_set(call->world, property_key, text.data));
+    ecs_buffer_clear(&text);
+    return succeeded;
+}
+
+void rpc_systems_clear(rpc_systems *systems)
+{
+    for (size_t i = 0; i < systems->all.count; i++) {
+        ecs_query_destroy(systems->all.items[i].query);
+        free(systems->all.items[i].error);
+    }
+    ARRAY_CLEAR(NULL, &systems->all);
+    arena_clear(&systems->memory);
+    systems->source = NULL;
+}
+
+/* A system that is still there keeps its parsed query and its record of failures. */
+static rpc_system carry_over(rpc_systems *old, const cJSON *params)
+{
+    for (size_t i = 0; i < old->all.count; i++) {
+        rpc_system *system = &old->all.items[i];
+        if (json_equal(system->params, params)) {
+            rpc_system kept = {params, system->query, system->failures, system->error};
+            *system = (rpc_system){.params = system->params};
+            return kept;
+        }
+    }
+    return (rpc_system){.params = params};
+}
+
+static bool refresh(rpc_systems *systems, rpc_call *call)
+{
+    const char *text = stored_text(call->world);
+    if (strcmp(text, systems->source ? systems->source : "[]") == 0)
+        return true;
+
+    rpc_systems fresh = {0};
+    const cJSON *stored =
+        json_parse(text, strlen(text), CJSON_NESTING_LIMIT, &(rpc_error){.memory = &fresh.memory});
+    fresh.source = arena_copy_text(&fresh.memory, text, strlen(text));
+    if (!stored || !fresh.source || !ARRAY_RESERVE(NULL, &fresh.all, json_length(stored))) {
+        rpc_systems_clear(&fresh);
+        return rpc_fail_no_memory(&call->error);
+    }
+    for (const cJSON *params = stored->child; params; params = params->next)
+        ARRAY_APPEND(&fresh.all, carry_over(systems, params));
+    rpc_systems_clear(systems);
+    *systems = fresh;
+    return true;
+}
+
+static bool run(rpc_system *system, rpc_call *call, uint64_t frame, double dt)
+{
+    const char *terms = json_member(system->params, "query")->valuestring;
+    ecs_query_options options;
+    if ((!system->query && !rpc_query_parse(call, terms, system->params, &system->query)) ||
+        !rpc_query_options(call, system->params, &options))
+        return false;
+    options.strictness = ECS_REQUIRE_NOTHING;
+    options.dt = dt;
+    options.seed =
+        hash_text(name_of(system), hash_bytes(&frame, sizeof frame, call->queries->seed));
+    return rpc_ok(call, ecs_query_update(system->query, &options, NULL));
+}
+
+void rpc_systems_run(rpc_systems *systems, rpc_call *call, uint64_t frame, double dt,
+                     rpc_system_failure on_failure)
+{
+    if (!refresh(systems, call)) {
+        on_failure(call, true);
+        return;
+    }
+    for (size_t i = 0; i < systems->all.count; i++) {
+        rpc_system *system = &systems->all.items[i];
+        size_t mark = call->error.memory->used;
+        bool was_failing = system->error != NULL;
+        free(system->error);
+        system->error = NULL;
+        if (!run(system, call, frame, dt)) {
+            system->failures++;
+            system->error = strdup(call->error.message);
+            rpc_set_error(&call->error, call->error.kind, "system \"%s\": %s", name_of(system),
+                          call->error.message);
+            on_failure(call, !was_failing);
+        }
+        arena_rewind(call->error.memory, mark);
+    }
+}
+
+bool rpc_systems_describe(rpc_systems *systems, rpc_call *call)
+{
+    if (!refresh(systems, call))
+        return false;
+    for (size_t i = 0; i < systems->all.count; i++) {
+        const rpc_system *system = &systems->all.items[i];
+        json_open_item(call->out, '{');
+        json_text_member(call->out, "name", name_of(system));
+        json_count_member(call->out, "failures", system->failures);
+        if (system->error)
+            json_text_member(call->out, "error", system->error);
+        json_close(call->out, '}');
+    }
+    return true;
+}
