@@ -1,5 +1,13 @@
 xxhash_dep = dependency('libxxhash')
 
+# None changes a result. Without the first two, loops with a sqrt() or a choice are not vectorised.
+# The third stops small structs being reloaded as vectors just after their members were stored.
+tuning_args = cc.get_supported_arguments(
+    '-fno-math-errno',
+    '-fno-trapping-math',
+    '-fno-tree-slp-vectorize',
+)
+
 # The daemon and the tests link this, which also gives them the containers in base/.
 ecs_static = static_library(
     'ecs_static',
@@ -72,8 +80,7 @@ ecs_static = static_library(
         'validate.c',
         'world.c',
     ),
-    # Neither changes a result; without them, loops with a sqrt() or a choice are not vectorised.
-    c_args: strict_args + ['-fno-math-errno', '-fno-trapping-math'],
+    c_args: strict_args + tuning_args,
     dependencies: [xxhash_dep, math_dep],
     include_directories: root_include,
     gnu_symbol_visibility: 'hidden',

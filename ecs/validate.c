@@ -29,7 +29,7 @@ static const char *check_row(const ecs_world *world, const table *rows, uint32_t
     REQUIRE(!name || entity_index_find_name(&world->entities, name) == slot);
 
     const edge_list *lists = record_lists(record);
-    for (size_t i = 0; i < record->list_count; i++) {
+    for (size_t i = 0; i < record_list_count(record); i++) {
         REQUIRE(i == 0 || lists[i - 1].key < lists[i].key);
         const definition *relation = registry_at(&world->definitions, list_relation(&lists[i]));
         const u32_array *roster = &relation->edges.rosters[list_side(&lists[i])];

@@ -193,7 +193,7 @@ static void release_unlink(ecs_world *world, const log_entry *entry)
 static void release_slot(ecs_world *world, uint32_t slot)
 {
     const entity_record *record = world_record(world, slot);
-    for (size_t i = 0; i < record->list_count; i++) {
+    for (size_t i = 0; i < record_list_count(record); i++) {
         const edge_list *list = &record_lists(record)[i];
         graph_strike_off(&world->entities,
                          &registry_at(&world->definitions, list_relation(list))->edges, list);

@@ -73,11 +73,22 @@ ECS_NODISCARD static inline bool log_reserve(const ecs_allocator *allocator, cha
            ARRAY_RESERVE(allocator, &log->saved, size_align(value_size, 8));
 }
 
-static inline void log_append(change_log *log, log_entry entry)
+ALWAYS_INLINE void log_append(change_log *log, log_entry entry)
 {
     log->shape += entry.kind != LOG_SET && entry.kind != LOG_EDGE_SET && entry.kind != LOG_COLUMN &&
                   entry.kind != LOG_PROPERTY;
-    ARRAY_APPEND(&log->entries, entry);
+    /* Member by member: a copy of the whole would read what was just written in smaller pieces,
+     * which makes the processor wait for every earlier store, cache misses included. */
+    log_entry *added = &log->entries.items[log->entries.count++];
+    added->kind = entry.kind;
+    added->flags = entry.flags;
+    added->field_count = entry.field_count;
+    added->definition = entry.definition;
+    added->slot = entry.slot;
+    added->other = entry.other;
+    added->position = entry.position;
+    added->other_position = entry.other_position;
+    added->handle = entry.handle; /* and so whichever member of the union is in use */
 }
 
 static inline const void *log_saved_value(const change_log *log, const log_entry *entry)
@@ -88,7 +99,7 @@ static inline const void *log_saved_value(const change_log *log, const log_entry
 }
 
 /* Appends an entry that takes over a stored value, and gives the saved copy. */
-static inline const void *log_append_saving(change_log *log, log_entry entry,
+ALWAYS_INLINE const void *log_append_saving(change_log *log, log_entry entry,
                                             const value_layout *layout, const void *value)
 {
     entry.field_count = (uint16_t)layout->fields.count;
@@ -106,7 +117,7 @@ static inline column *log_saved_column(const change_log *log, const log_entry *e
 }
 
 /* Records that an entity is about to leave its row. */
-static inline log_entry log_departure(log_kind kind, uint32_t slot, const entity_record *record,
+ALWAYS_INLINE log_entry log_departure(log_kind kind, uint32_t slot, const entity_record *record,
                                       uint32_t row_count)
 {
     return (log_entry){.kind = (uint8_t)kind,
@@ -116,7 +127,7 @@ static inline log_entry log_departure(log_kind kind, uint32_t slot, const entity
                        .other_position = row_count - 1};
 }
 
-static inline log_entry log_edge_entry(log_kind kind, unsigned flags, ecs_id relation, edge link)
+ALWAYS_INLINE log_entry log_edge_entry(log_kind kind, unsigned flags, ecs_id relation, edge link)
 {
     return (log_entry){.kind = (uint8_t)kind,
                        .flags = (uint8_t)flags,

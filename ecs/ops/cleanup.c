@@ -29,7 +29,7 @@ static ecs_policy policy_of(const ecs_world *world, const edge_list *list)
 static uint32_t next_dependant(cascade *search, cascade_frame *frame)
 {
     const entity_record *record = world_record(search->world, frame->slot);
-    for (; frame->list < record->list_count; frame->list++, frame->position = 0) {
+    for (; frame->list < record_list_count(record); frame->list++, frame->position = 0) {
         const edge_list *list = &record_lists(record)[frame->list];
         ecs_policy policy = policy_of(search->world, list);
         search->met_restriction |= policy == ECS_RESTRICT;
@@ -113,7 +113,7 @@ static void put_children_first(cascade *search)
 static ecs_status check_restrictions(ecs_world *world, uint32_t slot)
 {
     const entity_record *record = world_record(world, slot);
-    for (size_t i = 0; i < record->list_count; i++) {
+    for (size_t i = 0; i < record_list_count(record); i++) {
         const edge_list *list = &record_lists(record)[i];
         uint32_t count = policy_of(world, list) == ECS_RESTRICT ? list->count : 0;
         for (uint32_t position = 0; position < count; position++) {
@@ -152,7 +152,7 @@ static ecs_status finish(cascade *search)
 static bool destroy(ecs_world *world, uint32_t slot, bool releases_handle)
 {
     const entity_record *record = world_record(world, slot);
-    for (size_t i = 0; i < record->list_count; i++) {
+    for (size_t i = 0; i < record_list_count(record); i++) {
         const edge_list *list = &record_lists(record)[i];
         if (list->count > 0 &&
             !relation_unlink_all(world, relation_of(world, list), slot, list_side(list)))

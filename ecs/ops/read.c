@@ -80,7 +80,7 @@ void read_visit_row(const ecs_world *world, uint32_t slot, const ecs_row_visitor
         visitor->component(visitor->context, &rows->columns[i].component->view,
                            table_cell(&rows->columns[i], record->row));
 
-    for (size_t i = 0; i < record->list_count; i++) {
+    for (size_t i = 0; i < record_list_count(record); i++) {
         const edge_list *list = &record_lists(record)[i];
         const definition *declared = registry_at(&world->definitions, list_relation(list));
         const definition *name = list_side(list) == SIDE_OUT ? declared : declared->inverse;

@@ -4,7 +4,6 @@
 
 enum {
     FEWEST_BUCKET_BITS = 4,
-    LIST_COUNT_MASK = (1 << 24) - 1,
 };
 
 static size_t bucket_count(const entity_index *index)
@@ -44,7 +43,7 @@ static void free_possessions(entity_index *index, uint32_t slot)
 {
     entity_record *record = record_at(index, slot);
     edge_list *lists = record_lists(record);
-    for (size_t i = 0; i < record->list_count; i++)
+    for (size_t i = 0; i < record_list_count(record); i++)
         edge_list_clear(index->allocator, &lists[i]);
     if (record_is(record, RECORD_SPILLED))
         memory_free(index->allocator, lists, record->spilled.capacity * sizeof *lists);
@@ -154,7 +153,7 @@ static size_t list_position(const entity_record *record, uint32_t key)
 {
     const edge_list *lists = record_lists(record);
     size_t low = 0;
-    for (size_t high = record->list_count; low < high;) {
+    for (size_t high = record_list_count(record); low < high;) {
         size_t middle = (low + high) / 2;
         if (lists[middle].key < key)
             low = middle + 1;
@@ -168,38 +167,48 @@ edge_list *record_search_lists(const entity_record *record, uint32_t key)
 {
     size_t position = list_position(record, key);
     edge_list *lists = record_lists(record);
-    return position < record->list_count && lists[position].key == key ? &lists[position] : NULL;
+    return position < record_list_count(record) && lists[position].key == key ? &lists[position]
+                                                                              : NULL;
 }
 
-static bool make_room_for_list(const ecs_allocator *allocator, entity_record *record)
+static bool spill(const ecs_allocator *allocator, entity_record *record)
 {
-    bool was_spilled = record_is(record, RECORD_SPILLED);
-    size_t capacity = was_spilled ? record->spilled.capacity : 1;
-    if (record->list_count < capacity)
-        return true;
-
-    size_t size = capacity * sizeof(edge_list);
-    edge_list *lists = was_spilled ? memory_resize(allocator, record->spilled.items, size, size * 2)
-                                   : memory_alloc(allocator, size * 2);
+    edge_list *lists = memory_alloc(allocator, 2 * sizeof *lists);
     if (!lists)
         return false;
-    if (!was_spilled)
-        lists[0] = record->only;
+    lists[0] = record->only;
     record->spilled.items = lists;
-    record->spilled.capacity = capacity * 2;
+    record->spilled.count = 1;
+    record->spilled.capacity = 2;
     record_mark(record, RECORD_SPILLED);
     return true;
 }
 
+static bool make_room_for_list(const ecs_allocator *allocator, entity_record *record)
+{
+    if (!record_is(record, RECORD_SPILLED))
+        return spill(allocator, record);
+    if (record->spilled.count < record->spilled.capacity)
+        return true;
+    size_t size = record->spilled.capacity * sizeof(edge_list);
+    edge_list *lists = memory_resize(allocator, record->spilled.items, size, size * 2);
+    if (lists) {
+        record->spilled.items = lists;
+        record->spilled.capacity *= 2;
+    }
+    return lists != NULL;
+}
+
 edge_list *record_add_list(const ecs_allocator *allocator, entity_record *record, uint32_t key)
 {
-    if (!make_room_for_list(allocator, record))
-        return NULL;
-    size_t position = list_position(record, key);
-    edge_list *list = &record_lists(record)[position];
-    if (position < record->list_count)
-        memmove(list + 1, list, (record->list_count - position) * sizeof *list);
-    record->list_count = (record->list_count + 1U) & LIST_COUNT_MASK;
+    edge_list *list = &record->only;
+    if (record_is(record, RECORD_SPILLED) || list->key != 0) {
+        if (!make_room_for_list(allocator, record))
+            return NULL;
+        size_t position = list_position(record, key);
+        list = &record->spilled.items[position];
+        memmove(list + 1, list, (record->spilled.count++ - position) * sizeof *list);
+    }
     *list = (edge_list){.key = key, .capacity = 1};
     return list;
 }
@@ -207,8 +216,10 @@ edge_list *record_add_list(const ecs_allocator *allocator, entity_record *record
 void record_drop_list(const ecs_allocator *allocator, entity_record *record, edge_list *list)
 {
     edge_list_clear(allocator, list);
-    record->list_count = (record->list_count - 1U) & LIST_COUNT_MASK;
-    const edge_list *end = record_lists(record) + record->list_count;
-    if (list < end)
-        memmove(list, list + 1, (size_t)(end - list) * sizeof *list);
+    if (!record_is(record, RECORD_SPILLED)) {
+        list->key = 0;
+        return;
+    }
+    const edge_list *end = record->spilled.items + --record->spilled.count;
+    memmove(list, list + 1, (size_t)(end - list) * sizeof *list);
 }

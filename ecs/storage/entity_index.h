@@ -29,13 +29,13 @@ typedef struct {
     uint32_t next; /* in its bucket, or among the free slots */
     uint32_t table;
     uint32_t row;
-    uint32_t list_count : 24;
-    uint32_t flags : 8;
-    union { /* its edge lists, sorted by key */
-        edge_list only;
+    uint32_t flags;
+    union {             /* its edge lists, sorted by key */
+        edge_list only; /* its key is 0 if there is none */
         struct {
             edge_list *items;
-            size_t capacity;
+            uint32_t count;
+            uint32_t capacity;
         } spilled;
     };
 } entity_record;
@@ -108,17 +108,22 @@ static inline bool record_is(const entity_record *record, unsigned flag)
 
 static inline void record_mark(entity_record *record, unsigned flag)
 {
-    record->flags = (uint8_t)(record->flags | flag);
+    record->flags |= flag;
 }
 
 static inline void record_unmark(entity_record *record, unsigned flag)
 {
-    record->flags = (uint8_t)(record->flags & ~flag);
+    record->flags &= ~flag;
 }
 
 static inline edge_list *record_lists(const entity_record *record)
 {
     return record_is(record, RECORD_SPILLED) ? record->spilled.items : (edge_list *)&record->only;
+}
+
+static inline size_t record_list_count(const entity_record *record)
+{
+    return record_is(record, RECORD_SPILLED) ? record->spilled.count : record->only.key != 0;
 }
 
 edge_list *record_search_lists(const entity_record *record, uint32_t key);
@@ -128,7 +133,7 @@ static inline edge_list *record_list(const entity_record *record, uint32_t key)
 {
     if (record_is(record, RECORD_SPILLED))
         return record_search_lists(record, key);
-    return record->list_count && record->only.key == key ? (edge_list *)&record->only : NULL;
+    return record->only.key == key ? (edge_list *)&record->only : NULL;
 }
 
 /* Adds an empty list, or gives NULL without memory. Both calls move the record's other lists. */

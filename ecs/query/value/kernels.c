@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "ecs/base/memory.h"
+
 /* Each loop is compiled for several widths of vector, and the loader picks. Every one gives the
  * same bits, as no loop fuses or reorders arithmetic. The sanitizers cannot start under that
  * mechanism. */
@@ -13,8 +15,6 @@
 #else
 #define WIDE
 #endif
-
-#define INLINED static inline __attribute__((always_inline))
 
 /* name, function, arity, result, and the formula of a[i], b[i] and c[i] */
 #define VECTOR_KERNELS(X)                                                                          \
@@ -65,12 +65,12 @@
     X("pi", pi, 0, NUMBER, M_PI)
 
 /* Unlike fmin() and fmax(), these keep a missing value missing. */
-INLINED double smaller(double a, double b)
+ALWAYS_INLINE double smaller(double a, double b)
 {
     return (a < b) | isnan(a) ? a : b;
 }
 
-INLINED double larger(double a, double b)
+ALWAYS_INLINE double larger(double a, double b)
 {
     return (a > b) | isnan(a) ? a : b;
 }
@@ -151,7 +151,7 @@ WIDE void numbers_load(double *restrict out, const char *restrict cells, size_t 
     }
 }
 
-INLINED bool all_within(const double *numbers, size_t count, double low, double high)
+ALWAYS_INLINE bool all_within(const double *numbers, size_t count, double low, double high)
 {
     int64_t misfits = 0;
     for (size_t i = 0; i < count; i++)
