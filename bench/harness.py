@@ -1,4 +1,4 @@
-"""What both suites share: their settings, running a program, and taking turns to repeat runs."""
+"""What the suites share: their settings, running a program, and taking turns to repeat runs."""
 
 import math
 import os
@@ -24,6 +24,7 @@ class Settings:
     """The command line's options; see run.py."""
 
     build: Path
+    workloads: list[str]
     seed: int
     repetitions: int
     budget: int

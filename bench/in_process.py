@@ -32,6 +32,11 @@ ENTITY_WORKLOADS: Workloads = {
     "delete_targets": [
         Row("delete_targets", "Delete targets, per edge", Faster(10)),
     ],
+    "graph_queries": [
+        Row("join_likes_first", "Join `Likes($x), MemberOf($x, team)`, per row", Faster(2)),
+        Row("join_member_of_first", "The same, terms swapped", Faster(2)),
+        Row("move", "Position += Velocity, entities with edges", Faster(0.9)),
+    ],
     "retarget": [
         Row("immediate", "Retarget among N/10 targets", Faster(4)),
         Row("deferred", "The same deferred, 3 times a source", Faster(4)),
@@ -46,6 +51,11 @@ ENTITY_WORKLOADS: Workloads = {
         Row("reparent", "Reparent", Faster(10)),
         Row("cascade_delete", "Cascade delete, per node", Faster(3)),
     ],
+    "traverse": [
+        Row("steady", "Traverse parents first, per node", Faster(2)),
+        Row("first_after_reparenting", "The first traversal after reparenting N/10", None),
+        Row("steady_after_reparenting", "Later traversals", None),
+    ],
     "components": [
         Row("spawn", "Spawn with two components", Faster(1.2)),
         Row("add_or_remove", "Add or remove a component", Faster(1.2)),
@@ -58,6 +68,9 @@ WORLD_WORKLOADS: Workloads = {
         Row("create", "Create", AtMost(10), MICROSECONDS),
     ],
 }
+
+
+WORKLOADS = [*ENTITY_WORKLOADS, *WORLD_WORKLOADS]
 
 
 def find_libraries(settings: Settings) -> tuple[Library, Library | None]:
@@ -80,6 +93,9 @@ def result_of(row: Row, race: Race, ours: Library, peer: Library | None) -> Resu
 
 def compare(workloads: Workloads, titles: dict[int, str], settings: Settings) -> None:
     """Prints a table for each size, under its title."""
+    workloads = {name: rows for name, rows in workloads.items() if name in settings.workloads}
+    if not workloads:
+        return
     ours, peer = find_libraries(settings)
     races: dict[str, Race] = {}
 

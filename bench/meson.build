@@ -1,16 +1,14 @@
 # The programs that run.py drives.
 
 bench_support = files('common/support.c')
-bench_workloads = bench_support + files(
+bench_steps = bench_support + files('workloads/heap.c', 'workloads/measure.c', 'workloads/workload.c')
+bench_workloads = bench_steps + files(
     'workloads/components.c',
     'workloads/empty_world.c',
-    'workloads/heap.c',
     'workloads/main.c',
     'workloads/many_to_many.c',
-    'workloads/measure.c',
     'workloads/retarget.c',
     'workloads/tree.c',
-    'workloads/workload.c',
 )
 
 executable(
@@ -21,16 +19,29 @@ executable(
     include_directories: root_include,
 )
 
+executable(
+    'bench-system',
+    bench_steps + files('programs/system.c', 'subjects/libecs.c'),
+    c_args: strict_args,
+    dependencies: ecs_dep,
+    include_directories: root_include,
+)
+
 flecs_dep = dependency('flecs', version: '>=4.1.6', required: false, include_type: 'system')
 if flecs_dep.found()
-    executable(
-        'bench-flecs',
-        bench_workloads + files('subjects/flecs.c'),
-        # Without NDEBUG, the macros in Flecs's header take their slower, checking forms.
-        c_args: strict_args + ['-DNDEBUG'],
-        dependencies: flecs_dep,
-        include_directories: root_include,
-    )
+    foreach name, sources : {
+        'bench-flecs': bench_workloads + files('subjects/flecs.c'),
+        'bench-flecs-rest': bench_support + files('programs/flecs_rest.c'),
+    }
+        executable(
+            name,
+            sources,
+            # Without NDEBUG, the macros in Flecs's header take their slower, checking forms.
+            c_args: strict_args + ['-DNDEBUG'],
+            dependencies: flecs_dep,
+            include_directories: root_include,
+        )
+    endforeach
 endif
 
 executable(

@@ -13,6 +13,7 @@ class Unit:
 
 NANOSECONDS = Unit("ns", 1)
 MICROSECONDS = Unit("µs", 1000)
+MILLISECONDS = Unit("ms", 1_000_000)
 BYTES = Unit("B", 1)
 KILOBYTES = Unit("KB", 1000)
 
@@ -31,7 +32,14 @@ class AtMost:
     limit: float
 
 
-Goal = Faster | AtMost
+@dataclass(frozen=True)
+class Within:
+    """A goal: our figure is at most so many times the peer's."""
+
+    times: float
+
+
+Goal = Faster | AtMost | Within | None
 
 
 @dataclass(frozen=True)
@@ -61,7 +69,7 @@ def format_verdict(met: bool) -> str:
 
 
 def cells_of(result: Result) -> list[str]:
-    peer, ratio, verdict = result.peer_mode, "", ""
+    peer, ratio, goal, verdict = result.peer_mode, "", "", ""
     times = None
     if result.peers:
         times = median(result.peers) / median(result.ours)
@@ -71,7 +79,12 @@ def cells_of(result: Result) -> list[str]:
     if isinstance(result.goal, AtMost):
         goal = f"at most {result.goal.limit:g} {result.unit.name}"
         verdict = format_verdict(median(result.ours) <= result.goal.limit * result.unit.scale)
-    else:
+    elif isinstance(result.goal, Within):
+        goal = f"within {result.goal.times:g}x"
+        if times is not None:
+            ratio = f"{format_number(1 / times)}x the time"
+            verdict = format_verdict(1 / times <= result.goal.times)
+    elif isinstance(result.goal, Faster):
         goal = f"{result.goal.times:g}x"
         if times is not None:
             verdict = format_verdict(times >= result.goal.times)

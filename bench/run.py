@@ -9,10 +9,13 @@ from pathlib import Path
 
 import in_process
 import machine
+import reads
+import systems
 import wire
 from harness import BenchmarkError, Settings
 
-SUITES = {"in-process": in_process.run, "wire": wire.run}
+SUITES = {"in-process": in_process, "systems": systems, "wire": wire, "reads": reads}
+WORKLOADS = [name for suite in SUITES.values() for name in suite.WORKLOADS]
 
 
 def positive(text: str) -> int:
@@ -28,6 +31,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--build", type=Path, required=True, metavar="DIR",
         help="a build directory made with -Dbenchmarks=true")
     add("--suite", choices=SUITES, help="run only this suite")
+    add("--workloads", choices=WORKLOADS, nargs="+", default=WORKLOADS, metavar="NAME",
+        help="run only these, of: %(choices)s")
     add("--seed", type=positive, default=1, help="of the random input (default: %(default)s)")
     add("--repetitions", type=positive, default=5, metavar="N",
         help="runs behind each figure (default: %(default)s)")
@@ -52,9 +57,9 @@ def main() -> None:
     print(f"{machine.describe()} Seed {settings.seed}.\n")
     print("Each figure is a median, with half the range of its runs and their number.")
     try:
-        for name, run_suite in SUITES.items():
-            if chosen in (None, name):
-                run_suite(settings)
+        for name, suite in SUITES.items():
+            if chosen in (None, name) and set(suite.WORKLOADS) & set(settings.workloads):
+                suite.run(settings)
     except (BenchmarkError, OSError) as error:
         sys.exit(f"The benchmarks failed: {error}")
 

@@ -3,6 +3,7 @@
 Both are set to sync a write to disk before they answer it.
 """
 
+import ctypes
 import json
 import os
 import secrets
@@ -77,6 +78,13 @@ class Server(ABC):
                 time.sleep(0.02)
         raise BenchmarkError(f"{self.program} did not start:\n{log.read_text()}")
 
+    def cpu_nanoseconds(self) -> int:
+        """Counts all of the server's threads, in the kernel too."""
+        clock = ctypes.c_int()
+        if ctypes.CDLL(None).clock_getcpuclockid(self.process.pid, ctypes.byref(clock)) != 0:
+            raise BenchmarkError(f"{self.program} has gone")
+        return time.clock_gettime_ns(clock.value)
+
     def send(self, text: str) -> None:
         self.stream.write(text.encode())
         self.stream.flush()
@@ -103,9 +111,16 @@ class Ecsd(Server):
             raise BenchmarkError(f"ecsd refused {method}: {reply}")
         return reply["result"]
 
-    def populate(self, entity_count: int) -> None:
+    def enter_room(self) -> None:
+        """Makes and joins a room with the default options: durable, and with no timer."""
         self.call("auth", token=self.environment["ECSD_TOKEN"])
         self.call("join", room="bench", create=True)
+
+    def define_vector(self, name: str) -> None:
+        self.call("component.define", name=name, fields={"x": "f32", "y": "f32"})
+
+    def populate(self, entity_count: int) -> None:
+        self.enter_room()
         self.call("relation.define", name="Likes")
         if self.call("spawn", count=entity_count)["entities"] != [*range(1, entity_count + 1)]:
             raise BenchmarkError("ecsd did not number a new room's entities from 1")

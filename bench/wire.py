@@ -1,4 +1,4 @@
-"""The wire suite: the server's CPU time for each edge that is related, on ecsd and on Valkey.
+"""Writes over the wire: the server's CPU time for each edge that is related, on ecsd and on Valkey.
 
 Each run has a new server. The load generator checks every reply, and that their changes add up to
 the number of distinct edges; what the server then holds is checked here.
@@ -15,6 +15,8 @@ import machine
 from harness import BenchmarkError, Settings, output_of, take_turns
 from report import MICROSECONDS, Faster, Result, print_table
 from servers import Ecsd, Server, Valkey
+
+WORKLOADS = ["relate"]
 
 ENTITIES = 100_000
 CONNECTIONS = 50

@@ -8,17 +8,22 @@
 
 typedef enum {
     MODE_END,
-    MODE_TABLES,        /* ordinary components */
-    MODE_PAIRS,         /* an ordinary relation: a table for each set of targets */
+    MODE_TABLES,       /* ordinary components */
+    MODE_PAIRS,        /* an ordinary relation: a table for each set of targets */
+    MODE_CACHED_PAIRS, /* the same, with a cache for the join; DontFragment terms cannot have one */
     MODE_DONT_FRAGMENT, /* the relation, or Health, kept outside the tables */
     MODE_CHILD_OF,      /* the built-in relation */
     MODE_PARENT,        /* the built-in component that names a parent */
 } storage_mode;
 
 static const char *const mode_names[] = {
-    [MODE_END] = NULL,           [MODE_TABLES] = "tables",
-    [MODE_PAIRS] = "pairs",      [MODE_DONT_FRAGMENT] = "DontFragment",
-    [MODE_CHILD_OF] = "ChildOf", [MODE_PARENT] = "Parent",
+    [MODE_END] = NULL,
+    [MODE_TABLES] = "tables",
+    [MODE_PAIRS] = "pairs",
+    [MODE_DONT_FRAGMENT] = "DontFragment",
+    [MODE_CHILD_OF] = "ChildOf",
+    [MODE_PARENT] = "Parent",
+    [MODE_CACHED_PAIRS] = "pairs,cached",
 };
 
 /* The mode that is likely to be quickest comes first, since it sets the others' time limit. */
@@ -28,6 +33,8 @@ static const storage_mode modes_of_shape[][5] = {
     [SHAPE_MANY_TO_MANY] = {MODE_DONT_FRAGMENT, MODE_PAIRS},
     [SHAPE_EXCLUSIVE] = {MODE_PARENT, MODE_DONT_FRAGMENT, MODE_PAIRS, MODE_CHILD_OF},
     [SHAPE_TREE] = {MODE_PARENT, MODE_DONT_FRAGMENT, MODE_PAIRS, MODE_CHILD_OF},
+    [SHAPE_QUERIED_GRAPH] = {MODE_DONT_FRAGMENT, MODE_PAIRS, MODE_CACHED_PAIRS},
+    [SHAPE_QUERIED_TREE] = {MODE_PARENT, MODE_CHILD_OF},
 };
 
 struct subject {
@@ -37,6 +44,8 @@ struct subject {
     ecs_entity_t velocity;
     ecs_entity_t health;
     ecs_entity_t relation;
+    ecs_entity_t member_of;
+    ecs_query_t *query;
     ecs_table_t *spawn_table; /* spawning straight into it saves a move for each component */
 };
 
@@ -84,6 +93,8 @@ subject *subject_create(world_shape shape, size_t mode)
         self->relation = define_relation(self->world, shape, self->mode);
     else if (self->mode == MODE_DONT_FRAGMENT)
         ecs_add_id(self->world, self->health, EcsDontFragment);
+    if (shape == SHAPE_QUERIED_GRAPH) /* the teams are too few to fragment the tables */
+        self->member_of = define_relation(self->world, SHAPE_EXCLUSIVE, MODE_PAIRS);
 
     ecs_table_t *positions = ecs_table_add_id(self->world, NULL, self->position);
     self->spawn_table = ecs_table_add_id(self->world, positions, self->velocity);
@@ -127,7 +138,7 @@ handle subject_spawn_child(subject *self, handle parent, vector position, vector
     }
     if (self->mode == MODE_PARENT) {
         handle child = ecs_new_w_parent(self->world, parent, NULL);
-        ecs_set_id(self->world, child, self->position, sizeof position, &position);
+        subject_set_position(self, child, position);
         ecs_set_id(self->world, child, self->velocity, sizeof velocity, &velocity);
         return child;
     }
@@ -154,6 +165,11 @@ vector subject_position(const subject *self, handle entity)
 vector subject_velocity(const subject *self, handle entity)
 {
     return *(const vector *)ecs_get_id(self->world, entity, self->velocity);
+}
+
+void subject_set_position(subject *self, handle entity, vector position)
+{
+    ecs_set_id(self->world, entity, self->position, sizeof position, &position);
 }
 
 void subject_add_health(subject *self, handle entity)
@@ -214,4 +230,124 @@ void subject_defer_begin(subject *self)
 void subject_defer_end(subject *self)
 {
     ecs_defer_end(self->world);
+}
+
+void subject_enrol(subject *self, handle member, handle team)
+{
+    ecs_add_pair(self->world, member, self->member_of, team);
+}
+
+static void prepare(subject *self, const ecs_query_desc_t *description)
+{
+    if (self->query)
+        ecs_query_fini(self->query);
+    self->query = ecs_query_init(self->world, description);
+    if (!self->query)
+        fail("Flecs refused a query");
+}
+
+/* Flecs takes terms in the order given, so the selective one always goes first. */
+void subject_prepare_join(subject *self, handle team, term_order order)
+{
+    (void)order;
+    const ecs_query_desc_t join = {
+        .terms = {{.first.id = self->member_of, .src.name = "$x", .second.id = team},
+                  {.first.id = self->relation, .second.name = "$x"}},
+        .cache_kind = self->mode == MODE_CACHED_PAIRS ? EcsQueryCacheAuto : EcsQueryCacheNone,
+    };
+    prepare(self, &join);
+}
+
+uint64_t subject_join(subject *self)
+{
+    int32_t variable = ecs_query_find_var(self->query, "x");
+    uint64_t sum = 0;
+    ecs_iter_t rows = ecs_query_iter(self->world, self->query);
+    while (ecs_query_next(&rows)) {
+        ecs_entity_t member = ecs_iter_get_var(&rows, variable);
+        for (int32_t i = 0; i < rows.count; i++)
+            sum += rows.entities[i] * member;
+    }
+    return sum;
+}
+
+enum {
+    FIELD_POSITION,
+    FIELD_VELOCITY,
+    FIELD_PARENT, /* the Parent component, or else the parent's Position */
+};
+
+static ecs_query_desc_t describe_movers(const subject *self)
+{
+    return (ecs_query_desc_t){
+        .terms = {[FIELD_POSITION] = {.id = self->position},
+                  [FIELD_VELOCITY] = {.id = self->velocity, .inout = EcsIn}},
+        .cache_kind = EcsQueryCacheAuto,
+    };
+}
+
+void subject_prepare_move(subject *self)
+{
+    const ecs_query_desc_t movers = describe_movers(self);
+    prepare(self, &movers);
+}
+
+void subject_move(subject *self)
+{
+    ecs_iter_t rows = ecs_query_iter(self->world, self->query);
+    while (ecs_query_next(&rows)) {
+        vectors_add(ecs_field(&rows, vector, FIELD_POSITION),
+                    ecs_field(&rows, vector, FIELD_VELOCITY), (size_t)rows.count);
+    }
+}
+
+void subject_prepare_traversal(subject *self)
+{
+    ecs_query_desc_t nodes = describe_movers(self);
+    if (self->mode == MODE_PARENT) {
+        nodes.terms[FIELD_PARENT] = (ecs_term_t){.id = ecs_id(EcsParent), .inout = EcsIn};
+        nodes.group_by = EcsParentDepth;
+        nodes.flags = EcsQueryGroupByOrdered;
+    } else {
+        nodes.terms[FIELD_PARENT] =
+            (ecs_term_t){.id = self->position, .src.id = EcsCascade, .inout = EcsIn};
+    }
+    prepare(self, &nodes);
+}
+
+/* A table holds one depth. Siblings tend to lie together, and then share a look-up. */
+static void place_cousins(const subject *self, const ecs_iter_t *rows, vector *positions,
+                          const vector *velocities)
+{
+    const EcsParent *parents = ecs_field(rows, EcsParent, FIELD_PARENT);
+    handle parent = 0;
+    vector origin = {0};
+    for (int32_t i = 0; i < rows->count; i++) {
+        if (parents[i].value != parent) {
+            parent = parents[i].value;
+            origin = subject_position(self, parent);
+        }
+        positions[i] = vector_sum(origin, velocities[i]);
+    }
+}
+
+/* A table holds one parent's children. */
+static void place_siblings(const ecs_iter_t *rows, vector *positions, const vector *velocities)
+{
+    vector origin = *ecs_field(rows, vector, FIELD_PARENT);
+    for (int32_t i = 0; i < rows->count; i++)
+        positions[i] = vector_sum(origin, velocities[i]);
+}
+
+void subject_traverse(subject *self)
+{
+    ecs_iter_t rows = ecs_query_iter(self->world, self->query);
+    while (ecs_query_next(&rows)) {
+        vector *positions = ecs_field(&rows, vector, FIELD_POSITION);
+        const vector *velocities = ecs_field(&rows, vector, FIELD_VELOCITY);
+        if (self->mode == MODE_PARENT)
+            place_cousins(self, &rows, positions, velocities);
+        else
+            place_siblings(&rows, positions, velocities);
+    }
 }

@@ -1,29 +1,13 @@
 /* libecs as a subject: default settings, plain public calls, and each write its own transaction. */
-#include "bench/subjects/subject.h"
+#include "bench/subjects/libecs.h"
 
 #include <stdio.h>
 
-#include "bench/common/support.h"
 #include "ecs/base/memory.h"
-#include "ecs/ecs.h"
 
 enum {
     MOST_SOURCES = 256, /* of one target; the workloads give each about 40 */
 };
-
-struct subject {
-    ecs_world *world;
-    ecs_id position;
-    ecs_id velocity;
-    ecs_id health;
-    ecs_id relation;
-};
-
-static void check(ecs_status status)
-{
-    if (status != ECS_OK)
-        fail("libecs refused a call: %s", ecs_status_text(status));
-}
 
 void subject_print_name(void)
 {
@@ -55,7 +39,7 @@ static ecs_id define_vector(ecs_world *world, const char *name)
 
 static ecs_id define_relation(ecs_world *world, world_shape shape)
 {
-    if (shape == SHAPE_TREE)
+    if (shape == SHAPE_TREE || shape == SHAPE_QUERIED_TREE)
         return ECS_CHILD_OF;
     bool exclusive = shape == SHAPE_EXCLUSIVE;
     return define(world,
@@ -71,6 +55,11 @@ subject *subject_create(world_shape shape, size_t mode)
     self->velocity = define_vector(self->world, "Velocity");
     self->health = define_vector(self->world, "Health");
     self->relation = define_relation(self->world, shape);
+    if (shape == SHAPE_QUERIED_GRAPH) {
+        const ecs_definition member_of = {
+            .kind = ECS_RELATION, .name = "MemberOf", .exclusive = true};
+        self->member_of = define(self->world, member_of);
+    }
     return self;
 }
 
@@ -126,6 +115,11 @@ vector subject_position(const subject *self, handle entity)
 vector subject_velocity(const subject *self, handle entity)
 {
     return *(const vector *)ecs_get(self->world, entity, self->velocity);
+}
+
+void subject_set_position(subject *self, handle entity, vector position)
+{
+    check(ecs_set(self->world, entity, self->position, &position));
 }
 
 void subject_add_health(subject *self, handle entity)
@@ -184,4 +178,89 @@ void subject_defer_begin(subject *self)
 void subject_defer_end(subject *self)
 {
     check(ecs_defer_end(self->world));
+}
+
+void subject_enrol(subject *self, handle member, handle team)
+{
+    check(ecs_relate(self->world, member, self->member_of, team, NULL));
+}
+
+static void prepare(subject *self, ecs_query_text text)
+{
+    if (self->query)
+        ecs_query_destroy(self->query);
+    check(ecs_query_create_with(self->world, &text, &self->query));
+}
+
+void subject_prepare_join(subject *self, handle team, term_order order)
+{
+    static const char *const terms[] = {
+        [LIKES_FIRST] = "Likes($x), MemberOf($x, $team)",
+        [MEMBER_OF_FIRST] = "MemberOf($x, $team), Likes($x)",
+    };
+    static const char *const select[] = {"$this", "$x"};
+    prepare(self, (ecs_query_text){
+                      .terms = terms[order], .select = select, .select_count = COUNT_OF(select)});
+    self->team = (ecs_arg){"team", {.type = ECS_SCALAR_ENTITY, .entity = team}};
+}
+
+static bool add_product(void *context, const ecs_scalar *values, size_t count)
+{
+    (void)count;
+    *(uint64_t *)context += values[0].entity * values[1].entity;
+    return true;
+}
+
+uint64_t subject_join(subject *self)
+{
+    const ecs_query_options options = {.args = &self->team, .arg_count = 1};
+    uint64_t sum = 0;
+    check(ecs_query_select(self->query, &options, add_product, &sum));
+    return sum;
+}
+
+void subject_prepare_move(subject *self)
+{
+    prepare(self, (ecs_query_text){.terms = "Position, Velocity"});
+}
+
+static bool move_span(void *context, ecs_span *span)
+{
+    const subject *self = context;
+    vector *positions = ecs_span_write(span, self->position);
+    if (!positions)
+        return false;
+    vectors_add(positions, ecs_span_read(span, self->velocity), span->count);
+    return true;
+}
+
+void subject_move(subject *self)
+{
+    check(ecs_query_spans(self->query, NULL, move_span, self));
+}
+
+void subject_prepare_traversal(subject *self)
+{
+    static const char *const order = "depth(ChildOf)";
+    prepare(self, (ecs_query_text){.terms = "Position, Velocity, up(ChildOf, Position)",
+                                   .order_by = &order,
+                                   .order_by_count = 1});
+}
+
+static bool place_span(void *context, ecs_span *span)
+{
+    const subject *self = context;
+    vector *positions = ecs_span_write(span, self->position);
+    if (!positions)
+        return false;
+    const vector *velocities = ecs_span_read(span, self->velocity);
+    const void *const *origins = ecs_span_up(span, self->position);
+    for (size_t i = 0; i < span->count; i++)
+        positions[i] = vector_sum(*(const vector *)origins[i], velocities[i]);
+    return true;
+}
+
+void subject_traverse(subject *self)
+{
+    check(ecs_query_spans(self->query, NULL, place_span, self));
 }

@@ -10,24 +10,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A world with the components Position, Velocity and Health, and at most one relation. */
+#include "bench/common/vector.h"
+
+/* A world with the components Position, Velocity and Health, and a relation. */
 typedef struct subject subject;
 
 typedef uint64_t handle;
-
-/* The value of each of the components. */
-typedef struct {
-    float x;
-    float y;
-} vector;
 
 /* What a workload asks of a world, which decides the modes that can serve it. */
 typedef enum {
     SHAPE_EMPTY,
     SHAPE_COMPONENTS,
     SHAPE_MANY_TO_MANY,
-    SHAPE_EXCLUSIVE, /* one target a source */
-    SHAPE_TREE,      /* exclusive, and a source dies with its target */
+    SHAPE_EXCLUSIVE,     /* one target a source */
+    SHAPE_TREE,          /* exclusive, and a source dies with its target */
+    SHAPE_QUERIED_GRAPH, /* many to many, with a second, exclusive relation: MemberOf */
+    SHAPE_QUERIED_TREE,
 } world_shape;
 
 /* Prints the library's name and version, on one line. */
@@ -51,6 +49,7 @@ bool subject_is_alive(const subject *self, handle entity);
 
 vector subject_position(const subject *self, handle entity);
 vector subject_velocity(const subject *self, handle entity);
+void subject_set_position(subject *self, handle entity, vector position);
 void subject_add_health(subject *self, handle entity);
 void subject_remove_health(subject *self, handle entity);
 bool subject_has_health(const subject *self, handle entity);
@@ -68,5 +67,28 @@ uint64_t subject_sum_sources(const subject *self, handle target);
 
 void subject_defer_begin(subject *self);
 void subject_defer_end(subject *self);
+
+/* For SHAPE_QUERIED_GRAPH. */
+void subject_enrol(subject *self, handle member, handle team);
+
+/* A subject holds one query. Each `prepare` replaces it with the one that the next call runs. */
+
+typedef enum {
+    LIKES_FIRST,
+    MEMBER_OF_FIRST,
+} term_order;
+
+/* Likes($x), MemberOf($x, team). A library that does not plan is given its better order whichever
+ * is asked for. The result is the sum over the rows of $this times $x. */
+void subject_prepare_join(subject *self, handle team, term_order order);
+uint64_t subject_join(subject *self);
+
+/* Position += Velocity, for every entity. */
+void subject_prepare_move(subject *self);
+void subject_move(subject *self);
+
+/* Position = the parent's Position + Velocity, parents first. For SHAPE_QUERIED_TREE. */
+void subject_prepare_traversal(subject *self);
+void subject_traverse(subject *self);
 
 #endif

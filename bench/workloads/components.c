@@ -16,11 +16,6 @@ static vector velocity_of(size_t index)
     return (vector){2, (float)index};
 }
 
-static bool vector_equals(vector a, vector b)
-{
-    return a.x == b.x && a.y == b.y;
-}
-
 static void verify_entities(const trial *run, const handle *entities, bool with_health,
                             const char *what)
 {

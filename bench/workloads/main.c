@@ -21,9 +21,11 @@ typedef struct {
 static const workload workloads[] = {
     {"many_to_many", SHAPE_MANY_TO_MANY, workload_many_to_many},
     {"delete_targets", SHAPE_MANY_TO_MANY, workload_delete_targets},
+    {"graph_queries", SHAPE_QUERIED_GRAPH, workload_graph_queries},
     {"retarget", SHAPE_EXCLUSIVE, workload_retarget},
     {"retarget_few", SHAPE_EXCLUSIVE, workload_retarget_few},
     {"tree", SHAPE_TREE, workload_tree},
+    {"traverse", SHAPE_QUERIED_TREE, workload_traverse},
     {"components", SHAPE_COMPONENTS, workload_components},
     {"empty_world", SHAPE_EMPTY, workload_empty_world},
     {0},

@@ -9,6 +9,9 @@
 enum {
     EDGES_PER_SOURCE = 4,
     SOURCES_PER_TARGET = 10,
+    TEAMS = 16,
+    TIMED_JOINS = 10,
+    TIMED_MOVES = 50,
 };
 
 typedef struct {
@@ -166,5 +169,90 @@ void workload_delete_targets(trial *run)
     verify("living sources", count_alive(run->world, input.sources, input.source_count), run->size);
     verify("edges left", count_related_sources(run->world, &input), 0);
     report("delete_targets", time, input.edge_count);
+    graph_destroy(&input);
+}
+
+static int compare_handles(const void *left, const void *right)
+{
+    handle a = *(const handle *)left;
+    handle b = *(const handle *)right;
+    return (a > b) - (a < b);
+}
+
+typedef struct {
+    handle team;
+    size_t row_count;
+    uint64_t checksum;
+} join;
+
+/* Deals the targets out among the teams, and works out the join for the first of them. */
+static join enrol_targets(trial *run, const graph *input)
+{
+    handle *teams = spawn_entities(run->world, TEAMS);
+    handle *members = allocate(input->target_count, sizeof *members);
+    size_t member_count = 0;
+    for (size_t i = 0; i < input->target_count; i++) {
+        subject_enrol(run->world, input->targets[i], teams[i % TEAMS]);
+        if (i % TEAMS == 0)
+            members[member_count++] = input->targets[i];
+    }
+    qsort(members, member_count, sizeof *members, compare_handles);
+
+    join expected = {.team = teams[0]};
+    for (size_t i = 0; i < input->edge_count; i++) {
+        edge liking = input->edges[i];
+        if (bsearch(&liking.target, members, member_count, sizeof *members, compare_handles)) {
+            expected.row_count++;
+            expected.checksum += liking.source * liking.target;
+        }
+    }
+    free(members);
+    free(teams);
+    return expected;
+}
+
+static void measure_join(trial *run, const join *expected, term_order order, const char *figure)
+{
+    subject_prepare_join(run->world, expected->team, order);
+    verify(figure, subject_join(run->world), expected->checksum);
+
+    uint64_t checksum = 0;
+    double start = cpu_time();
+    for (size_t i = 0; i < TIMED_JOINS; i++)
+        checksum += subject_join(run->world);
+    double time = cpu_time() - start;
+
+    verify(figure, checksum, expected->checksum * TIMED_JOINS);
+    report(figure, time, expected->row_count * TIMED_JOINS);
+}
+
+static void measure_move(trial *run, const graph *input)
+{
+    subject_prepare_move(run->world);
+    subject_move(run->world);
+
+    double start = cpu_time();
+    for (size_t i = 0; i < TIMED_MOVES; i++)
+        subject_move(run->world);
+    double time = cpu_time() - start;
+
+    size_t count = input->source_count + input->target_count;
+    size_t arrived =
+        count_arrived(run->world, input->sources, input->source_count, 1 + TIMED_MOVES) +
+        count_arrived(run->world, input->targets, input->target_count, 1 + TIMED_MOVES);
+    verify("move", arrived, count);
+    report("move", time, (count + TEAMS) * TIMED_MOVES);
+}
+
+/* Each query is made and run once before the clock starts. */
+void workload_graph_queries(trial *run)
+{
+    graph input = graph_create(run);
+    join expected = enrol_targets(run, &input);
+    relate_edges(run->world, input.edges, input.edge_count);
+
+    measure_join(run, &expected, LIKES_FIRST, "join_likes_first");
+    measure_join(run, &expected, MEMBER_OF_FIRST, "join_member_of_first");
+    measure_move(run, &input);
     graph_destroy(&input);
 }

@@ -1,4 +1,4 @@
-/* A tree of N nodes and fan-out four is built, partly rearranged, and deleted from its root. */
+/* A tree of N nodes and fan-out four is built, traversed, partly rearranged, and deleted. */
 #include <stdlib.h>
 
 #include "bench/common/support.h"
@@ -8,6 +8,7 @@
 enum {
     FAN_OUT = 4,
     NODES_PER_MOVE = 10,
+    TIMED_TRAVERSALS = 10,
 };
 
 /* A parent always comes before its children, which rules out cycles. The root is first. */
@@ -15,6 +16,17 @@ typedef struct {
     handle *nodes;
     handle *parents; /* what each node's parent should be */
 } tree;
+
+static tree tree_create(size_t size)
+{
+    return (tree){allocate(size, sizeof(handle)), allocate(size, sizeof(handle))};
+}
+
+static void tree_destroy(tree *model)
+{
+    free(model->nodes);
+    free(model->parents);
+}
 
 static void verify_parents(const trial *run, const tree *model, const char *what)
 {
@@ -24,26 +36,27 @@ static void verify_parents(const trial *run, const tree *model, const char *what
     verify(what, placed, run->size);
 }
 
-static void measure_build(trial *run, tree *model)
+/* Gives the CPU time that it took. */
+static double build(trial *run, tree *model)
 {
     const vector position = {0, 0};
-    const vector velocity = {1, 1};
 
     double start = cpu_time();
-    model->nodes[0] = subject_spawn(run->world, position, velocity);
+    model->nodes[0] = subject_spawn(run->world, position, nth_velocity(0));
     for (size_t i = 1; i < run->size; i++) {
         model->parents[i] = model->nodes[(i - 1) / FAN_OUT];
-        model->nodes[i] = subject_spawn_child(run->world, model->parents[i], position, velocity);
+        model->nodes[i] =
+            subject_spawn_child(run->world, model->parents[i], position, nth_velocity(i));
     }
     double time = cpu_time() - start;
 
     verify_parents(run, model, "build");
-    report("build", time, run->size);
+    return time;
 }
 
-static void measure_reparent(trial *run, tree *model)
+/* Gives the CPU time that it took. */
+static double reparent(trial *run, tree *model, size_t move_count)
 {
-    size_t move_count = run->size / NODES_PER_MOVE;
     edge *moves = allocate(move_count, sizeof *moves);
     for (size_t i = 0; i < move_count; i++) {
         size_t child = 1 + random_below(&run->random, run->size - 1);
@@ -54,8 +67,8 @@ static void measure_reparent(trial *run, tree *model)
     double time = relate_edges(run->world, moves, move_count);
 
     verify_parents(run, model, "reparent");
-    report("reparent", time, move_count);
     free(moves);
+    return time;
 }
 
 static void measure_cascade_delete(trial *run, const tree *model)
@@ -70,13 +83,55 @@ static void measure_cascade_delete(trial *run, const tree *model)
 
 void workload_tree(trial *run)
 {
-    tree model = {
-        .nodes = allocate(run->size, sizeof(handle)),
-        .parents = allocate(run->size, sizeof(handle)),
-    };
-    measure_build(run, &model);
-    measure_reparent(run, &model);
+    tree model = tree_create(run->size);
+    size_t move_count = run->size / NODES_PER_MOVE;
+    report("build", build(run, &model), run->size);
+    report("reparent", reparent(run, &model, move_count), move_count);
     measure_cascade_delete(run, &model);
-    free(model.nodes);
-    free(model.parents);
+    tree_destroy(&model);
+}
+
+static void verify_positions(const trial *run, const tree *model, const char *what)
+{
+    size_t placed = 0;
+    for (size_t i = 1; i < run->size; i++) {
+        vector origin = subject_position(run->world, model->parents[i]);
+        placed += vector_equals(subject_position(run->world, model->nodes[i]),
+                                vector_sum(origin, nth_velocity(i)));
+    }
+    verify(what, placed, run->size - 1);
+}
+
+/* The root moves first, so that every position changes and a wrong order shows. */
+static void traverse(trial *run, const tree *model)
+{
+    handle root = model->nodes[0];
+    subject_set_position(run->world, root,
+                         vector_sum(subject_position(run->world, root), nth_velocity(0)));
+    subject_traverse(run->world);
+}
+
+static void measure_traversals(trial *run, const tree *model, size_t count, const char *figure)
+{
+    double start = cpu_time();
+    for (size_t i = 0; i < count; i++)
+        traverse(run, model);
+    double time = cpu_time() - start;
+
+    verify_positions(run, model, figure);
+    report(figure, time, run->size * count);
+}
+
+void workload_traverse(trial *run)
+{
+    tree model = tree_create(run->size);
+    build(run, &model);
+    subject_prepare_traversal(run->world);
+    traverse(run, &model);
+    measure_traversals(run, &model, TIMED_TRAVERSALS, "steady");
+
+    reparent(run, &model, run->size / NODES_PER_MOVE);
+    measure_traversals(run, &model, 1, "first_after_reparenting");
+    measure_traversals(run, &model, TIMED_TRAVERSALS, "steady_after_reparenting");
+    tree_destroy(&model);
 }

@@ -22,18 +22,27 @@ typedef struct {
 
 void workload_many_to_many(trial *run);
 void workload_delete_targets(trial *run);
+void workload_graph_queries(trial *run);
 void workload_retarget(trial *run);
 void workload_retarget_few(trial *run);
 void workload_tree(trial *run);
+void workload_traverse(trial *run);
 void workload_components(trial *run);
 void workload_empty_world(trial *run);
 
-/* Spawns entities, and gives their handles for free(). */
+/* Differs between neighbours, and is small and whole so that sums of it are exact. */
+vector nth_velocity(size_t index);
+
+/* Spawns entities at the origin, each with its nth_velocity(), and gives their handles for free().
+ */
 handle *spawn_entities(subject *world, size_t count);
 
 /* Relates the edges in order, and gives the CPU time that it took. */
 double relate_edges(subject *world, const edge *edges, size_t count);
 
 size_t count_alive(const subject *world, const handle *entities, size_t count);
+
+/* Of entities from spawn_entities(): how many are where their velocity takes them in this time. */
+size_t count_arrived(const subject *world, const handle *entities, size_t count, float duration);
 
 #endif

@@ -1,0 +1,36 @@
+/* The value of each of the components, and the arithmetic that is the same for every library. */
+#ifndef BENCH_COMMON_VECTOR_H
+#define BENCH_COMMON_VECTOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    float x;
+    float y;
+} vector;
+
+static inline bool vector_equals(vector a, vector b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
+static inline vector vector_sum(vector a, vector b)
+{
+    return (vector){a.x + b.x, a.y + b.y};
+}
+
+static inline vector vector_scaled(vector a, float factor)
+{
+    return (vector){a.x * factor, a.y * factor};
+}
+
+static inline void vectors_add(vector *restrict sums, const vector *restrict terms, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        sums[i].x += terms[i].x;
+        sums[i].y += terms[i].y;
+    }
+}
+
+#endif

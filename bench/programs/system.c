@@ -1,0 +1,128 @@
+/* A declared system, Position += Velocity * dt, and then a plain loop over the same columns. Each
+ * runs a few frames before the clock starts. */
+#include <stdlib.h>
+
+#include "bench/subjects/libecs.h"
+#include "bench/workloads/heap.h"
+#include "bench/workloads/measure.h"
+#include "bench/workloads/workload.h"
+#include "ecs/base/memory.h"
+
+enum {
+    WARM_UP_FRAMES = 2,
+    TIMED_FRAMES = 30,
+};
+
+/* A power of two, so that the results are exact in any precision. */
+static const float dt = 1.0F / 64;
+
+typedef struct {
+    vector *positions;
+    const vector *velocities;
+    size_t count;
+} columns;
+
+typedef struct {
+    subject *host;
+    handle *entities;
+    size_t size;
+    size_t frames; /* so far */
+    ecs_query *system;
+    columns *spans;
+    size_t span_count;
+} scene;
+
+static ecs_query *declare_system(ecs_world *world)
+{
+    static const ecs_assignment set[] = {
+        {"Position.x", "Position.x + Velocity.x * dt"},
+        {"Position.y", "Position.y + Velocity.y * dt"},
+    };
+    const ecs_query_text text = {
+        .terms = "Position, Velocity", .set = set, .set_count = COUNT_OF(set)};
+    ecs_query *system = NULL;
+    check(ecs_query_create_with(world, &text, &system));
+    return system;
+}
+
+/* As the daemon runs a frame of a durable room. */
+static void run_declared(const scene *self)
+{
+    const ecs_query_options options = {.dt = dt, .strictness = ECS_REQUIRE_NOTHING};
+    ecs_world *world = self->host->world;
+    ecs_transaction frame = ecs_begin(world);
+    check(ecs_query_update(self->system, &options, NULL));
+    check(ecs_changes_postpone(world));
+    check(ecs_commit(world, frame));
+}
+
+/* The loop is to pay nothing for the library, so it writes behind its back. */
+static bool note_columns(void *context, ecs_span *span)
+{
+    scene *self = context;
+    self->spans[self->span_count++] = (columns){
+        .positions = (vector *)ecs_span_read(span, self->host->position),
+        .velocities = ecs_span_read(span, self->host->velocity),
+        .count = span->count,
+    };
+    return true;
+}
+
+static void find_columns(scene *self)
+{
+    self->spans = allocate(self->size, sizeof *self->spans);
+    subject_prepare_move(self->host);
+    check(ecs_query_spans(self->host->query, NULL, note_columns, self));
+}
+
+static void advance(vector *restrict positions, const vector *restrict velocities, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        positions[i].x += velocities[i].x * dt;
+        positions[i].y += velocities[i].y * dt;
+    }
+}
+
+static void run_plain_loop(const scene *self)
+{
+    for (size_t i = 0; i < self->span_count; i++)
+        advance(self->spans[i].positions, self->spans[i].velocities, self->spans[i].count);
+}
+
+static void measure_frames(scene *self, void (*run_frame)(const scene *), const char *figure)
+{
+    /* Reading the clock around each frame keeps the optimizer from merging them. */
+    double time = 0;
+    for (size_t i = 0; i < WARM_UP_FRAMES + TIMED_FRAMES; i++) {
+        double start = cpu_time();
+        run_frame(self);
+        if (i >= WARM_UP_FRAMES)
+            time += cpu_time() - start;
+        self->frames++;
+    }
+
+    float duration = (float)self->frames * dt;
+    verify(figure, count_arrived(self->host, self->entities, self->size, duration), self->size);
+    report(figure, time, self->size * TIMED_FRAMES);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2)
+        fail("expected: ENTITIES");
+    heap_prepare(0);
+
+    scene self = {.size = parse_number(argv[1], 1, UINT32_MAX)};
+    self.host = subject_create(SHAPE_COMPONENTS, 0);
+    self.entities = spawn_entities(self.host, self.size);
+    self.system = declare_system(self.host->world);
+
+    measure_frames(&self, run_declared, "declared");
+    find_columns(&self);
+    measure_frames(&self, run_plain_loop, "plain_loop");
+
+    ecs_query_destroy(self.system);
+    free(self.spans);
+    free(self.entities);
+    return 0;
+}

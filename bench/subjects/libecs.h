@@ -1,0 +1,26 @@
+/* The inside of the libecs subject, for the benchmarks that have no other library to compare. */
+#ifndef BENCH_SUBJECTS_LIBECS_H
+#define BENCH_SUBJECTS_LIBECS_H
+
+#include "bench/common/support.h"
+#include "bench/subjects/subject.h"
+#include "ecs/ecs.h"
+
+struct subject {
+    ecs_world *world;
+    ecs_id position;
+    ecs_id velocity;
+    ecs_id health;
+    ecs_id relation;
+    ecs_id member_of;
+    ecs_query *query;
+    ecs_arg team; /* of the join */
+};
+
+static inline void check(ecs_status status)
+{
+    if (status != ECS_OK)
+        fail("libecs refused a call: %s", ecs_status_text(status));
+}
+
+#endif
