@@ -309,6 +309,12 @@ ECS_NODISCARD ecs_status ecs_unrelate(ecs_world *world, ecs_entity source, ecs_i
                                       ecs_entity target);
 ECS_NODISCARD ecs_status ecs_unrelate_all(ecs_world *world, ecs_entity source, ecs_id relation);
 
+/* A hint that these edges, given as source, target, source and so on, are about to be changed. It
+ * fetches their memory together, where the calls would each wait for their own. A few dozen at a
+ * time is best. Anything that does not exist is passed over. */
+void ecs_edges_prefetch(const ecs_world *world, ecs_id relation, const ecs_entity *ends,
+                        size_t count);
+
 /* The edge's value, or NULL if there is no such edge. An edge with no fields is not NULL. */
 const void *ecs_edge_get(const ecs_world *world, ecs_entity source, ecs_id relation,
                          ecs_entity target);

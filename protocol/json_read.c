@@ -226,11 +226,20 @@ static cJSON *build_tree(scanner *in)
     return NULL;
 }
 
+/* Most messages are, and this loop is vectorised where u8_check() is not. */
+static bool is_ascii(const char *text, size_t length)
+{
+    unsigned char seen = 0;
+    for (size_t i = 0; i < length; i++)
+        seen |= (unsigned char)text[i];
+    return seen < 0x80;
+}
+
 cJSON *json_parse(const char *text, size_t length, size_t max_nesting, rpc_error *error)
 {
     scanner in = {.start = text, .at = text, .end = text + length, .error = error};
     in.last_link = &in.long_integers;
-    const uint8_t *broken = u8_check((const uint8_t *)text, length);
+    const uint8_t *broken = is_ascii(text, length) ? NULL : u8_check((const uint8_t *)text, length);
     if (broken)
         refuse(&in, (const char *)broken, "invalid UTF-8");
 

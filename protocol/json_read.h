@@ -35,7 +35,12 @@ const char *json_type_phrase(const cJSON *value);
 
 static inline bool json_key_is(const cJSON *member, const char *key)
 {
-    return member->string[0] == key[0] && strcmp(member->string, key) == 0;
+    const char *own = member->string; /* keys are so short that a call would cost more */
+    while (*own && *own == *key) {
+        own++;
+        key++;
+    }
+    return *own == *key;
 }
 
 /* The member with exactly this key, or NULL; also if `object` is NULL or no object. */

@@ -57,6 +57,22 @@ static void save_tables(const ecs_world *world, uint32_t *numbers, ecs_buffer *o
     }
 }
 
+/* A roster is in no order in memory, and each list is three pointers away. */
+static void prefetch_ahead(const ecs_world *world, const graph *edges, edge_side side,
+                           size_t position)
+{
+    enum {
+        STRIDE = 8
+    };
+    const u32_array *roster = &edges->rosters[side];
+    if (position + (size_t)3 * STRIDE >= roster->count)
+        return;
+    const uint32_t *slots = roster->items + position;
+    __builtin_prefetch(&world_record(world, slots[(size_t)3 * STRIDE])->flags);
+    __builtin_prefetch(record_lists(world_record(world, slots[(size_t)2 * STRIDE])));
+    __builtin_prefetch(list_halves(graph_list(&world->entities, edges, slots[STRIDE], side)));
+}
+
 /* Lists of sources are given only their lengths: the twins in the lists of targets fill them. */
 static void save_side(const ecs_world *world, const graph *edges, edge_side side,
                       const uint32_t *numbers, ecs_buffer *out)
@@ -64,6 +80,7 @@ static void save_side(const ecs_world *world, const graph *edges, edge_side side
     const u32_array *roster = &edges->rosters[side];
     encode_number(out, roster->count);
     for (size_t i = 0; i < roster->count; i++) {
+        prefetch_ahead(world, edges, side, i);
         const edge_list *list = graph_list(&world->entities, edges, roster->items[i], side);
         encode_number(out, numbers[roster->items[i]]);
         encode_number(out, list->count);

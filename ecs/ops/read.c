@@ -9,6 +9,35 @@ const void *ecs_edge_get(const ecs_world *world, ecs_entity source, ecs_id relat
     return name && from != NO_SLOT && to != NO_SLOT ? read_edge(world, name, from, to) : NULL;
 }
 
+/* Each pass follows one more pointer, to what the pass before has asked for. */
+void ecs_edges_prefetch(const ecs_world *world, ecs_id relation, const ecs_entity *ends,
+                        size_t count)
+{
+    const entity_index *index = &world->entities;
+    const definition *name = world_definition(world, relation, ECS_RELATION);
+    if (!name || index->alive == 0)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = *bucket_of(index, ends[i]);
+        if (slot != NO_SLOT)
+            __builtin_prefetch(&record_at(index, slot)->flags);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = entity_index_find(index, ends[i]);
+        if (slot != NO_SLOT)
+            __builtin_prefetch(record_lists(record_at(index, slot)));
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = entity_index_find(index, ends[i]);
+        const edge_list *list =
+            slot == NO_SLOT ? NULL : (i % 2 ? read_sources : read_targets)(world, name, slot);
+        if (list) {
+            __builtin_prefetch(list_halves(list));
+            __builtin_prefetch(list_halves(list) + list->count);
+        }
+    }
+}
+
 typedef const edge_list *(*list_reader)(const ecs_world *, const definition *, uint32_t);
 
 static size_t copy_ends(const ecs_world *world, list_reader read, ecs_entity entity,

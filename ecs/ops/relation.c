@@ -126,6 +126,7 @@ static ecs_status resolve_edge(ecs_world *world, const write_request *request,
         status = world_require_slot(world, request->target, &to);
     if (status != ECS_OK)
         return status;
+    __builtin_prefetch(record_lists(world_record(world, to))); /* while the source's is searched */
     *declared = relation->declared;
     *link = graph_orient(&relation->declared->edges, definition_side(relation), from, to);
     return ECS_OK;
