@@ -59,10 +59,15 @@ class Race:
         return figures
 
     def hold_heat(self, library: Library, smaller: "Race | None") -> None:
-        """Modes that lost at a smaller size are tried only if none of the others can finish."""
+        """Modes that lost at a smaller size are tried only if none of the others can finish, and
+        not at all if they were cut short there.
+        """
         modes = output_of(library.program, "modes", self.workload).split()
         entrants = [Contender(library, mode) for mode in modes]
         favourites = smaller.qualifiers if smaller else entrants
+        if smaller:
+            entrants = [entrant for entrant in entrants
+                        if entrant in favourites or entrant not in smaller.cuts]
 
         heat = {}
         limits = library.limits

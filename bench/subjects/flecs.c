@@ -8,22 +8,17 @@
 
 typedef enum {
     MODE_END,
-    MODE_TABLES,       /* ordinary components */
-    MODE_PAIRS,        /* an ordinary relation: a table for each set of targets */
-    MODE_CACHED_PAIRS, /* the same, with a cache for the join; DontFragment terms cannot have one */
+    MODE_TABLES,        /* ordinary components */
+    MODE_PAIRS,         /* an ordinary relation: a table for each set of targets */
     MODE_DONT_FRAGMENT, /* the relation, or Health, kept outside the tables */
     MODE_CHILD_OF,      /* the built-in relation */
     MODE_PARENT,        /* the built-in component that names a parent */
 } storage_mode;
 
 static const char *const mode_names[] = {
-    [MODE_END] = NULL,
-    [MODE_TABLES] = "tables",
-    [MODE_PAIRS] = "pairs",
-    [MODE_DONT_FRAGMENT] = "DontFragment",
-    [MODE_CHILD_OF] = "ChildOf",
-    [MODE_PARENT] = "Parent",
-    [MODE_CACHED_PAIRS] = "pairs,cached",
+    [MODE_END] = NULL,           [MODE_TABLES] = "tables",
+    [MODE_PAIRS] = "pairs",      [MODE_DONT_FRAGMENT] = "DontFragment",
+    [MODE_CHILD_OF] = "ChildOf", [MODE_PARENT] = "Parent",
 };
 
 /* The mode that is likely to be quickest comes first, since it sets the others' time limit. */
@@ -33,7 +28,7 @@ static const storage_mode modes_of_shape[][5] = {
     [SHAPE_MANY_TO_MANY] = {MODE_DONT_FRAGMENT, MODE_PAIRS},
     [SHAPE_EXCLUSIVE] = {MODE_PARENT, MODE_DONT_FRAGMENT, MODE_PAIRS, MODE_CHILD_OF},
     [SHAPE_TREE] = {MODE_PARENT, MODE_DONT_FRAGMENT, MODE_PAIRS, MODE_CHILD_OF},
-    [SHAPE_QUERIED_GRAPH] = {MODE_DONT_FRAGMENT, MODE_PAIRS, MODE_CACHED_PAIRS},
+    [SHAPE_QUERIED_GRAPH] = {MODE_DONT_FRAGMENT, MODE_PAIRS},
     [SHAPE_QUERIED_TREE] = {MODE_PARENT, MODE_CHILD_OF},
 };
 
@@ -246,14 +241,15 @@ static void prepare(subject *self, const ecs_query_desc_t *description)
         fail("Flecs refused a query");
 }
 
-/* Flecs takes terms in the order given, so the selective one always goes first. */
+/* Flecs takes terms in the order given, so the selective one always goes first. Asking for a cache
+ * makes this query no quicker, in either mode. */
 void subject_prepare_join(subject *self, handle team, term_order order)
 {
     (void)order;
     const ecs_query_desc_t join = {
         .terms = {{.first.id = self->member_of, .src.name = "$x", .second.id = team},
                   {.first.id = self->relation, .second.name = "$x"}},
-        .cache_kind = self->mode == MODE_CACHED_PAIRS ? EcsQueryCacheAuto : EcsQueryCacheNone,
+        .cache_kind = EcsQueryCacheNone,
     };
     prepare(self, &join);
 }
