@@ -118,6 +118,11 @@ bool rpc_query_options(rpc_call *call, const cJSON *params, ecs_query_options *o
     *options = (ecs_query_options){
         .args = args, .dt = call->queries->dt, .lookup = look_up, .lookup_context = call};
     for (const cJSON *arg = given ? given->child : NULL; args && arg; arg = arg->next) {
+        bool has_sign = arg->string[0] == '$';
+        if (has_sign && json_member(given, arg->string + 1))
+            return rpc_fail(&call->error, RPC_INVALID_PARAMS,
+                            "the arg \"%.255s\" is given both with and without its $",
+                            arg->string + 1);
         ecs_scalar value = scalar_of(call, arg);
         bool is_binding = value.type == ECS_SCALAR_STRING && value.text[0] == '$' &&
                           map_find_name(&call->bindings, value.text + 1);
@@ -126,7 +131,7 @@ bool rpc_query_options(rpc_call *call, const cJSON *params, ecs_query_options *o
             if (!rpc_resolve(call, arg, &value.entity))
                 return false;
         }
-        args[options->arg_count++] = (ecs_arg){arg->string + (arg->string[0] == '$'), value};
+        args[options->arg_count++] = (ecs_arg){arg->string + has_sign, value};
     }
     return args != NULL;
 }
@@ -148,10 +153,6 @@ static void write_key(ecs_buffer *key, const rpc_call *call, const char *terms)
 static cached_query *add_to_cache(rpc_call *call, const char *terms, const char *key)
 {
     rpc_queries *queries = call->queries;
-    list_node *newest = queries->recent.previous;
-    if (queries->by_text.count > 0 &&
-        strnlen(CONTAINER_OF(newest, cached_query, node)->key, LONGEST_CACHED) == LONGEST_CACHED)
-        evict(queries, newest);
     if (queries->by_text.count == MOST_CACHED)
         evict(queries, queries->recent.next);
 
@@ -167,8 +168,18 @@ static cached_query *add_to_cache(rpc_call *call, const char *terms, const char 
     return NULL;
 }
 
+/* Only the newest can be too long, since this comes before each use of the cache. */
+static void evict_if_too_long(rpc_queries *queries)
+{
+    list_node *newest = queries->recent.previous;
+    if (queries->by_text.count > 0 &&
+        strnlen(CONTAINER_OF(newest, cached_query, node)->key, LONGEST_CACHED) == LONGEST_CACHED)
+        evict(queries, newest);
+}
+
 static ecs_query *find_or_parse(rpc_call *call, const char *terms)
 {
+    evict_if_too_long(call->queries);
     ecs_buffer key = {0};
     write_key(&key, call, terms);
     char *found = key.failed ? NULL : map_find_name(&call->queries->by_text, key.data);
@@ -195,7 +206,9 @@ static bool draw_seed(rpc_call *call, uint64_t *seed)
     *seed = hash_bytes(draws, sizeof draws, call->queries->seed);
     char next[24];
     snprintf(next, sizeof next, "%" PRIu64, draws[0] + 1);
-    return !call->is_write || rpc_ok(call, ecs_property_set(call->world, draws_key, next));
+    /* A dry run leaves its numbers for the real one. */
+    return !call->is_write || rpc_arg_bool(call, "dry_run", false) ||
+           rpc_ok(call, ecs_property_set(call->world, draws_key, next));
 }
 
 bool rpc_query_prepare(rpc_call *call, const char *param, rpc_prepared *prepared)

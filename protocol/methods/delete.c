@@ -45,9 +45,7 @@ static bool select_by_params(rpc_call *call, selection *chosen)
         }
         return true;
     }
-    size_t length = strlen(query);
-    text_trim(query, &length);
-    if (length == 0)
+    if (query[strspn(query, " \t\r\n()")] == '\0')
         return rpc_fail(&call->error, RPC_INVALID_PARAMS,
                         "the query of a delete cannot be empty; room.reset deletes everything");
     rpc_prepared prepared;
