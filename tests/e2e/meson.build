@@ -17,6 +17,7 @@ e2e_harness_dep = declare_dependency(link_with: e2e_harness, dependencies: json_
 e2e_tests = executable(
     'e2e_tests',
     files(
+        'args_test.c',
         'crash_test.c',
         'database_test.c',
         'definition_test.c',
@@ -24,15 +25,23 @@ e2e_tests = executable(
         'entity_test.c',
         'limit_test.c',
         'loop_test.c',
+        'manual_test.c',
         'message_test.c',
         'observe_test.c',
         'process_test.c',
+        'query_cost_test.c',
+        'query_result_test.c',
         'query_test.c',
+        'random_test.c',
         'relation_test.c',
         'room_test.c',
+        'system_storage_test.c',
+        'system_test.c',
         'tick_test.c',
         'transaction_test.c',
+        'update_test.c',
     ),
+    c_args: '-DDOCS_DIRECTORY="@0@"'.format(meson.project_source_root() / 'docs'),
     dependencies: [e2e_harness_dep, test_support_dep, dependency('sqlite3')],
 )
 test('e2e', e2e_tests, depends: ecsd, env: test_env, timeout: 600)
