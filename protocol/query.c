@@ -9,8 +9,8 @@
 #include "protocol/value.h"
 
 enum {
-    MOST_CACHED = 128,
-    LONGEST_CACHED = 4096, /* a longer text is kept only until the next query */
+    MOST_CACHED_BYTES = 1 << 20,
+    SHARES_OF_A_ROOM = 16, /* the cache may have one */
 };
 
 static const char draws_key[] = "random.draws";
@@ -18,6 +18,7 @@ static const char draws_key[] = "random.draws";
 typedef struct {
     list_node node;
     ecs_query *query;
+    size_t bytes;
     char key[];
 } cached_query;
 
@@ -31,6 +32,7 @@ static void evict(rpc_queries *queries, list_node *node)
 {
     cached_query *cached = CONTAINER_OF(node, cached_query, node);
     list_remove(node);
+    queries->bytes -= cached->bytes;
     map_remove_name(&queries->by_text, cached->key);
     ecs_query_destroy(cached->query);
     memory_free_named(NULL, cached, offsetof(cached_query, key));
@@ -41,6 +43,17 @@ void rpc_queries_clear(rpc_queries *queries)
     LIST_EACH (node, &queries->recent)
         evict(queries, node);
     map_clear(NULL, &queries->by_text);
+}
+
+void rpc_queries_trim(rpc_queries *queries, const memory_budget *budget)
+{
+    size_t most = size_min(MOST_CACHED_BYTES, budget->limit / SHARES_OF_A_ROOM);
+    while (queries->bytes > most) {
+        /* One that is too large by itself should not take the others with it. */
+        list_node *newest = queries->recent.previous;
+        bool is_too_large = CONTAINER_OF(newest, cached_query, node)->bytes > most;
+        evict(queries, is_too_large ? newest : queries->recent.next);
+    }
 }
 
 static bool read_expressions(rpc_call *call, const cJSON *given, const char *const **texts,
@@ -153,14 +166,14 @@ static void write_key(ecs_buffer *key, const rpc_call *call, const char *terms)
 static cached_query *add_to_cache(rpc_call *call, const char *terms, const char *key)
 {
     rpc_queries *queries = call->queries;
-    if (queries->by_text.count == MOST_CACHED)
-        evict(queries, queries->recent.next);
-
+    size_t used_before = call->budget->used;
     cached_query *cached = memory_named(NULL, offsetof(cached_query, key), key);
     if (cached && map_reserve(NULL, &queries->by_text, 1)
             ? rpc_query_parse(call, terms, call->params, &cached->query)
             : rpc_fail_no_memory(&call->error)) {
         list_init(&cached->node);
+        cached->bytes = call->budget->used - used_before + strlen(key);
+        queries->bytes += cached->bytes;
         map_insert_name(&queries->by_text, cached->key);
         return cached;
     }
@@ -168,18 +181,9 @@ static cached_query *add_to_cache(rpc_call *call, const char *terms, const char 
     return NULL;
 }
 
-/* Only the newest can be too long, since this comes before each use of the cache. */
-static void evict_if_too_long(rpc_queries *queries)
-{
-    list_node *newest = queries->recent.previous;
-    if (queries->by_text.count > 0 &&
-        strnlen(CONTAINER_OF(newest, cached_query, node)->key, LONGEST_CACHED) == LONGEST_CACHED)
-        evict(queries, newest);
-}
-
 static ecs_query *find_or_parse(rpc_call *call, const char *terms)
 {
-    evict_if_too_long(call->queries);
+    rpc_queries_trim(call->queries, call->budget);
     ecs_buffer key = {0};
     write_key(&key, call, terms);
     char *found = key.failed ? NULL : map_find_name(&call->queries->by_text, key.data);

@@ -10,6 +10,7 @@
 struct rpc_queries {
     hash_map by_text;
     list_node recent; /* the least recently used first */
+    size_t bytes;     /* of those */
     uint64_t seed;
     uint64_t read_draws; /* writes count theirs in the world, where they are stored */
     double dt;
@@ -20,6 +21,10 @@ void rpc_queries_init(rpc_queries *queries);
 /* Call it before the world is destroyed. */
 void rpc_queries_clear(rpc_queries *queries);
 
+/* Parsed queries count towards the room's memory, so this forgets those that are past a small share
+ * of it. Call it after each message, or reads could leave no memory for writes. */
+void rpc_queries_trim(rpc_queries *queries, const memory_budget *budget);
+
 /* Parses the terms, and the select, order_by and set among `params`. The caller destroys it. */
 ECS_NODISCARD bool rpc_query_parse(rpc_call *call, const char *terms, const cJSON *params,
                                    ecs_query **query);
@@ -29,7 +34,7 @@ ECS_NODISCARD bool rpc_query_options(rpc_call *call, const cJSON *params,
                                      ecs_query_options *options);
 
 typedef struct {
-    ecs_query *query; /* the room's, and good until it next prepares one */
+    ecs_query *query; /* the room's, and good until it next prepares one or is trimmed */
     ecs_query_options options;
 } rpc_prepared;
 

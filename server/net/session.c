@@ -46,6 +46,8 @@ void session_answer(connection *self, const rpc_message *message, const rpc_erro
         .host = self,
     };
     rpc_dispatch(&context, message);
+    if (joined)
+        rpc_queries_trim(&joined->queries, &joined->budget);
 }
 
 static bool may_reveal_a_tick(const rpc_message *message)

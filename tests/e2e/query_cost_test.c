@@ -2,7 +2,7 @@
 #include "tests/e2e/harness/harness.h"
 
 enum {
-    MORE_THAN_CACHED = 300,
+    MORE_THAN_CACHED = 300, /* at 4 KB each */
 };
 
 static void populate(client *c)
@@ -55,19 +55,17 @@ ROOM_TEST(query_costs, more_texts_than_are_cached_are_all_answered_in_bounded_me
     cr_assert_leq(memory_of(c), memory + memory / 10);
 }
 
-ROOM_TEST(query_costs, long_texts_do_not_pile_up_between_short_ones)
+E2E_TEST(query_costs, reads_leave_a_small_room_its_memory_for_writes)
 {
-    enum {
-        LENGTH = 100000
-    };
+    client *c = start_in_arena("--max-room-memory 256KB");
     populate(c);
-    count_of(c, "P");
-    long long memory = memory_of(c);
-    for (int i = 0; i < 10; i++) {
-        cr_assert_eq(count_of(c, format("P.text < \\'%d%s\\'", i, repeat("x", LENGTH))), 300);
+    post_distinct_queries(c, 1000);
+    call(c, "spawn {'count':1000}");
+    for (int i = 0; i < 3; i++) {
         count_of(c, "P");
+        cr_assert_eq(count_of(c, format("P.text < \\'%d%s\\'", i, repeat("x", 300000))), 300);
     }
-    cr_assert_lt(memory_of(c), memory + LENGTH);
+    call(c, "spawn {'count':1000,'components':{'P':{}}}");
 }
 
 ROOM_TEST(query_costs, the_same_terms_with_other_parts_are_another_query)
