@@ -62,6 +62,8 @@ def run(settings: Settings) -> None:
     results = [
         Result("In process, in a transaction", NANOSECONDS, Within(3), samples["declared"],
                samples["plain_loop"], "the same columns"),
+        Result("The same within `clamp()`", NANOSECONDS, None, samples["clamped"],
+               samples["plain_loop"], "no clamp"),
         Result(f"Server CPU, `room.step` of {TIMED_FRAMES} frames, durable", NANOSECONDS, None,
                samples["daemon"], [], ""),
     ]

@@ -1,8 +1,10 @@
 xxhash_dep = dependency('libxxhash')
 
-# None changes a result. Without the first two, loops with a sqrt() or a choice are not vectorised.
-# The third stops small structs being reloaded as vectors just after their members were stored.
+# The first keeps results the same on every processor. Without the next two, loops with a sqrt() or
+# a choice are not vectorised.
+# The last stops small structs being reloaded as vectors just after their members were stored.
 tuning_args = cc.get_supported_arguments(
+    '-ffp-contract=off',
     '-fno-math-errno',
     '-fno-trapping-math',
     '-fno-tree-slp-vectorize',
@@ -58,6 +60,7 @@ ecs_static = static_library(
         'query/syntax/parse_terms.c',
         'query/syntax/parser.c',
         'query/update.c',
+        'query/update_integrate.c',
         'query/update_store.c',
         'query/value/compile.c',
         'query/value/evaluate.c',

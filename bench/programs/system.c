@@ -32,17 +32,24 @@ typedef struct {
     size_t span_count;
 } scene;
 
-static ecs_query *declare_system(ecs_world *world)
+static const ecs_assignment integration[] = {
+    {"Position.x", "Position.x + Velocity.x * dt"},
+    {"Position.y", "Position.y + Velocity.y * dt"},
+};
+
+/* The library has a loop of its own for the form above. These bounds are never reached, but they
+ * show what any other expression costs. */
+static const ecs_assignment clamped[COUNT_OF(integration)] = {
+    {"Position.x", "clamp(Position.x + Velocity.x * dt, -1e9, 1e9)"},
+    {"Position.y", "clamp(Position.y + Velocity.y * dt, -1e9, 1e9)"},
+};
+
+static void declare_system(scene *self, const ecs_assignment *set)
 {
-    static const ecs_assignment set[] = {
-        {"Position.x", "Position.x + Velocity.x * dt"},
-        {"Position.y", "Position.y + Velocity.y * dt"},
-    };
     const ecs_query_text text = {
-        .terms = "Position, Velocity", .set = set, .set_count = COUNT_OF(set)};
-    ecs_query *system = NULL;
-    check(ecs_query_create_with(world, &text, &system));
-    return system;
+        .terms = "Position, Velocity", .set = set, .set_count = COUNT_OF(integration)};
+    ecs_query_destroy(self->system);
+    check(ecs_query_create_with(self->host->world, &text, &self->system));
 }
 
 /* As the daemon runs a frame of a durable room. */
@@ -115,9 +122,11 @@ int main(int argc, char **argv)
     scene self = {.size = parse_number(argv[1], 1, UINT32_MAX)};
     self.host = subject_create(SHAPE_COMPONENTS, 0);
     self.entities = spawn_entities(self.host, self.size);
-    self.system = declare_system(self.host->world);
 
+    declare_system(&self, integration);
     measure_frames(&self, run_declared, "declared");
+    declare_system(&self, clamped);
+    measure_frames(&self, run_declared, "clamped");
     find_columns(&self);
     measure_frames(&self, run_plain_loop, "plain_loop");
 

@@ -84,6 +84,11 @@ static void compute(query_run *run, const block *bindings)
     bool is_whole =
         self->is_dense && bindings->rows && bindings->rows->count >= FEWEST_ROWS_SAVED_WHOLE;
     count_entities(self, bindings);
+    if (is_whole && self->fused.rate && bindings->first_row == 0 &&
+        update_integrate(self, bindings->rows))
+        self->integrated = bindings->rows;
+    if (is_whole && bindings->rows == self->integrated)
+        return;
     for (size_t i = 0; i < self->count && run_is_sound(run); i++) {
         const assignment *assigned = &self->assignments[i];
         expression_evaluate(run, assigned->value, bindings);
@@ -104,6 +109,8 @@ static void update_at_once(update *self)
     run->plan = plan_update(self, 0);
     self->is_dense &= !self->may_collide && run->plan && run->plan->kind == STEP_TABLES &&
                       run->plan->next->kind == STEP_DELIVER;
+    if (self->is_dense)
+        self->fused = update_find_integration(self);
     run->deliver = compute;
     run->receiver = self;
     plan_start(run, run->plan);

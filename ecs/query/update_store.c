@@ -204,12 +204,23 @@ void update_shadow(update *self, const assignment *assigned, const block *bindin
     char *cells = column_cell(&shadow->cells, size, bindings->first_row);
     if (shadow->copied == bindings->first_row) {
         memcpy(cells, table_cell(shadow->values, bindings->first_row), bindings->count * size);
+        column_prefetch(cells + bindings->count * size, bindings->count * size);
         shadow->copied += (uint32_t)bindings->count;
     }
     const ecs_field *field = assigned->place->field;
     if (!numbers_store(cells + field->offset, size, field->type, assigned->value->values,
                        bindings->count))
         update_stage(self, assigned, bindings); /* which finds the misfit, and names it */
+}
+
+bool update_integrate(update *self, const table *rows)
+{
+    const integration *fused = &self->fused;
+    table_column *values = table_find_column(rows, fused->component->view.id);
+    const table_column *rates = table_find_column(rows, fused->rate->view.id);
+    const shadow_column *shadow = rates ? shadow_of(self, values) : NULL;
+    return shadow && numbers_integrate(shadow->cells.data, values->cells.data, rates->cells.data,
+                                       fused->factor, fused->type, rows->count * self->count);
 }
 
 void update_store_shadows(update *self)

@@ -15,6 +15,17 @@ static inline void *column_cell(const column *cells, size_t size, size_t row)
     return size ? cells->data + row * size : (void *)&zero_value;
 }
 
+/* Asks for the next block of a column while this one is computed. Running past its end is harmless.
+ */
+static inline void column_prefetch(const char *cells, size_t bytes)
+{
+    enum {
+        CACHE_LINE = 64
+    };
+    for (size_t at = 0; at < bytes; at += CACHE_LINE)
+        __builtin_prefetch(cells + at);
+}
+
 ECS_NODISCARD bool column_reserve(const ecs_allocator *allocator, column *cells, size_t bytes);
 
 /* Gives back what is allocated beyond `bytes`, if it can. At zero it always can. */

@@ -47,11 +47,14 @@ static bool load_dense(const expression *node, const block *bindings)
         owner->source.variable != bindings->dense_variable || type_is_text(node->type))
         return false;
     const table_column *values = table_find_column(bindings->rows, owner->subject->view.id);
-    if (values)
-        numbers_load(node->values,
-                     (const char *)table_cell(values, bindings->first_row) + node->field->offset,
-                     owner->subject->layout.size, node->field->type, bindings->count);
-    return values != NULL;
+    if (!values)
+        return false;
+    size_t size = owner->subject->layout.size;
+    const char *cells = table_cell(values, bindings->first_row);
+    numbers_load(node->values, cells + node->field->offset, size, node->field->type,
+                 bindings->count);
+    column_prefetch(cells + bindings->count * size, bindings->count * size);
+    return true;
 }
 
 static void load_field(query_run *run, const expression *node, const block *bindings)
@@ -136,7 +139,7 @@ static void combine(query_run *run, const expression *node, const block *binding
     for (size_t i = 0; i < COUNT_OF(inputs) && node->arguments[i]; i++)
         inputs[i] = expression_evaluate(run, node->arguments[i], bindings);
     if (node->kind == EXPRESSION_KERNEL) {
-        node->compute(node->values, inputs[0], inputs[1], inputs[2], bindings->count);
+        node->operation->run(node->values, inputs[0], inputs[1], inputs[2], bindings->count);
         return;
     }
     ECS_ASSERT(inputs[0] && inputs[1]);

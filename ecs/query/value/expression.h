@@ -49,7 +49,7 @@ struct expression {
     const goal *owner;
     const ecs_field *field;
     definition *relation;
-    kernel compute;
+    const kernel_entry *operation;
     uint64_t salt; /* of a random() */
 
     aggregate_kind aggregate;

@@ -141,8 +141,8 @@ const kernel_entry *kernel_find(const char *name)
         BY_LANES(stride / sizeof(type), LOAD_LOOP, type)                                           \
         break;
 
-WIDE void numbers_load(double *restrict out, const char *restrict cells, size_t stride,
-                       ecs_type type, size_t count)
+WIDE static void load(double *restrict out, const char *restrict cells, size_t stride,
+                      ecs_type type, size_t count)
 {
     switch (type) {
         NUMBER_TYPES(LOAD_CASE)
@@ -170,12 +170,51 @@ ALWAYS_INLINE bool all_within(const double *numbers, size_t count, double low, d
         BY_LANES(stride / sizeof(type), STORE_LOOP, type)                                          \
         return true;
 
-WIDE bool numbers_store(char *restrict cells, size_t stride, ecs_type type,
-                        const double *restrict numbers, size_t count)
+WIDE static bool store(char *restrict cells, size_t stride, ecs_type type,
+                       const double *restrict numbers, size_t count)
 {
     switch (type) {
         NUMBER_TYPES(STORE_CASE)
     default:
         return false;
     }
+}
+
+#define INTEGRATE_LOOP(real, absolute, largest)                                                    \
+    for (size_t i = 0; i < count; i++) {                                                           \
+        real sum = (real)(((const real *)values)[i] + ((const real *)rates)[i] * factor);          \
+        ((real *)out)[i] = sum;                                                                    \
+        misfits |= !(absolute(sum) <= (largest));                                                  \
+    }
+
+WIDE static bool integrate(void *restrict out, const void *values, const void *rates, double factor,
+                           ecs_type type, size_t count)
+{
+    int misfits = 0;
+    if (type == ECS_F32) {
+        INTEGRATE_LOOP(float, fabsf, FLT_MAX)
+    } else {
+        INTEGRATE_LOOP(double, fabs, DBL_MAX)
+    }
+    return !misfits;
+}
+
+/* A function with clones cannot be hidden from the shared library's users unless it is static. */
+
+void numbers_load(double *restrict out, const char *restrict cells, size_t stride, ecs_type type,
+                  size_t count)
+{
+    load(out, cells, stride, type, count);
+}
+
+bool numbers_store(char *restrict cells, size_t stride, ecs_type type,
+                   const double *restrict numbers, size_t count)
+{
+    return store(cells, stride, type, numbers, count);
+}
+
+bool numbers_integrate(void *restrict out, const void *values, const void *rates, double factor,
+                       ecs_type type, size_t count)
+{
+    return integrate(out, values, rates, factor, type, count);
 }

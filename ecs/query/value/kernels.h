@@ -36,4 +36,9 @@ void numbers_load(double *restrict out, const char *restrict cells, size_t strid
 bool numbers_store(char *restrict cells, size_t stride, ecs_type type,
                    const double *restrict numbers, size_t count);
 
+/* out = values + rates * factor, over `count` floats of a type, computed in doubles. Gives false if
+ * any result is not finite. */
+bool numbers_integrate(void *restrict out, const void *values, const void *rates, double factor,
+                       ecs_type type, size_t count);
+
 #endif

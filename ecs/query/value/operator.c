@@ -13,7 +13,7 @@ static expression *kernel_node(compiler *with, const kernel_entry *entry, ecs_sc
 {
     expression *node = compiler_node(with, EXPRESSION_KERNEL, type, at, arguments);
     if (node)
-        node->compute = entry->run;
+        node->operation = entry;
     return node;
 }
 
