@@ -1,4 +1,5 @@
 /* ecsd: sets up the process, then runs the server. */
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -11,6 +12,7 @@
 
 enum {
     EXIT_USAGE = 2,
+    LARGEST_REUSED_BLOCK = 32 << 20,
 };
 
 static void prepare_process(void)
@@ -25,6 +27,11 @@ static void prepare_process(void)
         files.rlim_cur = files.rlim_max;
         setrlimit(RLIMIT_NOFILE, &files);
     }
+
+    /* Large replies and columns come and go every tick. Left to itself, malloc() hands their pages
+     * back at once, and faulting them in again costs a sixth of such a reply. */
+    mallopt(M_MMAP_THRESHOLD, LARGEST_REUSED_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_REUSED_BLOCK);
     json_init();
 }
 
