@@ -1,5 +1,6 @@
 #include "ecs/query/goal.h"
 
+#include "ecs/base/hash.h"
 #include "ecs/query/value/expression.h"
 
 static const operand any_entity = {NO_VARIABLE, NO_SLOT};
@@ -187,8 +188,9 @@ static goal *bind_test(query_run *run, const syntax_term *term)
     }
     summarise(bound);
     bound->next = implied;
+    uint64_t fingerprint = term->fingerprint;
     for (goal *part = bound; part; part = part->next)
-        part->fingerprint = term->fingerprint;
+        part->fingerprint = fingerprint++;
     goal *comparison = goal_create(run, GOAL_HIDDEN, bound);
     if (comparison)
         comparison->is_comparison = true;
@@ -213,6 +215,15 @@ static goal *bind_compound(query_run *run, const syntax_term *term, goal *first)
     return goal_create(run, kinds[term->kind], first);
 }
 
+/* The same text means something else in each nested query, as its $this is another. */
+static void salt_fingerprints(goal *first, uint64_t salt)
+{
+    for (goal *next = first; next; next = next->next) {
+        next->fingerprint = hash_mix(next->fingerprint + salt);
+        salt_fingerprints(next->children, salt);
+    }
+}
+
 goal *goal_bind(query_run *run, const syntax_term *term)
 {
     goal *bound = term->pattern ? goal_bind_pattern(run, term->pattern) : NULL;
@@ -225,6 +236,8 @@ goal *goal_bind(query_run *run, const syntax_term *term)
     if (!run_is_sound(run))
         return NULL;
     bound->fingerprint = term->fingerprint;
+    if (bound->kind == GOAL_NESTED)
+        salt_fingerprints(bound->children, term->fingerprint);
     return bound;
 }
 

@@ -119,6 +119,16 @@ static variable_set live_variables(const planner *plan)
     return live;
 }
 
+/* Chooses by the goals, as the numbers of anonymous variables depend on typing order. */
+static unsigned first_variable(const planner *plan, variable_set among)
+{
+    size_t i = 0;
+    while (i < plan->count && !(plan->pending[i].uses & among))
+        i++;
+    among &= i < plan->count ? plan->pending[i].uses : among;
+    return variable_take(&among);
+}
+
 /* The goals that the step settles have been taken, and what it binds is counted as bound. */
 static step *add_step(planner *plan, step_kind kind)
 {
@@ -232,7 +242,7 @@ static void add_semijoins(planner *plan)
     variable_set unbound = live_variables(plan) & ~plan->bound;
     variable_set idle = unbound & ~joined_to(plan, plan->needed & ~plan->bound);
     while (idle) {
-        variable_set variables = joined_to(plan, idle & -idle);
+        variable_set variables = joined_to(plan, variable_bit(first_variable(plan, idle)));
         idle &= ~variables;
         /* If that is all there is to a subplan, it is already such a subplan. */
         if (plan->first || !plan->owner || variables != unbound)
@@ -352,7 +362,7 @@ static bool bind_next(planner *plan)
         return false;
     if (best_position == SIZE_MAX) {
         best.rows /= 2;
-        best.variable = variable_take(&unbound);
+        best.variable = first_variable(plan, unbound);
     }
     add_generator(plan, best, best_position);
     return true;

@@ -2,8 +2,9 @@
  *
  *     terms   = [either {"," either}]
  *     either  = unary {"||" unary}
- *     unary   = ("!" | "?") unary | ["has"] "(" terms ")" | pattern ["->" "(" terms ")"] |
- * expression pattern = (WORD ["+"] | "*") ["(" ref ["," ref] ")"] | "up" "(" WORD "," WORD ")"
+ *     unary   = ("!" | "?") unary | ["has"] "(" terms ")" | pattern ["->" "(" terms ")"]
+ *             | expression
+ *     pattern = (WORD ["+"] | "*") ["(" ref ["," ref] ")"] | "up" "(" WORD "," WORD ")"
  */
 #include "ecs/base/hash.h"
 #include "ecs/query/syntax/parser.h"
@@ -74,9 +75,22 @@ syntax_pattern *parse_pattern(parser *in)
 static syntax_term *new_term(parser *in, term_kind kind, syntax_term *children)
 {
     syntax_term *term = parser_alloc(in, sizeof *term);
-    if (term)
-        *term = (syntax_term){.kind = kind, .children = children};
+    if (!term)
+        return NULL;
+    *term = (syntax_term){.kind = kind, .children = children, .fingerprint = kind + 1};
+    for (const syntax_term *child = children; child; child = child->next)
+        term->fingerprint += hash_mix(child->fingerprint); /* the same in any order */
     return term;
+}
+
+/* Adds some tokens to a term's fingerprint. */
+static void sign(syntax_term *term, const token *first, const token *end)
+{
+    for (const token *part = first; part < end; part++) {
+        uint64_t seed = term->fingerprint + part->kind;
+        term->fingerprint = part->text ? hash_text(part->text, seed)
+                                       : hash_bytes(&part->number, sizeof(double), seed);
+    }
 }
 
 static syntax_term *parse_group(parser *in)
@@ -127,29 +141,25 @@ static syntax_term *parse_atom(parser *in)
     }
     if (is_symbol(in->next, "(") && ends_term(in->next + in->next->length))
         return parse_group(in);
-    if (starts_pattern_term(in->next)) {
+    const token *first = in->next;
+    if (starts_pattern_term(first)) {
         syntax_pattern *pattern = parse_pattern(in);
         syntax_term *term = pattern && parser_accept(in, "->") ? parse_nested(in, pattern)
                                                                : new_term(in, TERM_PATTERN, NULL);
-        if (term)
+        if (term) {
             term->pattern = pattern;
+            sign(term, first, pattern_end(first));
+        }
         return term;
     }
     if (in->next->kind == TOKEN_END || is_symbol(in->next, ",") || is_symbol(in->next, ")"))
         parser_expected(in, "a term");
     const syntax_expression *test = parse_expression(in);
     syntax_term *term = new_term(in, TERM_TEST, NULL);
-    if (term)
+    if (term) {
         term->test = test;
-    return term;
-}
-
-static syntax_term *sign(const parser *in, syntax_term *term, const token *first)
-{
-    for (const token *part = first; term && in->status == ECS_OK && part < in->next; part++)
-        term->fingerprint = part->text
-                                ? hash_text(part->text, term->fingerprint)
-                                : hash_bytes(&part->number, sizeof(double), term->fingerprint);
+        sign(term, first, in->next);
+    }
     return term;
 }
 
@@ -157,22 +167,21 @@ static syntax_term *parse_unary(parser *in)
 {
     const token *first = in->next;
     if (!parser_accept(in, "!") && !parser_accept(in, "?"))
-        return sign(in, parse_atom(in), first);
+        return parse_atom(in);
     /* !(A) is one level, not two. */
     bool counts = !is_symbol(in->next, "(");
     syntax_term *operand = !counts || parser_enter(in) ? parse_unary(in) : NULL;
     if (counts)
         parser_leave(in);
-    return sign(in, new_term(in, is_symbol(first, "!") ? TERM_NOT : TERM_OPTIONAL, operand), first);
+    return new_term(in, is_symbol(first, "!") ? TERM_NOT : TERM_OPTIONAL, operand);
 }
 
 static syntax_term *parse_either(parser *in)
 {
-    const token *start = in->next;
     syntax_term *first = parse_unary(in);
     for (syntax_term *last = first; last && parser_accept(in, "||"); last = last->next)
         last->next = parse_unary(in);
-    return first && first->next ? sign(in, new_term(in, TERM_EITHER, first), start) : first;
+    return first && first->next ? new_term(in, TERM_EITHER, first) : first;
 }
 
 syntax_term *parse_terms(parser *in)

@@ -95,7 +95,8 @@ unsigned parser_variable(parser *in, const char *name, text_place at)
         return in->self;
     for (unsigned i = 0; name && i < syntax->variable_count; i++) {
         if (syntax->variables[i].name && strcmp(syntax->variables[i].name, name) == 0) {
-            syntax->variables[i].uses++;
+            if (syntax->variables[i].uses++ == 0)
+                syntax->variables[i].first_use = at;
             return i;
         }
     }
@@ -113,6 +114,25 @@ unsigned parser_variable(parser *in, const char *name, text_place at)
 syntax_ref parser_self(const parser *in)
 {
     return (syntax_ref){.kind = REF_VARIABLE, .variable = in->self, .at = parser_place(in)};
+}
+
+/* The first name of a variable in the text that sorts after `previous`, or NULL. */
+static const char *next_variable_name(const parser *in, const char *previous)
+{
+    const char *least = NULL;
+    for (const token *next = in->next; next->kind != TOKEN_END; next++) {
+        if (next->kind == TOKEN_VARIABLE && strcmp(next->text, previous) > 0 &&
+            (!least || strcmp(next->text, least) < 0))
+            least = next->text;
+    }
+    return least;
+}
+
+/* Their numbers break ties in plans and in orders, so they go by name and not by typing order. */
+static void number_variables(parser *in)
+{
+    for (const char *name = ""; (name = next_variable_name(in, name));)
+        in->syntax->variables[parser_variable(in, name, parser_place(in))].uses = 0;
 }
 
 /* Parses one text as an expression and adds it to a list. Gives the list's new end. */
@@ -160,6 +180,7 @@ ecs_status syntax_parse(ecs_world *world, arena *memory, const ecs_query_text *t
     *syntax = (query_syntax){.variable_count = 1};
     parser in = {.world = world, .memory = memory, .syntax = syntax};
     parser_scan(&in, text->terms ? text->terms : "", NULL);
+    number_variables(&in);
     syntax->terms = parse_terms(&in);
     if (in.next->kind != TOKEN_END)
         parser_expected(&in, "a comma");
