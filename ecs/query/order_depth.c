@@ -11,8 +11,12 @@ typedef struct {
 bool order_is_by_depth(const query_syntax *syntax)
 {
     const syntax_expression *key = syntax->order_by;
-    return key && !key->next && key->kind == SYNTAX_CALL && strcmp(key->name.text, "depth") == 0 &&
-           key->arguments && !key->arguments->next;
+    if (!key || key->next || key->kind != SYNTAX_CALL || strcmp(key->name.text, "depth") != 0 ||
+        !key->arguments)
+        return false;
+    const syntax_expression *subject = key->arguments->next;
+    return !subject || (subject->kind == SYNTAX_REF && subject->ref.kind == REF_VARIABLE &&
+                        subject->ref.variable == THIS_VARIABLE);
 }
 
 static void collect(query_run *run, const block *bindings)
