@@ -11,6 +11,7 @@ test_env = environment(
 subdir('support')
 subdir('base')
 subdir('ecs')
+subdir('query')
 subdir('protocol')
 subdir('e2e')
 subdir('ecsctl')

@@ -1,0 +1,15 @@
+query_model_tests = executable(
+    'query_model_tests',
+    files(
+        'model/check_read.c',
+        'model/check_row.c',
+        'model/check_update.c',
+        'model/oracle.c',
+        'model/question.c',
+        'model/scene.c',
+        'model/wording.c',
+        'model_test.c',
+    ),
+    dependencies: test_support_dep,
+)
+test('query_model', query_model_tests, env: test_env, timeout: 120)
