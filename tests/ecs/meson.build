@@ -12,6 +12,7 @@ ecs_tests = executable(
         'footprint_test.c',
         'hook_test.c',
         'id_space_test.c',
+        'integration_test.c',
         'memory_test.c',
         'property_test.c',
         'query_test.c',

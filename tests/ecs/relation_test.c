@@ -161,3 +161,15 @@ WORLD_TEST(relation, every_edge_of_a_hub_keeps_its_value_as_others_go)
         cr_assert_not(related(f, hub, f->likes, spokes[gone]));
     }
 }
+
+WORLD_TEST(relation, a_prefetch_passes_over_what_does_not_exist)
+{
+    ecs_entity nobody[] = {0, 99};
+    ecs_edges_prefetch(f->world, f->likes, nobody, COUNT_OF(nobody));
+    fixture_populate(f);
+    uint64_t before = ecs_world_digest(f->world);
+    ecs_entity ends[] = {named(f, "bob"), named(f, "eve"), 0, UINT64_MAX, named(f, "ship")};
+    for (ecs_id id = 0; id <= f->guards + 1; id++)
+        ecs_edges_prefetch(f->world, id, ends, COUNT_OF(ends));
+    cr_assert_eq(ecs_world_digest(f->world), before);
+}
