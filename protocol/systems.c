@@ -5,6 +5,10 @@
 #include "ecs/base/hash.h"
 #include "protocol/query.h"
 
+enum {
+    QUIET_FRAMES = 600,
+};
+
 static const char property_key[] = "systems";
 
 static const char *stored_text(const ecs_world *world)
@@ -64,7 +68,8 @@ static rpc_system carry_over(rpc_systems *old, const cJSON *params)
     for (size_t i = 0; i < old->all.count; i++) {
         rpc_system *system = &old->all.items[i];
         if (json_equal(system->params, params)) {
-            rpc_system kept = {params, system->query, system->failures, system->error};
+            rpc_system kept = *system;
+            kept.params = params;
             *system = (rpc_system){.params = system->params};
             return kept;
         }
@@ -117,7 +122,7 @@ void rpc_systems_run(rpc_systems *systems, rpc_call *call, uint64_t frame, doubl
     for (size_t i = 0; i < systems->all.count; i++) {
         rpc_system *system = &systems->all.items[i];
         size_t mark = call->error.memory->used;
-        bool was_failing = system->error != NULL;
+        system->is_announced &= system->error != NULL;
         free(system->error);
         system->error = NULL;
         if (!run(system, call, frame, dt)) {
@@ -125,7 +130,11 @@ void rpc_systems_run(rpc_systems *systems, rpc_call *call, uint64_t frame, doubl
             system->error = strdup(call->error.message);
             rpc_set_error(&call->error, call->error.kind, "system \"%s\": %s", name_of(system),
                           call->error.message);
-            on_failure(call, !was_failing);
+            bool is_news = !system->is_announced && frame >= system->quiet_until;
+            system->is_announced |= is_news;
+            if (is_news)
+                system->quiet_until = frame + QUIET_FRAMES;
+            on_failure(call, is_news);
         }
         arena_rewind(call->error.memory, mark);
     }

@@ -13,7 +13,9 @@ typedef struct {
     const cJSON *params;
     ecs_query *query; /* NULL until it has been parsed */
     uint64_t failures;
-    char *error; /* of its latest frame, or NULL */
+    uint64_t quiet_until; /* a frame; one that fails on and off must not flood the log */
+    bool is_announced;    /* its present run of failures */
+    char *error;          /* of its latest frame, or NULL */
 } rpc_system;
 
 /* Start from zero. */
@@ -33,7 +35,8 @@ ECS_NODISCARD const cJSON *rpc_systems_read(rpc_call *call);
 ECS_NODISCARD bool rpc_systems_write(rpc_call *call, const cJSON *stored, const cJSON *dropped,
                                      const cJSON *added);
 
-/* Hears that a system changed nothing in this frame. `is_news` unless it failed in the last too. */
+/* Hears that a system changed nothing in this frame. It `is_news` once for each run of failures,
+ * but not twice within a short while. */
 typedef void (*rpc_system_failure)(rpc_call *call, bool is_news);
 
 /* Runs each system as a write of its own. The call has no params and no output. */

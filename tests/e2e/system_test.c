@@ -199,3 +199,13 @@ ROOM_TEST(systems, one_that_fails_changes_nothing_and_is_reported)
     assert_is(at(call(c, "room.info"), "systems"), "[{'name':'overflow','failures':5}]");
     assert_quiet(c);
 }
+
+ROOM_TEST(systems, one_that_fails_on_and_off_is_logged_once_in_600_frames)
+{
+    populate(c);
+    define(c, "flip", "P", "1 - P.x");
+    call(c, "system.define {'name':'flicker','query':'P','set':{'P.small':'P.x * 300'}}");
+    call(c, "room.step {'frames':1000}");
+    assert_has(at(call(c, "room.info"), "systems"), "[{'failures':0},{'failures':500}]");
+    cr_assert_eq(times_logged("system \"flicker\""), 2);
+}
