@@ -38,8 +38,9 @@ static bool within_edits(const char *a, const char *b, size_t edits)
 spelling spelling_begin(const char *typed)
 {
     size_t length = strlen(typed);
-    return (spelling){
-        .typed = typed, .length = length, .allowed = size_min(length / 3, MOST_EDITS)};
+    return (spelling){.typed = typed,
+                      .length = length,
+                      .allowed = length < 2 ? 0 : size_min(size_max(length / 3, 1), MOST_EDITS)};
 }
 
 void spelling_consider(spelling *search, const char *candidate)

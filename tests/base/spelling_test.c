@@ -18,6 +18,11 @@ Test(spelling, each_kind_of_slip_is_forgiven)
         cr_assert_str_eq(nearest(slips[i], "Velocity", "Position"), "Position", "%s", slips[i]);
 }
 
+Test(spelling, two_letters_are_enough_to_go_on)
+{
+    cr_assert_str_eq(nearest("hq", "mana", "hp"), "hp");
+}
+
 Test(spelling, a_distant_name_is_not_suggested)
 {
     cr_assert_null(nearest("Health", "Position", "Heat map"));
