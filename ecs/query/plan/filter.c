@@ -74,9 +74,11 @@ void step_filter(query_run *run, step *self, const block *in)
     step_state *state = self->state;
     const double *truths =
         self->subject->kind == GOAL_TEST ? expression_evaluate(run, self->subject->test, in) : NULL;
-    for (size_t row = 0; row < in->count && run_is_sound(run); row++) {
-        state->picks[state->count] = (uint32_t)row;
-        state->count += (truths ? truths[row] > 0 : holds(run, self, in, row)) != self->is_negated;
+    size_t kept = 0;
+    for (size_t row = 0; row < in->count && (truths || run_is_sound(run)); row++) {
+        state->picks[kept] = (uint32_t)row;
+        kept += (truths ? truths[row] > 0 : holds(run, self, in, row)) != self->is_negated;
     }
+    state->count = kept;
     step_flush(run, self, in);
 }
