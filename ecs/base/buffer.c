@@ -26,14 +26,6 @@ void ecs_buffer_clear(ecs_buffer *buffer)
     memory_free(old.allocator, old.data, old.capacity);
 }
 
-void buffer_recycle(ecs_buffer *buffer)
-{
-    if (buffer->capacity > SCRATCH_KEPT_BYTES)
-        ecs_buffer_clear(buffer);
-    else
-        buffer_truncate(buffer, 0);
-}
-
 void buffer_drop_front(ecs_buffer *buffer, size_t size)
 {
     ECS_ASSERT(size <= buffer->size);

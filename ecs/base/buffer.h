@@ -52,9 +52,6 @@ static inline bool buffer_settle(ecs_buffer *buffer, size_t start)
     return false;
 }
 
-/* Empties a scratch buffer, keeping its memory unless one large job has inflated it. */
-void buffer_recycle(ecs_buffer *buffer);
-
 void buffer_drop_front(ecs_buffer *buffer, size_t size);
 
 /* Moves the bytes out, leaving the buffer empty. */

@@ -59,14 +59,3 @@ Test(buffer, taking_moves_the_bytes_and_leaves_the_settings)
     cr_assert(buffer.data == NULL && buffer.size == 0 && buffer.limit == 100);
     ecs_buffer_clear(&taken);
 }
-
-Test(buffer, recycling_keeps_only_small_memory)
-{
-    ecs_buffer buffer = {0};
-    buffer_append_text(&buffer, "small");
-    buffer_recycle(&buffer);
-    cr_assert(buffer.size == 0 && buffer.capacity > 0);
-    cr_assert_not_null(buffer_reserve(&buffer, 1000000));
-    buffer_recycle(&buffer);
-    cr_assert_eq(buffer.capacity, 0);
-}
