@@ -23,6 +23,7 @@ static void drop(table_store *store, table *rows)
         entry = map_find_next(&store->by_signature, entry);
     map_remove(&store->by_signature, entry);
 
+    store->latest = NULL;
     store->by_id.items[rows->id] = NULL;
     ARRAY_APPEND(&store->unused_ids, rows->id);
     store->weight -= rows->column_count + 1;
@@ -93,8 +94,8 @@ static bool has_exactly(const table *rows, const ecs_id *components, size_t coun
     return true;
 }
 
-table *table_store_obtain(table_store *store, const registry *known, const ecs_id *components,
-                          size_t count)
+static table *find_or_create(table_store *store, const registry *known, const ecs_id *components,
+                             size_t count)
 {
     uint64_t signature = 1;
     for (size_t i = 0; i < count; i++)
@@ -107,6 +108,14 @@ table *table_store_obtain(table_store *store, const registry *known, const ecs_i
             return entry->pointer;
     }
     return create(store, known, components, count, signature);
+}
+
+table *table_store_obtain(table_store *store, const registry *known, const ecs_id *components,
+                          size_t count)
+{
+    if (!store->latest || !has_exactly(store->latest, components, count))
+        store->latest = find_or_create(store, known, components, count);
+    return store->latest;
 }
 
 void table_store_drop_with(table_store *store, definition *component)

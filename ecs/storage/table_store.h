@@ -10,6 +10,7 @@ typedef struct {
     ARRAY(table *) by_id; /* with gaps */
     u32_array unused_ids; /* has room for every id, so dropping a table cannot fail */
     hash_map by_signature;
+    table *latest; /* to be obtained, and likely to be wanted again */
     size_t weight; /* tables and their columns, counted together */
     size_t weight_after_sweep;
 } table_store;
