@@ -83,6 +83,26 @@ void walk_closure(query_run *run, direction way, uint32_t start, uint32_t wanted
         record_unmark(world_record(run->world, reached->items[i]), RECORD_ABOVE);
 }
 
+static void reach_unseen(query_run *run, direction way, uint32_t slot, run_store *seen)
+{
+    const edge_list *list = direction_list(run->world, way, slot);
+    for (uint32_t i = 0; list && i < list->count && run_charge(run, 1); i++) {
+        uint32_t other = list_halves(list)[i].other;
+        if (!map_find(&seen->map, (uint64_t)other + 1) &&
+            run_remember(run, seen, (uint64_t)other + 1) &&
+            !ARRAY_PUSH(run->world->allocator, &seen->slots, other))
+            run_fail(run, ECS_ERR_NO_MEMORY);
+    }
+}
+
+void walk_further(query_run *run, direction way, uint32_t start, run_store *seen)
+{
+    seen->slots.count = 0;
+    reach_unseen(run, way, start, seen);
+    for (size_t next = 0; next < seen->slots.count; next++)
+        reach_unseen(run, way, seen->slots.items[next], seen);
+}
+
 static uint32_t parent_of(const ecs_world *world, const goal *up, uint32_t slot)
 {
     const edge_list *list = read_targets(world, up->subject, slot);

@@ -33,6 +33,9 @@ bool walk_has_edge(const ecs_world *world, const definition *relation, uint32_t 
 void walk_closure(query_run *run, direction way, uint32_t start, uint32_t wanted, size_t most,
                   u32_array *reached);
 
+/* Lists in the store's slots what `start` reaches, and no earlier call with that store did. */
+void walk_further(query_run *run, direction way, uint32_t start, run_store *seen);
+
 /* The nearest ancestor that has the component of a GOAL_UP, or NO_SLOT. */
 uint32_t walk_up(query_run *run, const goal *up, uint32_t slot);
 

@@ -23,7 +23,6 @@ static bool prepare(query_run *run, step *self)
     state->out.rows = NULL;
     state->gathered = gathered;
     state->store = store;
-    state->walked = 0;
     self->state = state;
     return true;
 }

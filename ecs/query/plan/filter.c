@@ -1,6 +1,11 @@
 /* Testing a simple goal whose variables are all bound. */
+#include "ecs/base/hash.h"
 #include "ecs/query/plan/state.h"
 #include "ecs/query/value/expression.h"
+
+enum {
+    SHORT_WALK = 4, /* cheaper to repeat than to keep account of */
+};
 
 static bool has_edge(const ecs_world *world, const goal *subject, uint32_t source, uint32_t target)
 {
@@ -10,41 +15,52 @@ static bool has_edge(const ecs_world *world, const goal *subject, uint32_t sourc
     return direction_degree(world, way, way.is_backwards ? target : source) > 0;
 }
 
-/* Everything that the path's constant end reaches, as a set. */
-static void learn_closure(query_run *run, const goal *path, run_store *store)
+/* A path's step remembers pairs of a hub, which is the end that many rows are likely to share, and
+ * what is connected to it. Under a hub and NO_SLOT is what the walks to that hub have cost. */
+static uint64_t hub_key(uint32_t hub, uint32_t other)
 {
-    bool is_backwards = path->target.variable == NO_VARIABLE;
-    uint32_t start = is_backwards ? path->target.slot : path->source.slot;
-    walk_closure(run, (direction){path->subject, is_backwards}, start, NO_SLOT, SIZE_MAX,
-                 &store->slots);
-    for (size_t i = 0; i < store->slots.count; i++)
-        run_remember(run, store, (uint64_t)store->slots.items[i] + 1);
+    return pair_key(hub + 1, other);
 }
 
-/* Walks from each row, until that has cost as much as one walk from a constant end could. */
-static bool has_path(query_run *run, const step *self, uint32_t source, uint32_t target)
+static void learn_closure(query_run *run, direction way, uint32_t hub, run_store *store)
 {
-    const goal *path = self->subject;
-    step_state *state = self->state;
-    bool has_constant_end =
-        path->source.variable == NO_VARIABLE || path->target.variable == NO_VARIABLE;
-    size_t allowance = has_constant_end ? path->subject->declared->edges.edge_count : SIZE_MAX;
-    if (state->walked > allowance) {
-        if (state->walked != SIZE_MAX)
-            learn_closure(run, path, state->store);
-        state->walked = SIZE_MAX;
-        uint32_t other = path->target.variable == NO_VARIABLE ? source : target;
-        return map_find(&state->store->map, (uint64_t)other + 1) != NULL;
-    }
+    walk_closure(run, way, hub, NO_SLOT, SIZE_MAX, &store->slots);
+    for (size_t i = 0; i < store->slots.count; i++)
+        run_remember(run, store, hub_key(hub, store->slots.items[i]));
+}
 
+static bool walk_path(query_run *run, const goal *path, uint32_t source, uint32_t target,
+                      u32_array *reached)
+{
     /* An inverse name of an exclusive relation fans out forwards, so go against it. */
     direction way = {path->subject, .is_backwards = definition_side(path->subject) == SIDE_IN};
     uint32_t wanted = way.is_backwards ? source : target;
-    u32_array *reached = &state->store->slots;
-    size_t steps_before = run->steps;
     walk_closure(run, way, way.is_backwards ? target : source, wanted, SIZE_MAX, reached);
-    state->walked += run->steps - steps_before;
     return reached->count > 0 && reached->items[reached->count - 1] == wanted;
+}
+
+/* Walks from each row, until that has cost as much as one walk from the hub could. */
+static bool has_path(query_run *run, const step *self, uint32_t source, uint32_t target)
+{
+    const goal *path = self->subject;
+    run_store *store = self->state->store;
+    bool hub_is_target =
+        path->source.variable != NO_VARIABLE &&
+        (path->target.variable == NO_VARIABLE || definition_side(path->subject) != SIDE_IN);
+    uint32_t hub = hub_is_target ? target : source;
+    size_t allowance = path->subject->declared->edges.edge_count;
+    map_entry *spent = map_find(&store->map, hub_key(hub, NO_SLOT));
+    if (spent && spent->number > allowance)
+        return map_find(&store->map, hub_key(hub, hub_is_target ? source : target)) != NULL;
+
+    size_t steps_before = run->steps;
+    bool is_connected = walk_path(run, path, source, target, &store->slots);
+    size_t cost = run->steps - steps_before;
+    if (!spent && cost > SHORT_WALK)
+        spent = run_remember(run, store, hub_key(hub, NO_SLOT));
+    if (spent && (spent->number += cost) > allowance)
+        learn_closure(run, (direction){path->subject, hub_is_target}, hub, store);
+    return is_connected;
 }
 
 static bool holds(query_run *run, const step *self, const block *in, size_t row)

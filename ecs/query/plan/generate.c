@@ -101,7 +101,12 @@ static void follow_edges(query_run *run, step *self, const block *in, size_t row
 static void reach(query_run *run, step *self, const block *in, size_t row)
 {
     u32_array *reached = &self->state->store->slots;
-    walk_closure(run, self->way, operand_slot(self->from, in, row), NO_SLOT, SIZE_MAX, reached);
+    uint32_t from = operand_slot(self->from, in, row);
+    /* If the rows keep nothing of where they started, what one has reached no other need reach. */
+    if (self->from.variable != NO_VARIABLE && self->keeps == variable_bit(self->variable))
+        walk_further(run, self->way, from, self->state->store);
+    else
+        walk_closure(run, self->way, from, NO_SLOT, SIZE_MAX, reached);
     emit_all(run, self, in, row, reached->items, reached->count);
 }
 

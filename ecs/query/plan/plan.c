@@ -4,6 +4,7 @@
  * joins costs its edges and not its paths. Nothing here depends on the order of the goals. */
 #include "ecs/query/plan/plan.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "ecs/query/plan/estimate.h"
@@ -27,6 +28,7 @@ typedef struct {
     variable_set nullable;
     variable_set distinct_over; /* rows differ in these, unless `may_repeat` */
     bool may_repeat;
+    double crossed; /* how many times over its cross products have multiplied the rows */
     step *first;
     step **end;
 } planner;
@@ -337,11 +339,26 @@ static bool binds_only_nullables(const planner *plan, const pending_goal *candid
     return !(candidate->uses & ~plan->bound & ~plan->nullable);
 }
 
+/* Whether an approach multiplies the rows so far by its own, with no goal to join the two. */
+static bool is_cross_product(const planner *plan, approach way, variable_set uses)
+{
+    variable_set binds = way.kind == STEP_UNION ? uses : variable_bit(way.variable);
+    for (size_t i = 0; i < plan->count; i++) {
+        variable_set joined = plan->pending[i].uses;
+        if ((joined & plan->bound) && !(joined & ~plan->bound & ~binds))
+            return false;
+    }
+    return way.rows > 1 && (live_variables(plan) & plan->bound);
+}
+
 /* Gives false when there is nothing left to bind. */
 static bool bind_next(planner *plan)
 {
     variable_set unbound = live_variables(plan) & ~plan->bound & ~plan->nullable;
-    approach best = {.rows = (double)plan->run->world->entities.alive * 2, .kind = STEP_TABLES};
+    approach everyone = {.rows = (double)plan->run->world->entities.alive, .kind = STEP_TABLES};
+    approach best = everyone;
+    double best_cost = INFINITY;
+    double best_crossing = 1;
     size_t best_position = SIZE_MAX;
     for (size_t i = 0; i < plan->count; i++) {
         const pending_goal *candidate = &plan->pending[i];
@@ -353,17 +370,23 @@ static bool bind_next(planner *plan)
         }
         approach way =
             estimate_goal(plan->run, candidate->subject, plan->bound, candidate->uses & unbound);
-        if (cost_of(way) < cost_of(best)) {
+        if (cost_of(way) >= cost_of(everyone) * 2)
+            continue;
+        /* Every later step pays for a cross product, so a chain of small ones is ruinous. */
+        double crossing =
+            is_cross_product(plan, way, candidate->uses) ? way.rows * plan->crossed : 1;
+        if (cost_of(way) * crossing < best_cost) {
             best = way;
+            best_cost = cost_of(way) * crossing;
+            best_crossing = crossing;
             best_position = i;
         }
     }
     if (!unbound)
         return false;
-    if (best_position == SIZE_MAX) {
-        best.rows /= 2;
+    if (best_position == SIZE_MAX)
         best.variable = first_variable(plan, unbound);
-    }
+    plan->crossed = fmax(plan->crossed, best_crossing);
     add_generator(plan, best, best_position);
     return true;
 }
@@ -375,7 +398,8 @@ static step *plan_goals(query_run *run, step *owner, plan_request request)
                     .bound = request.bound,
                     .needed = request.needed,
                     .nullable = request.nullable,
-                    .distinct_over = request.bound};
+                    .distinct_over = request.bound,
+                    .crossed = 1};
     plan.end = &plan.first;
     if (!gather(&plan, &request))
         return NULL;

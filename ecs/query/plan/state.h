@@ -15,7 +15,6 @@ typedef struct step_state {
     const block *in;        /* while its subplans run */
     bool found[BLOCK_ROWS]; /* by them, for each row of that */
     run_store *store;
-    size_t walked;
 } step_state;
 
 /* Passes on the picked rows of `in`, if there are any. Says whether the run goes on. */
