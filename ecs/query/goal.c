@@ -197,6 +197,25 @@ static goal *bind_test(query_run *run, const syntax_term *term)
     return comparison;
 }
 
+/* A term that names something missing still mentions its variables, so that a ? or || around it
+ * leaves them null. A wrapper holds them, so that nothing is bound just to find it false. */
+static goal *keep_variables(query_run *run, const syntax_term *term, goal *bound)
+{
+    variable_set lost = 0;
+    for (variable_set left = bound ? term->named & ~bound->mentioned : 0; left;) {
+        unsigned variable = variable_take(&left);
+        lost |= run->args[variable] ? 0 : variable_bit(variable);
+    }
+    goal *wrapper = lost ? goal_create(run, GOAL_HIDDEN, bound) : bound;
+    if (wrapper) {
+        wrapper->mentioned |= lost;
+        wrapper->exposed |= lost;
+        wrapper->is_comparison = bound->is_comparison;
+        wrapper->fingerprint = bound->fingerprint = term->fingerprint;
+    }
+    return wrapper;
+}
+
 // NOLINTBEGIN(misc-no-recursion): see run.h
 
 static goal *bind_compound(query_run *run, const syntax_term *term, goal *first)
@@ -227,11 +246,8 @@ static void salt_fingerprints(goal *first, uint64_t salt)
 goal *goal_bind(query_run *run, const syntax_term *term)
 {
     goal *bound = term->pattern ? goal_bind_pattern(run, term->pattern) : NULL;
-    if (bound)
-        bound->fingerprint = term->fingerprint;
-    if (term->kind == TERM_TEST)
-        bound = bind_test(run, term);
-    else if (term->kind != TERM_PATTERN)
+    bound = keep_variables(run, term, term->test ? bind_test(run, term) : bound);
+    if (term->kind != TERM_PATTERN && term->kind != TERM_TEST)
         bound = bind_compound(run, term, bound);
     if (!run_is_sound(run))
         return NULL;

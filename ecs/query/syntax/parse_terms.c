@@ -78,15 +78,19 @@ static syntax_term *new_term(parser *in, term_kind kind, syntax_term *children)
     if (!term)
         return NULL;
     *term = (syntax_term){.kind = kind, .children = children, .fingerprint = kind + 1};
+    /* A sum is the same in any order. Only the branches of || are tried as they were typed. */
     for (const syntax_term *child = children; child; child = child->next)
-        term->fingerprint += hash_mix(child->fingerprint); /* the same in any order */
+        term->fingerprint +=
+            hash_mix(child->fingerprint + (kind == TERM_EITHER ? term->fingerprint : 0));
     return term;
 }
 
-/* Adds some tokens to a term's fingerprint. */
-static void sign(syntax_term *term, const token *first, const token *end)
+/* Notes the tokens of a term's pattern or test. */
+static void sign(const parser *in, syntax_term *term, const token *first, const token *end)
 {
     for (const token *part = first; part < end; part++) {
+        term->named |=
+            part->kind == TOKEN_VARIABLE ? syntax_find_variable(in->syntax, part->text) : 0;
         uint64_t seed = term->fingerprint + part->kind;
         term->fingerprint = part->text ? hash_text(part->text, seed)
                                        : hash_bytes(&part->number, sizeof(double), seed);
@@ -148,7 +152,7 @@ static syntax_term *parse_atom(parser *in)
                                                                : new_term(in, TERM_PATTERN, NULL);
         if (term) {
             term->pattern = pattern;
-            sign(term, first, pattern_end(first));
+            sign(in, term, first, pattern_end(first));
         }
         return term;
     }
@@ -158,7 +162,7 @@ static syntax_term *parse_atom(parser *in)
     syntax_term *term = new_term(in, TERM_TEST, NULL);
     if (term) {
         term->test = test;
-        sign(term, first, in->next);
+        sign(in, term, first, in->next);
     }
     return term;
 }

@@ -88,17 +88,26 @@ void parser_leave(parser *in)
     in->depth--;
 }
 
+variable_set syntax_find_variable(const query_syntax *syntax, const char *name)
+{
+    for (unsigned i = 0; i < syntax->variable_count; i++) {
+        if (syntax->variables[i].name && strcmp(syntax->variables[i].name, name) == 0)
+            return variable_bit(i);
+    }
+    return 0;
+}
+
 unsigned parser_variable(parser *in, const char *name, text_place at)
 {
     query_syntax *syntax = in->syntax;
     if (name && strcmp(name, "this") == 0)
         return in->self;
-    for (unsigned i = 0; name && i < syntax->variable_count; i++) {
-        if (syntax->variables[i].name && strcmp(syntax->variables[i].name, name) == 0) {
-            if (syntax->variables[i].uses++ == 0)
-                syntax->variables[i].first_use = at;
-            return i;
-        }
+    variable_set known = name ? syntax_find_variable(syntax, name) : 0;
+    if (known) {
+        unsigned number = variable_take(&known);
+        if (syntax->variables[number].uses++ == 0)
+            syntax->variables[number].first_use = at;
+        return number;
     }
     if (syntax->variable_count < ECS_MAX_QUERY_VARIABLES) {
         syntax->variables[syntax->variable_count] = (syntax_variable){name, at, 1};

@@ -99,6 +99,7 @@ typedef struct syntax_term {
     const syntax_expression *test;
     struct syntax_term *children;
     struct syntax_term *next;
+    variable_set named;   /* the variables in its pattern or test, $this aside */
     uint64_t fingerprint; /* of its text; it breaks ties, so that typing order never matters */
 } syntax_term;
 
@@ -122,6 +123,9 @@ typedef struct {
 /* The syntax lives in `memory`. */
 ECS_NODISCARD ecs_status syntax_parse(ecs_world *world, arena *memory, const ecs_query_text *text,
                                       query_syntax *syntax);
+
+/* The set of just the variable with this name, or the empty set. */
+variable_set syntax_find_variable(const query_syntax *syntax, const char *name);
 
 /* Records ECS_ERR_BAD_QUERY at a place. */
 PRINTF_LIKE(3) void syntax_set_error(ecs_world *world, text_place at, const char *format, ...);
