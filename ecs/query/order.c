@@ -25,6 +25,7 @@ typedef struct {
     size_t row_size;
     run_store *rows;
     size_t row_count;
+    size_t most_rows; /* that it has held at once, which is what it is charged for */
 
     size_t wanted;   /* how many of the first rows can be of use */
     bool has_cutoff; /* those rows are sorted, so nothing after the last of them matters */
@@ -110,7 +111,6 @@ static void collect(query_run *run, const block *bindings)
     if (!run_extend(run, order->rows, bindings->count * order->row_size))
         return;
 
-    size_t count_before = order->row_count;
     for (size_t at = 0; at < bindings->count; at++) {
         if (is_past_cutoff(order, at))
             continue;
@@ -119,9 +119,11 @@ static void collect(query_run *run, const block *bindings)
         order->row_count +=
             !order->has_cutoff || compare_rows(row, row_at(order, order->wanted - 1), order) < 0;
     }
-    if (order->wanted == SIZE_MAX)
-        run_charge(run, (order->row_count - count_before) * STEPS_PER_REMEMBERED);
-    else if (order->row_count / 2 >= order->wanted)
+    if (order->row_count > order->most_rows) {
+        run_charge(run, (order->row_count - order->most_rows) * STEPS_PER_REMEMBERED);
+        order->most_rows = order->row_count;
+    }
+    if (order->row_count / 2 >= order->wanted)
         sort_and_cut(order);
 }
 
@@ -199,6 +201,11 @@ static void compile_keys(sorter *order)
     order->variable_count = (size_t)__builtin_popcountll(order->variables);
     order->row_size = (order->key_count + order->variable_count) * sizeof(sort_value) +
                       size_align(order->variable_count * sizeof(uint32_t), sizeof(sort_value));
+}
+
+void order_check(query_run *run)
+{
+    compile_keys(&(sorter){.run = run});
 }
 
 void order_deliver(query_run *run, variable_set variables, block_receiver receive, void *receiver)

@@ -10,6 +10,9 @@ typedef void (*block_receiver)(query_run *run, const block *bindings);
  * and within the offset and limit. */
 void order_deliver(query_run *run, variable_set variables, block_receiver receive, void *receiver);
 
+/* Fails the run if the order_by is bad, where nothing is to be sorted. */
+void order_check(query_run *run);
+
 /* Entities by depth, where their order within one depth does not matter. */
 typedef struct {
     const uint32_t *slots;

@@ -70,28 +70,15 @@ static void deliver_values(query_run *run, const block *bindings)
 
 static void compile_selection(query_run *run, selection *chosen)
 {
-    const syntax_expression *first = run->query->syntax.select;
-    size_t count = 0;
-    for (const syntax_expression *next = first; next; next = next->next)
-        count++;
-    chosen->columns = run_alloc(run, count * sizeof(expression *));
-    chosen->values = run_alloc(run, count * sizeof *chosen->values);
-    for (const syntax_expression *next = first; next && run_is_sound(run); next = next->next) {
-        expression *compiled = expression_compile_selected(run, next);
-        if (compiled) {
-            chosen->columns[chosen->count++] = compiled;
-            chosen->mentioned |= compiled->mentioned;
-        }
-    }
-    for (size_t i = 0; run->aggregates && i < chosen->count; i++) {
-        if (chosen->columns[i]->varies)
-            run_refuse(run, chosen->columns[i]->at,
-                       "this has a value for each row, so it cannot stand beside an aggregate");
-    }
+    chosen->count = expression_compile_select(run, &chosen->columns);
+    chosen->values = run_alloc(run, chosen->count * sizeof *chosen->values);
+    for (size_t i = 0; i < chosen->count; i++)
+        chosen->mentioned |= chosen->columns[i]->mentioned;
 }
 
 static void deliver_aggregates(query_run *run, selection *chosen, variable_set variables)
 {
+    order_check(run);
     variable_set nullable = variables & ~variable_bit(THIS_VARIABLE);
     run->plan = plan_delivery(run, (plan_request){&run->root, 1, 0, variables, nullable});
     run->deliver = aggregates_add;

@@ -200,9 +200,8 @@ ecs_status ecs_query_check(ecs_query *query, const ecs_query_options *options)
     run_begin(&run, query, options);
     if (query->syntax.set_fields)
         compile_assignments(&self, &run);
-    for (const syntax_expression *next = query->syntax.select; next; next = next->next)
-        expression_compile_selected(&run, next);
-    for (const syntax_expression *next = query->syntax.order_by; next; next = next->next)
-        expression_compile(&run, next);
+    expression **columns;
+    expression_compile_select(&run, &columns);
+    order_check(&run);
     return run_end(&run);
 }

@@ -221,9 +221,21 @@ expression *expression_compile(query_run *run, const syntax_expression *syntax)
     return compile_value(&(compiler){.run = run}, syntax);
 }
 
-expression *expression_compile_selected(query_run *run, const syntax_expression *syntax)
+size_t expression_compile_select(query_run *run, expression ***columns)
 {
-    return compile_value(&(compiler){.run = run, .may_aggregate = true}, syntax);
+    const syntax_expression *first = run->query->syntax.select;
+    size_t count = 0;
+    for (const syntax_expression *next = first; next; next = next->next)
+        count++;
+    expression **compiled = *columns = run_alloc(run, count * sizeof(expression *));
+    for (const syntax_expression *next = first; next && run_is_sound(run); next = next->next)
+        *compiled++ = compile_value(&(compiler){.run = run, .may_aggregate = true}, next);
+    for (size_t i = 0; run->aggregates && i < count && run_is_sound(run); i++) {
+        if ((*columns)[i]->varies)
+            run_refuse(run, (*columns)[i]->at,
+                       "this has a value for each row, so it cannot stand beside an aggregate");
+    }
+    return run_is_sound(run) ? count : 0;
 }
 
 expression *expression_compile_test(query_run *run, const syntax_expression *syntax, goal **implied)

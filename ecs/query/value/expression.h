@@ -65,12 +65,13 @@ static inline bool type_is_text(ecs_scalar_type type)
 
 /* These give NULL on failure. A test lists in `implied` the goals without which it is false. */
 expression *expression_compile(query_run *run, const syntax_expression *syntax);
-expression *expression_compile_selected(query_run *run, const syntax_expression *syntax);
 expression *expression_compile_test(query_run *run, const syntax_expression *syntax,
                                     goal **implied);
 
-/* Gives the expression's `values`, for each of the bindings. They last until it is next evaluated.
- */
+/* Compiles the query's select, and gives how many expressions it has listed in `columns`. */
+size_t expression_compile_select(query_run *run, expression ***columns);
+
+/* Gives the expression's `values` for the bindings. They last until it is next evaluated. */
 const void *expression_evaluate(query_run *run, expression *node, const block *bindings);
 
 /* The definition whose value a field's owner finds. */

@@ -54,6 +54,7 @@ static expression *compile_graph_function(compiler *with, const syntax_expressio
 
     definition *relation = edges->subject;
     bool is_suitable = relation && edges->kind == GOAL_EDGE && pattern->argument_count == 0 &&
+                       !pattern->is_transitive &&
                        (is_depth ? relation->declared->view.acyclic : relation->view.exclusive);
     if (!is_suitable)
         run_refuse(with->run, pattern->name.at, "%s() needs the name of an %s relation",
