@@ -66,9 +66,13 @@ static staged_result *staged_at(const update *self, size_t position)
 
 static bool are_equal(const staged_result *a, const staged_result *b)
 {
-    if (type_is_text(a->place->type) && a->text && b->text)
-        return strcmp(a->text, b->text) == 0;
-    return memcmp(a->bytes, b->bytes, sizeof a->bytes) == 0;
+    if (type_is_text(a->place->type))
+        return a->text && b->text ? strcmp(a->text, b->text) == 0 : a->text == b->text;
+    /* As numbers, since 0 and -0 differ in their bytes. */
+    double numbers[2];
+    numbers_load(&numbers[0], a->bytes, sizeof a->bytes, a->place->field->type, 1);
+    numbers_load(&numbers[1], b->bytes, sizeof b->bytes, b->place->field->type, 1);
+    return numbers[0] == numbers[1];
 }
 
 /* Whether there is already a result for this field. It had better be the same. */
