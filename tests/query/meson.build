@@ -1,3 +1,20 @@
+query_tests = executable(
+    'query_tests',
+    files(
+        'ask.c',
+        'change_test.c',
+        'cost_test.c',
+        'error_test.c',
+        'expression_test.c',
+        'memory_test.c',
+        'mirror.c',
+        'span_test.c',
+        'update_test.c',
+    ),
+    dependencies: test_support_dep,
+)
+test('query', query_tests, env: test_env, timeout: 120)
+
 query_model_tests = executable(
     'query_model_tests',
     files(

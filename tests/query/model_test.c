@@ -12,9 +12,9 @@ typedef struct {
     int most_variables;
 } workload;
 
-static const workload small = {100, 1, 7, 60, 4};
-static const workload medium = {10, 12, 24, 30, 2};
-static const workload larger_than_a_block = {2, 340, 380, 30, 1};
+static const workload small = {150, 1, 7, 60, 4};
+static const workload medium = {30, 12, 24, 30, 2};
+static const workload larger_than_a_block = {4, 340, 380, 30, 1};
 
 static void ask_many(workload load, question_kind kind)
 {

@@ -1,0 +1,175 @@
+/* What queries cost, shown by the limit on steps and not by the clock. */
+#include <stdlib.h>
+
+#include "tests/query/ask.h"
+
+enum {
+    CROWD = 20000,
+    CHAIN = 100000,
+    CLIQUE = 30,
+};
+
+static fixture *fixture_with_steps(size_t steps)
+{
+    return fixture_create_with((ecs_world_options){.max_query_steps = steps});
+}
+
+/* Each member has its number as its health, is a child of "crowd", and likes the one before. */
+static void add_crowd(fixture *f)
+{
+    ecs_entity crowd = spawn(f, "crowd");
+    for (ecs_entity i = 0, previous = crowd; i < CROWD; i++) {
+        ecs_entity member = spawn_child(f, NULL, crowd);
+        set_health(f, member, (int32_t)i);
+        relate(f, member, f->likes, previous);
+        previous = member;
+    }
+}
+
+Test(query_cost, a_query_on_one_target_costs_its_result)
+{
+    static const struct {
+        const char *terms;
+        size_t count;
+    } cases[] = {
+        {"Health, ChildOf(ship)", 1},
+        {"Health, *(ship)", 3},
+        {"Health, ChildOf+(ship)", 1},
+        {"Health, Likes(bob, $this)", 2},
+        {"Health.hp > 5, target(ChildOf) == ship", 1},
+        {"Health, $this == bob", 1},
+        {"Health, Likes($x), ChildOf($x, ship)", 1},
+        {"Health, Likes -> (ChildOf -> (Label))", 1},
+        {"Health, Likes(eve) || ChildOf(ship)", 2},
+        {"Health, !Frozen, ?Likes, !ChildOf(crowd), Married", 2},
+        {"ChildOf(crowd), Label", 0},
+        {"Frozen, !ChildOf+(crowd)", 1},
+        {"Health, Likes(nobody)", 0},
+        {"Health, Likes($x), Health($x), Wings", 0},
+        {"Frozen, Health(*), Likes(*, *), *(*, *)", 1},
+    };
+    fixture *f = fixture_with_steps(2500); /* a path's estimate samples about a thousand edges */
+    add_crowd(f);
+    fixture_populate(f);
+    ecs_query_options lenient = {.strictness = ECS_REQUIRE_NOTHING};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_count(f, QUERY(cases[i].terms), &lenient, cases[i].count);
+    assert_count(f, QUERY("Health"), &(ecs_query_options){.limit = &(uint64_t){3}}, 3);
+    assert_count(f, QUERY("ChildOf(ship)", SET({"Health.hp", "1"})), NULL, 1);
+    assert_refused(f, QUERY("Health"), NULL, ECS_ERR_LIMIT, "2500 steps");
+    fixture_destroy(f);
+}
+
+Test(query_cost, a_limit_spares_keeping_every_row_to_sort)
+{
+    fixture *f = fixture_with_steps((size_t)CROWD * 2);
+    add_crowd(f);
+    ecs_query_options page = {.offset = 2, .limit = &(uint64_t){2}};
+    assert_answer(f, QUERY("Health", SELECT("Health.hp"), ORDER_BY("Health.hp")), &page, "2; 3");
+    assert_answer(f, QUERY("Health", SELECT("Health.hp"), ORDER_BY("Health.hp desc")), &page,
+                  "19997; 19996");
+
+    /* A limit that keeps every row is no way around the bound on memory. */
+    ecs_query_text all = {"Health", SELECT("1"), ORDER_BY("Health.hp")};
+    assert_refused(f, all, NULL, ECS_ERR_LIMIT, "steps");
+    assert_refused(f, all, &(ecs_query_options){.limit = &(uint64_t){CROWD}}, ECS_ERR_LIMIT,
+                   "steps");
+    fixture_destroy(f);
+}
+
+Test(query_cost, a_deep_chain_costs_its_length)
+{
+    fixture *f = fixture_with_steps((size_t)CHAIN * 20);
+    ecs_entity link = spawn(f, "root");
+    set_label(f, link, "top");
+    set_health(f, link, 0);
+    for (int i = 1; i <= CHAIN; i++) {
+        link = spawn_child(f, i == CHAIN ? "leaf" : NULL, link);
+        set_health(f, link, 0);
+    }
+    static const char *const whole_chain[] = {
+        "up(ChildOf, Label)",
+        "Health, ChildOf+(root)",
+        "ChildOf+(leaf, $this)",
+        "!!ChildOf+(root)",
+        "ChildOf+ -> (Label)",
+        "ChildOf+ -> (Health)",
+        "ChildOf+($x), Health($x).hp == 0",
+        "depth(ChildOf) > 0",
+    };
+    for (size_t i = 0; i < COUNT_OF(whole_chain); i++)
+        assert_count(f, QUERY(whole_chain[i]), NULL, CHAIN);
+    assert_answer(f, QUERY("!ChildOf+ -> (Label)"), NULL, "root");
+    assert_count(f, QUERY("up(ChildOf, Frozen)"), NULL, 0);
+    assert_answer(f, QUERY("", ORDER_BY("depth(ChildOf) desc")),
+                  &(ecs_query_options){.limit = &(uint64_t){1}}, "leaf");
+    assert_count(f,
+                 QUERY("ChildOf", SET({"Health.hp", "up(ChildOf, Health).hp + 1"}),
+                       ORDER_BY("depth(ChildOf)")),
+                 NULL, CHAIN);
+    cr_assert_eq(health_of(f, link), CHAIN);
+    fixture_destroy(f);
+}
+
+static void add_clique(fixture *f)
+{
+    ecs_entity members[CLIQUE];
+    for (int i = 0; i < CLIQUE; i++) {
+        members[i] = spawn(f, NULL);
+        set_health(f, members[i], i);
+        if (i < 3)
+            set_label(f, members[i], "rare");
+        for (int j = 0; j < i; j++)
+            relate(f, members[i], f->near, members[j]);
+    }
+}
+
+Test(query_cost, nested_queries_cost_their_edges_and_not_their_paths)
+{
+    static const struct {
+        const char *opening;
+        const char *middle;
+        size_t count;
+    } cases[] = {
+        {"Near -> (", "Health", CLIQUE},
+        {"Near -> (", "Health.hp < 0", 0},
+        {"Near -> (Health, ", "Health.hp == 1", CLIQUE},
+        {"* -> (Frozen || ", "Health.hp < 0", 0},
+        {"!Near -> (", "Health.hp < 0", 0},
+        {"Near+ -> (", "Health.hp < 0", 0},
+        {"Near -> (Label, ", "Health", CLIQUE},
+    };
+    fixture *f = fixture_with_steps((size_t)ECS_MAX_QUERY_NESTING * CLIQUE * CLIQUE * 10);
+    add_clique(f);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        size_t depth = ECS_MAX_QUERY_NESTING / (cases[i].opening[0] == '!' ? 2 : 1);
+        char *terms = nested_text(cases[i].opening, cases[i].middle, ")", depth);
+        assert_count(f, QUERY(terms, SELECT("$this")), NULL, cases[i].count);
+        free(terms);
+    }
+    fixture_destroy(f);
+}
+
+Test(query_cost, a_runaway_stops_at_the_limit_and_harms_nothing)
+{
+    fixture *f = fixture_with_steps(100000);
+    add_clique(f);
+    fingerprint before = fingerprint_of(f->world);
+    const char *join = "Near($a), Near($a, $b), Near($b, $c), Near+($c, $d), Health($d)";
+    const char *sum = "Health($a).hp + Health($b).hp + Health($c).hp + Health($d).hp";
+    char *deep_rows = nested_text("Near -> (", "", ")", ECS_MAX_QUERY_NESTING);
+    const ecs_query_text runaways[] = {
+        {join, SELECT("count()")},
+        {join, SELECT("$a")},
+        {join, ORDER_BY(sum)},
+        {join, SET({"Health.hp", "0 * ($a + $b + $c + $d)"})},
+        {"$a + $a + $b + $b + $c + $c + $d + $d + $this < 0"},
+        {deep_rows},
+    };
+    for (size_t i = 0; i < COUNT_OF(runaways); i++) {
+        assert_refused(f, runaways[i], NULL, ECS_ERR_LIMIT, "100000 steps");
+        assert_fingerprint(f->world, before);
+    }
+    free(deep_rows);
+    fixture_destroy(f);
+}

@@ -1,0 +1,73 @@
+/* Failing each allocation of each kind of run in turn. */
+#include <string.h>
+
+#include "tests/query/ask.h"
+
+static void populate(fixture *f)
+{
+    fixture_populate(f);
+    ecs_entity link = named(f, "ship");
+    for (int i = 0; i < 40; i++) {
+        link = spawn_child(f, NULL, link);
+        set_health(f, link, i);
+        relate(f, link, f->likes, named(f, i % 2 ? "bob" : "eve"));
+    }
+}
+
+/* Each attempt has a new world, as one that has run a query needs fewer allocations. */
+static void fail_each_allocation(ecs_query_text text)
+{
+    fixture *spared = fixture_create();
+    populate(spared);
+    uint64_t before = ecs_world_digest(spared->world);
+    outcome expected = ask(spared, text, NULL);
+    cr_assert_eq(expected.status, ECS_OK, "%s: %s", text.terms, expected.text);
+
+    bool was_refused = true;
+    for (size_t allowed = 0; was_refused; allowed++) {
+        fixture *f = fixture_create();
+        populate(f);
+        heap_fail_once(f->heap, allowed);
+        outcome result = ask(f, text, NULL);
+        was_refused = heap_recover(f->heap);
+        if (result.status != ECS_OK) {
+            cr_assert_eq(result.status, ECS_ERR_NO_MEMORY, "%s: %s", text.terms, result.text);
+            cr_assert_eq(ecs_last_error(f->world)->status, ECS_ERR_NO_MEMORY);
+            cr_assert_eq(ecs_world_digest(f->world), before, "allocation %zu", allowed);
+            result = ask(f, text, NULL);
+        }
+        cr_assert_str_eq(result.text, expected.text, "%s: allocation %zu", text.terms, allowed);
+        cr_assert(result.count == expected.count && result.row_parts == expected.row_parts);
+        cr_assert_eq(ecs_world_digest(f->world), ecs_world_digest(spared->world));
+        fixture_destroy(f);
+    }
+    fixture_destroy(spared);
+}
+
+Test(query_memory, entities_and_rows)
+{
+    fail_each_allocation(
+        QUERY("Health, !Frozen, ?up(ChildOf, Label), !!ChildOf+(ship) || Married"));
+    fail_each_allocation(QUERY("* -> (Health.hp > 1, ?(Likes($x), Health)), ChildOf+($x, ship)"));
+    fail_each_allocation(QUERY("Likes($x)", ORDER_BY("name($x) desc", "depth(ChildOf)")));
+}
+
+Test(query_memory, values_and_aggregates)
+{
+    fail_each_allocation(QUERY("?*($x), Likes($y) || Owns($y)",
+                               SELECT("$x", "coalesce(Label($y).text, context.a, 'none')"),
+                               ORDER_BY("Health.hp")));
+    fail_each_allocation(QUERY("name() != 'bob' || Health.hp > random() || $this == eve",
+                               SELECT("count()", "max(distance(Position, Position(ship)))",
+                                      "sum(if(Position.x < 0.1, target(ChildOf), $this))")));
+}
+
+Test(query_memory, updates)
+{
+    fail_each_allocation(QUERY("", SET({"Health.hp", "Health.hp + 1"})));
+    fail_each_allocation(QUERY("Health.hp > 1", SET({"Health.hp", "0"})));
+    fail_each_allocation(QUERY("", SET({"Likes($x).amount", "$x"}, {"Label(ship).text", "'new'"})));
+    fail_each_allocation(QUERY("ChildOf($x), Health($x).hp >= 0",
+                               SET({"Health.hp", "Health($x).hp + 2"}),
+                               ORDER_BY("depth(ChildOf)")));
+}

@@ -1,0 +1,162 @@
+/* Spans: what they hold, and that kept ones are found afresh when they must be. */
+#include <stdio.h>
+#include <string.h>
+
+#include "tests/query/ask.h"
+
+typedef struct {
+    fixture *f;
+    ecs_query *query;
+    char text[256];
+} reader;
+
+/* Adds "name health" for each entity, and ":x" if it inherits a position. */
+static bool describe(void *context, ecs_span *span)
+{
+    reader *in = context;
+    const int32_t *health = ecs_span_read(span, in->f->health);
+    const void *const *above = ecs_span_up(span, in->f->position);
+    for (size_t i = 0; i < span->count; i++) {
+        char *end = in->text + strlen(in->text);
+        end += sprintf(end, "%s%s %d", end > in->text ? "; " : "",
+                       ecs_name(in->f->world, span->entities[i]), health ? health[i] : -1);
+        if (above && above[i])
+            sprintf(end, ":%g", (double)((const position *)above[i])->x);
+    }
+    return true;
+}
+
+static reader reader_create(fixture *f, ecs_query_text text)
+{
+    reader in = {f};
+    fixture_populate(f);
+    ASSERT_OK(ecs_query_create_with(f->world, &text, &in.query));
+    return in;
+}
+
+static void assert_spans(reader *in, const char *expected)
+{
+    in->text[0] = '\0';
+    ASSERT_OK(ecs_query_spans(in->query, NULL, describe, in));
+    cr_assert_str_eq(in->text, expected, "<%s> and not <%s>", in->text, expected);
+}
+
+WORLD_TEST(span, kept_spans_follow_the_entities)
+{
+    reader in = reader_create(f, QUERY("Health, !Frozen"));
+    assert_spans(&in, "pilot 10; bob 20; eve 30");
+    set_health(f, named(f, "bob"), 21);
+    size_t allocations = f->heap->allocations;
+    assert_spans(&in, "pilot 10; bob 21; eve 30");
+    cr_assert_eq(f->heap->allocations, allocations, "a new value need not find them afresh");
+
+    ASSERT_OK(ecs_set(f->world, named(f, "eve"), f->frozen, NULL));
+    assert_spans(&in, "pilot 10; bob 21");
+    ecs_transaction trial = ecs_begin(f->world);
+    set_health(f, spawn(f, "dan"), 40);
+    assert_spans(&in, "pilot 10; bob 21; dan 40");
+    delete_entity(f, named(f, "bob"));
+    assert_spans(&in, "pilot 10; dan 40");
+    ecs_rollback(f->world, trial);
+    assert_spans(&in, "pilot 10; bob 21");
+    ASSERT_OK(ecs_world_reset(f->world));
+    assert_spans(&in, "");
+    ASSERT_OK(ecs_undefine(f->world, f->frozen, NULL));
+    ASSERT_STATUS(ecs_query_spans(in.query, NULL, describe, &in), ECS_ERR_BAD_QUERY);
+    ecs_query_destroy(in.query);
+}
+
+WORLD_TEST(span, comparisons_and_orders_by_value_are_not_kept)
+{
+    reader in = reader_create(f, QUERY("!(Health.hp < 15), Health"));
+    reader sorted = {f};
+    ASSERT_OK(
+        ecs_query_create_with(f->world, &QUERY("Married", ORDER_BY("Health.hp")), &sorted.query));
+    assert_spans(&in, "bob 20; eve 30");
+    assert_spans(&sorted, "bob 20; eve 30");
+    set_health(f, named(f, "eve"), 1);
+    assert_spans(&in, "bob 20");
+    assert_spans(&sorted, "eve 1; bob 20");
+    ecs_query_destroy(sorted.query);
+    ecs_query_destroy(in.query);
+}
+
+WORLD_TEST(span, up_and_depth_follow_the_edges)
+{
+    reader in =
+        reader_create(f, QUERY("Health, ?up(ChildOf, Position)", ORDER_BY("depth(ChildOf)")));
+    relate(f, named(f, "bob"), ECS_CHILD_OF, named(f, "pilot"));
+    assert_spans(&in, "eve 30; pilot 10:1; bob 20:1");
+    ASSERT_OK(ecs_set(f->world, named(f, "pilot"), f->position, &(position){5, 0}));
+    assert_spans(&in, "eve 30; pilot 10:1; bob 20:5");
+    ASSERT_OK(ecs_unrelate_all(f->world, named(f, "pilot"), ECS_CHILD_OF));
+    relate(f, named(f, "eve"), ECS_CHILD_OF, named(f, "bob"));
+    assert_spans(&in, "pilot 10; bob 20:5; eve 30:5");
+    ecs_query_destroy(in.query);
+}
+
+WORLD_TEST(span, up_follows_a_column_that_moves)
+{
+    reader in = reader_create(f, QUERY("Health, up(ChildOf, Position)"));
+    ecs_value values[] = {{f->position}, {f->label}};
+    assert_spans(&in, "pilot 10:1");
+    for (int i = 0; i < 100; i++) {
+        ASSERT_OK(ecs_spawn(f->world, &(ecs_spawn_options){NULL, values, 2}, NULL));
+        assert_spans(&in, "pilot 10:1");
+    }
+    ecs_transaction trial = ecs_begin(f->world);
+    assert_count(f, QUERY("", SET({"Position.x", "7"})), NULL, 101);
+    assert_spans(&in, "pilot 10:7");
+    ecs_rollback(f->world, trial);
+    assert_spans(&in, "pilot 10:1");
+    ecs_query_destroy(in.query);
+}
+
+static bool try_the_forbidden(void *context, ecs_span *span)
+{
+    reader *in = context;
+    cr_assert_null(ecs_span_write(span, in->f->label));
+    cr_assert_null(ecs_span_write(span, in->f->health));
+    cr_assert_null(ecs_span_up(span, in->f->position));
+    ASSERT_STATUS(ecs_delete(in->f->world, span->entities[0], NULL), ECS_ERR_BUSY);
+    ASSERT_STATUS(ecs_query_spans(in->query, NULL, describe, in), ECS_ERR_BUSY);
+    return true;
+}
+
+WORLD_TEST(span, a_visitor_writes_only_plain_values_that_are_there)
+{
+    reader in = reader_create(f, QUERY("Label"));
+    ASSERT_OK(ecs_query_spans(in.query, NULL, try_the_forbidden, &in));
+    ecs_query_destroy(in.query);
+}
+
+static bool heal(void *context, ecs_span *span)
+{
+    int32_t *health = ecs_span_write(span, ((const fixture *)context)->health);
+    for (size_t i = 0; health && i < span->count; i++)
+        health[i]++;
+    return true;
+}
+
+WORLD_TEST(span, a_run_without_memory_changes_nothing)
+{
+    reader in =
+        reader_create(f, QUERY("Health, ?up(ChildOf, Position)", ORDER_BY("depth(ChildOf)")));
+    for (int i = 0; i < 40; i++)
+        set_health(f, spawn_child(f, NULL, named(f, "ship")), i);
+    ecs_transaction write = ecs_begin(f->world);
+    uint64_t before = ecs_world_digest(f->world);
+    for (size_t allowed = 0;; allowed++) {
+        heap_fail_once(f->heap, allowed);
+        ecs_status status = ecs_query_spans(in.query, &(ecs_query_options){0}, heal, f);
+        heap_recover(f->heap);
+        if (status == ECS_OK)
+            break;
+        ASSERT_STATUS(status, ECS_ERR_NO_MEMORY);
+        cr_assert_eq(ecs_world_digest(f->world), before, "allocation %zu", allowed);
+    }
+    assert_answer(f, QUERY("", SELECT("sum(Health.hp)")), NULL, "883");
+    ecs_rollback(f->world, write);
+    cr_assert_eq(ecs_world_digest(f->world), before);
+    ecs_query_destroy(in.query);
+}

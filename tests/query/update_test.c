@@ -1,0 +1,135 @@
+/* What an update stores in each type of field, and what it refuses. */
+#include <stdio.h>
+
+#include "tests/query/ask.h"
+
+enum {
+    WHOLE_COLUMN = 300, /* more than a block */
+};
+
+static void assert_range(fixture *f, ecs_type type, const char *const values[6], size_t holders)
+{
+    char name[32];
+    char field[40];
+    char extremes[2][48];
+    snprintf(name, sizeof name, "T%s_%zu", ecs_type_name(type), holders);
+    snprintf(field, sizeof field, "%s.v", name);
+    snprintf(extremes[0], sizeof extremes[0], "min(%s)", field);
+    snprintf(extremes[1], sizeof extremes[1], "max(%s)", field);
+    ecs_id id = define(f, (ecs_definition){.name = name, FIELDS({"a", ECS_U8, 0}, {"v", type, 0})});
+    for (size_t i = 0; i < holders; i++)
+        ASSERT_OK(ecs_set(f->world, spawn(f, NULL), id, NULL));
+
+    for (size_t end = 0; end < 2; end++) {
+        assert_count(f, QUERY("", SET({field, values[end * 3]})), NULL, holders);
+        assert_refused(f, QUERY("", SET({field, values[end * 3 + 2]})), NULL, ECS_ERR_BAD_VALUE,
+                       "cannot hold");
+        assert_answer(f, QUERY("", SELECT(extremes[1 - end])), NULL, values[end * 3 + 1]);
+    }
+}
+
+WORLD_TEST(update, numbers_are_truncated_and_never_wrapped)
+{
+    /* At each end: a result that fits, what is stored for it, and one that does not fit. */
+    static const char *const ranges[][6] = {
+        [ECS_BOOL] = {"1 > 2", "false", "0", "true", "true", "1"},
+        [ECS_I8] = {"-128.9", "-128", "-129", "127.9", "127", "128"},
+        [ECS_I16] = {"-32768.9", "-32768", "-32769", "32767.9", "32767", "32768"},
+        [ECS_I32] = {"-2147483648.9", "-2147483648", "-2147483649", "2147483647.9", "2147483647",
+                     "2147483648"},
+        [ECS_I64] = {"1 - pow(2, 53)", "-9.00719925474e+15", "-pow(2, 53)", "pow(2, 53) - 1",
+                     "9.00719925474e+15", "pow(2, 53)"},
+        [ECS_U8] = {"-0.9", "0", "-1", "255.9", "255", "256"},
+        [ECS_U16] = {"-0.9", "0", "-1", "65535.9", "65535", "65536"},
+        [ECS_U32] = {"-0.9", "0", "-1", "4294967295.9", "4294967295", "4294967296"},
+        [ECS_F32] = {"-3.4028235e38", "-3.402823e+38", "-3.5e38", "0.1", "0.1", "3.5e38"},
+        [ECS_F64] = {"-1e308", "-1e+308", "-1 / 0", "1e308", "1e+308", "1 / 0"},
+    };
+    for (size_t type = 0; type < COUNT_OF(ranges); type++) {
+        assert_range(f, (ecs_type)type, ranges[type], 1);
+        assert_range(f, (ecs_type)type, ranges[type], WHOLE_COLUMN);
+    }
+}
+
+WORLD_TEST(update, a_late_misfit_is_named_and_changes_nothing)
+{
+    for (int i = 0; i < WHOLE_COLUMN; i++)
+        set_health(f, spawn(f, NULL), 1);
+    set_health(f, spawn(f, "giant"), INT32_MAX);
+    fingerprint before = fingerprint_of(f->world);
+    assert_refused(f, QUERY("", SET({"Health.hp", "Health.hp + 1"})), NULL, ECS_ERR_BAD_VALUE,
+                   "giant");
+    assert_fingerprint(f->world, before);
+}
+
+WORLD_TEST(update, strings_are_read_before_any_is_replaced)
+{
+    fixture_populate(f);
+    set_label(f, named(f, "bob"), "his");
+    set_label(f, named(f, "eve"), "hers");
+    assert_count(f, QUERY("Married($x)", SET({"Label.text", "Label($x).text"})), NULL, 2);
+    assert_answer(f, QUERY("Married", SELECT("Label.text"), ORDER_BY("$this")), NULL, "hers; his");
+
+    assert_count(f, QUERY("", SET({"OwnedBy($x).note", "name($x)"}, {"Label.text", "''"})), NULL,
+                 1);
+    assert_answer(f, QUERY("Owns($x)", SELECT("Owns($x).note", "Label($x).text")), NULL, "bob, ");
+}
+
+WORLD_TEST(update, zero_and_minus_zero_are_one_result)
+{
+    fixture_populate(f);
+    assert_count(f, QUERY("Health", SET({"Position(ship).x", "(Health.hp - 15) * 0"})), NULL, 3);
+    assert_answer(f, QUERY("Position", SELECT("Position.x == 0")), NULL, "true");
+}
+
+WORLD_TEST(update, a_bad_result_is_refused)
+{
+    static const struct {
+        ecs_assignment set;
+        const char *phrase;
+    } refusals[] = {
+        {{"Health.hp", "Position.x"}, "has no result"},
+        {{"Label.text", "Label(bob).text"}, "has no result"},
+        {{"Label.text", "context.nothing"}, "has no result"},
+        {{"Health.hp", "'many'"}, "cannot hold a string"},
+        {{"Label.text", "1"}, "cannot hold a number"},
+        {{"Health(bob).hp", "$this"}, "two different results"},
+        {{"Label(ship).text", "name()"}, "two different results"},
+    };
+    fixture_populate(f);
+    fingerprint before = fingerprint_of(f->world);
+    for (size_t i = 0; i < COUNT_OF(refusals); i++)
+        assert_refused(f, QUERY("", .set = &refusals[i].set, .set_count = 1), NULL,
+                       ECS_ERR_BAD_VALUE, refusals[i].phrase);
+    assert_fingerprint(f->world, before);
+}
+
+WORLD_TEST(update, it_sets_fields_in_no_order_but_that_of_depth)
+{
+    fixture_populate(f);
+    assert_refused(f, QUERY("", SET({"Health", "1"})), NULL, ECS_ERR_BAD_QUERY, "a field");
+    assert_refused(f, QUERY("", SET({"up(ChildOf, Position).x", "1"})), NULL, ECS_ERR_BAD_QUERY,
+                   "a field");
+    assert_refused(f, QUERY("", SET({"Health.hp", "1"}), ORDER_BY("depth(ChildOf, bob)")), NULL,
+                   ECS_ERR_BAD_QUERY, "only by depth");
+    assert_count(f, QUERY("", SET({"Health.hp", "1"}), ORDER_BY("depth(ChildOf, $this)")), NULL, 3);
+}
+
+WORLD_TEST(update, writing_what_is_there_is_not_a_write)
+{
+    for (int i = 0; i < WHOLE_COLUMN; i++)
+        set_health(f, spawn(f, NULL), i);
+    ecs_transaction write = ecs_begin(f->world);
+    assert_count(f, QUERY("", SET({"Health.hp", "Health.hp"})), NULL, WHOLE_COLUMN);
+    assert_count(f, QUERY("Health.hp >= 0", SET({"Health.hp", "Health.hp"})), NULL, WHOLE_COLUMN);
+    cr_assert_not(ecs_has_written(f->world, write));
+    ASSERT_OK(ecs_commit(f->world, write));
+}
+
+WORLD_TEST(update, it_cannot_be_deferred)
+{
+    fixture_populate(f);
+    ecs_defer_begin(f->world);
+    assert_refused(f, QUERY("", SET({"Health.hp", "1"})), NULL, ECS_ERR_BUSY, "");
+    ASSERT_OK(ecs_defer_end(f->world));
+}
