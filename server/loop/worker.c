@@ -70,7 +70,11 @@ static void on_flush_time(uv_timer_t *handle)
         worker_flush_soon(self); /* until then, more records would only fill memory */
         return;
     }
-    journal_drifting_rooms(self);
+    /* A disk that is behind would never catch up, and a later record can stand for this one. */
+    if (journal_is_congested(&self->log))
+        worker_flush_soon(self);
+    else
+        journal_drifting_rooms(self);
     journal_submit(&self->log, self->shared->writer);
 }
 

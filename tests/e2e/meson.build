@@ -14,6 +14,8 @@ e2e_harness = static_library(
 
 e2e_harness_dep = declare_dependency(link_with: e2e_harness, dependencies: json_support_dep)
 
+e2e_stall = shared_module('stall', 'harness/stall.c', override_options: ['b_sanitize=none'])
+
 e2e_tests = executable(
     'e2e_tests',
     files(
@@ -35,13 +37,17 @@ e2e_tests = executable(
         'random_test.c',
         'relation_test.c',
         'room_test.c',
+        'slow_disk_test.c',
         'system_storage_test.c',
         'system_test.c',
         'tick_test.c',
         'transaction_test.c',
         'update_test.c',
     ),
-    c_args: '-DDOCS_DIRECTORY="@0@"'.format(meson.project_source_root() / 'docs'),
+    c_args: [
+        '-DDOCS_DIRECTORY="@0@"'.format(meson.project_source_root() / 'docs'),
+        '-DSTALL_LIBRARY="@0@"'.format(e2e_stall.full_path()),
+    ],
     dependencies: [e2e_harness_dep, test_support_dep, dependency('sqlite3')],
 )
-test('e2e', e2e_tests, depends: ecsd, env: test_env, timeout: 600)
+test('e2e', e2e_tests, depends: [ecsd, e2e_stall], env: test_env, timeout: 600)
