@@ -212,6 +212,8 @@ static bool has_work_in_hand(const connection *self)
 static void release_replies(connection *self)
 {
     worker *owner = self->owner;
+    if (owner->is_storage_failing && connection_is_joining(self))
+        room_leave(self); /* it is about to be told that the join failed */
     outbox_release(&self->out, owner->log.synced,
                    owner->is_storage_failing ? &storage_failure : NULL);
     if (outbox_is_holding(&self->out))
@@ -246,13 +248,15 @@ void connection_flush(connection *self)
 {
     if (self->state < CONNECTION_CLOSED) {
         size_t unsent = outbox_size(&self->out);
+        bool was_holding = outbox_is_holding(&self->out);
         release_replies(self);
         if (outbox_is_broken(&self->out) || !outbox_send(&self->out, self->socket))
             connection_close(self);
         else
             finish_if_answered(self);
-        /* It may have stopped for this very output. */
-        if (!self->wants_input && outbox_size(&self->out) != unsent)
+        /* It may have stopped for this very output to be released, or to be sent. */
+        if (!self->wants_input &&
+            (outbox_is_holding(&self->out) != was_holding || outbox_size(&self->out) != unsent))
             worker_schedule(self->owner, &self->owner->runnable, &self->runnable);
     }
     if (self->state < CONNECTION_CLOSED) {

@@ -46,9 +46,11 @@ typedef struct connection {
 
     rpc_role role;
     struct room *room;
+    uint64_t join_gate;  /* what the reply to its join waits for */
     list_node member;    /* among its room's */
     list_node observers; /* its own */
     size_t observer_count;
+    size_t event_bytes; /* gathered for all its observers in this tick */
     bool has_lost_events;
     uint64_t last_subscription;
 
@@ -90,5 +92,11 @@ void connection_drain(connection *self);
 
 void connection_grant(connection *self, rpc_role role);
 void connection_check_deadline(connection *self);
+
+/* Whether the disk could yet turn the reply to its join into a failure. */
+static inline bool connection_is_joining(const connection *self)
+{
+    return self->join_gate > self->owner->log.synced;
+}
 
 #endif

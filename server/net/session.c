@@ -87,6 +87,8 @@ static bool advance_pending(connection *self)
     if (outcome == CONTROL_ANSWER)
         answer_now(self, self->pending, refusal);
     outbox_release(&self->out, self->owner->log.synced, NULL); /* ahead of this turn's pushes */
+    if (request->method->hosted == RPC_HOST_JOIN && self->room && outbox_is_holding(&self->out))
+        self->join_gate = room_gate(self->room);
     self->pending = NULL;
     self->errand_state = ERRAND_NONE;
     self->frames_stepped = 0;
@@ -138,7 +140,7 @@ static bool has_capacity(connection *self)
     size_t most_output =
         self->role == RPC_STRANGER ? MOST_STRANGER_OUTPUT : settings_of(self)->max_output;
     if (self->requests.used > MOST_QUEUED_BYTES || outbox_size(&self->out) > most_output ||
-        (self->room && room_is_congested(self->room)))
+        connection_is_joining(self) || (self->room && room_is_congested(self->room)))
         return false;
     if (self->room && journal_is_congested(&owner->log) && !owner->is_storage_failing) {
         list_append(&owner->waiting, &self->waiting);

@@ -128,6 +128,7 @@ static bool is_wanted(void *context, const ecs_definition *component)
 static void distribute(void *context, const ecs_change *change)
 {
     broadcast *sending = context;
+    const config *settings = sending->source->owner->shared->settings;
     buffer_truncate(&sending->event, 0);
     LIST_EACH (node, &sending->source->observers) {
         observer *self = CONTAINER_OF(node, observer, in_room);
@@ -137,12 +138,15 @@ static void distribute(void *context, const ecs_change *change)
         if (sending->event.size == 0)
             rpc_event_write(&sending->event, change);
         if (out->size == 0) {
-            out->limit = sending->source->owner->shared->settings->max_reply;
+            out->limit = settings->max_reply;
             rpc_events_begin(out, self->subscription, sending->source->now.tick);
         }
         json_item(out);
         buffer_append(out, sending->event.data, sending->event.size);
-        out->failed |= sending->event.failed;
+        /* One connection's observers may together gather no more than it could be sent. */
+        self->subscriber->event_bytes += sending->event.size;
+        out->failed |= sending->event.failed ||
+                       self->subscriber->event_bytes > settings->max_reply + settings->max_output;
     }
 }
 
@@ -188,6 +192,7 @@ void observers_notify(room *self)
         if (has_news && !next->subscriber->has_lost_events)
             deliver(self, next);
         ecs_buffer_clear(&next->notification);
+        next->subscriber->event_bytes = 0;
         next->last_asked = NULL;
         next->wants_last_asked = false;
         if (next->subscriber->has_lost_events)

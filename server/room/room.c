@@ -212,6 +212,7 @@ void room_leave(connection *member)
     list_remove(&member->member);
     atomic_fetch_sub(&member->room->member_count, 1);
     member->room = NULL;
+    member->join_gate = 0;
 }
 
 void room_write_summary(const room *self, ecs_buffer *out)

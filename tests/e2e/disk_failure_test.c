@@ -102,6 +102,18 @@ ROOM_TEST(disk_failure, a_snapshot_or_a_new_room_that_meets_it_is_told)
     mend_disk(c);
 }
 
+ROOM_TEST(disk_failure, a_join_that_meets_it_leaves_the_connection_in_no_room)
+{
+    limit_files(FULL_DISK);
+    tell(c, "spawn"); /* not awaited, so the disk is first tried for the sake of the join */
+    post(c, "join {'room':'arena'}");
+    post(c, "room.info");
+    refusal(c, "storage");
+    refusal(c, "no_room");
+    call(c, "join {'room':'arena'}");
+    mend_disk(c);
+}
+
 ROOM_TEST(disk_failure, stopping_meanwhile_fails_and_loses_no_answered_write)
 {
     break_disk(c);

@@ -178,6 +178,22 @@ E2E_TEST(limits, a_client_that_does_not_read_is_not_read_from_until_it_does)
     assert_has(last_result(slow), "{'entity':2}");
 }
 
+E2E_TEST(limits, a_client_that_does_not_read_is_served_until_it_reaches_the_limit)
+{
+    client *c = start_with_note("");
+    client *slow = join_by_unix_socket();
+    for (int i = 0; i < PAST_SOCKET_BUFFERS; i++)
+        post(slow, "get {'entity':1}");
+    for (int i = 0; i < 10; i++) {
+        post(slow, "spawn");
+        post(slow, "room.snapshots"); /* waits for the reply before it to be released */
+    }
+    flush(slow);
+    for (patience waiting = {0}; count_of(c, "") < 11;)
+        keep_waiting(&waiting, "the writes behind unread replies");
+    last_result(slow);
+}
+
 E2E_TEST(limits, queued_requests_cannot_pile_up_output_without_end)
 {
     static const char *const requests[] = {
@@ -219,6 +235,22 @@ E2E_TEST(limits, an_observer_is_disconnected_rather_than_sent_part_of_a_tick)
     client *observer = connect_room("arena");
     call(observer, "observe");
     call(c, "spawn {'count':100}");
+    assert_names_limit(notification(observer, "warning"), "--max-reply");
+    assert_closed(observer);
+}
+
+E2E_TEST(limits, the_observers_of_one_connection_share_its_limit_on_a_tick)
+{
+    client *c = start_in_arena("--max-reply 1KB --max-output 1KB");
+    client *observer = connect_room("arena");
+    for (int i = 0; i < 10; i++)
+        call(observer, "observe");
+    for (int tick = 0; tick < 10; tick++) {
+        call(c, "spawn");
+        for (int i = 0; i < 10; i++)
+            notification(observer, "events");
+    }
+    call(c, "spawn {'count':20}");
     assert_names_limit(notification(observer, "warning"), "--max-reply");
     assert_closed(observer);
 }
