@@ -105,6 +105,7 @@ static bool recall_slots(const ecs_world *world, const log_entry *saved, u32_arr
     slots->count = 0;
     if (!ARRAY_RESERVE(world->allocator, slots, rows->capacity))
         return false;
+    ECS_ASSERT(slots->items); /* a table keeps its capacity until the commit */
     memcpy(slots->items, table_slots(rows), rows->count * sizeof *slots->items);
     const log_entry_array *entries = &world->log.entries;
     for (const log_entry *later = entries->items + entries->count - 1; later > saved; later--) {

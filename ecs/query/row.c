@@ -181,10 +181,12 @@ static void visit_edge(const row_builder *row, const definition *relation, uint3
 static void visit_match(row_builder *row, size_t first, size_t end)
 {
     const ecs_row_visitor *visitor = row->visitor;
+    if (!visitor->enter_match)
+        return;
     size_t start = part_count(row);
     uint32_t target = part_at(row, first)->slot;
     bool is_match = false;
-    for (size_t i = first; visitor->enter_match && i < end; i++) {
+    for (size_t i = first; i < end; i++) {
         const goal *nested = part_at(row, i)->nested;
         if (nested) {
             is_match = true;

@@ -75,6 +75,7 @@ static expression *choose(compiler *with, const kernel_entry *entry, text_place 
                           expression *arguments[3])
 {
     expression **options = &arguments[entry->arity - 2];
+    ECS_ASSERT(arguments[0] && options[0] && options[1]);
     if (entry->arity == 3 && arguments[0]->type != ECS_SCALAR_BOOL &&
         arguments[0]->type != ECS_SCALAR_MISSING) {
         run_refuse(with->run, arguments[0]->at, "if() starts with a comparison, and this is %s",
