@@ -7,7 +7,7 @@
 #include "tests/support/rng.h"
 
 enum {
-    SEEDS = 12,
+    SEEDS = 24,
     TRANSACTIONS = 60,
     MOST_ENTITIES = 250,
     BURST = 45,
@@ -231,6 +231,15 @@ static void start(simulation *sim, uint64_t seed)
     ASSERT_OK(ecs_hooks_set(f->world, f->health, sim->is_hooked ? &hooks : NULL));
 }
 
+static void finish(simulation *sim)
+{
+    feed_replica(sim);
+    for (size_t i = 0; i < KEPT_QUERIES; i++)
+        ecs_query_destroy(sim->kept[i]);
+    ecs_world_destroy(sim->replica);
+    fixture_destroy(sim->f);
+}
+
 Test(column_changes, seeded_transactions_keep_every_promise)
 {
     static simulation sim;
@@ -244,10 +253,32 @@ Test(column_changes, seeded_transactions_keep_every_promise)
             if (below(&sim, 10) == 0)
                 feed_replica(&sim);
         }
-        feed_replica(&sim);
-        for (size_t i = 0; i < KEPT_QUERIES; i++)
-            ecs_query_destroy(sim.kept[i]);
-        ecs_world_destroy(sim.replica);
-        fixture_destroy(sim.f);
+        finish(&sim);
     }
+}
+
+Test(column_changes, a_postponed_value_may_outlive_its_definition)
+{
+    static simulation sim;
+    start(&sim, 0);
+    fixture *f = sim.f;
+    fixture_populate(f);
+    ecs_world_destroy(sim.replica);
+    sim.replica = reloaded(f->world, NULL);
+
+    ecs_transaction write = ecs_begin(f->world);
+    assert_count(f, QUERY("", SET({"Likes(eve).amount", "1"}, {"Position(ship).x", "9"})), NULL, 1);
+    ASSERT_OK(ecs_changes_postpone(f->world));
+    ASSERT_OK(ecs_commit(f->world, write));
+
+    write = ecs_begin(f->world);
+    ASSERT_OK(ecs_undefine(f->world, f->likes, NULL));
+    ASSERT_OK(ecs_undefine(f->world, f->position, NULL));
+    ecs_id rides = define(f, (ecs_definition){ECS_RELATION, "Rides", FIELDS({"v", ECS_I8})});
+    ecs_id wings = define(f, (ecs_definition){ECS_COMPONENT, "Wings", FIELDS({"v", ECS_I8})});
+    relate(f, named(f, "ship"), rides, named(f, "bob"));
+    ASSERT_OK(ecs_set(f->world, named(f, "bob"), wings, NULL));
+    feed_replica(&sim);
+    ASSERT_OK(ecs_commit(f->world, write));
+    finish(&sim);
 }

@@ -1,6 +1,4 @@
 /* Failing each allocation of each kind of run in turn. */
-#include <string.h>
-
 #include "tests/query/ask.h"
 
 static void populate(fixture *f)
@@ -70,4 +68,61 @@ Test(query_memory, updates)
     fail_each_allocation(QUERY("ChildOf($x), Health($x).hp >= 0",
                                SET({"Health.hp", "Health($x).hp + 2"}),
                                ORDER_BY("depth(ChildOf)")));
+}
+
+static void count_change(void *context, const ecs_change *change)
+{
+    (void)change;
+    ++*(size_t *)context;
+}
+
+/* Gives whether it got to the end. Whatever fails is left for the caller to roll back. */
+static bool publish(ecs_world *world, bool postpones, size_t *heard, ecs_buffer *saved)
+{
+    ecs_status status = ecs_changes_visit(world, count_change, heard);
+    if (status == ECS_OK)
+        status = postpones ? ecs_changes_postpone(world) : ecs_changes_save(world, saved);
+    cr_assert(status == ECS_OK || status == ECS_ERR_NO_MEMORY);
+    return status == ECS_OK;
+}
+
+static void fail_each_allocation_in_publishing(bool postpones)
+{
+    bool was_refused = true;
+    for (size_t allowed = 0; was_refused; allowed++) {
+        fixture *f = fixture_create();
+        populate(f);
+        ecs_world *replica = reloaded(f->world, NULL);
+        ecs_transaction write = ecs_begin(f->world);
+        assert_count(f, QUERY("", SET({"Health.hp", "Health.hp + 1"})), NULL, 43);
+        if (!postpones)
+            ASSERT_OK(ecs_set(f->world, named(f, "bob"), f->frozen, NULL));
+
+        size_t heard = 0;
+        ecs_buffer saved = {0};
+        heap_fail_once(f->heap, allowed);
+        bool is_published = publish(f->world, postpones, &heard, &saved);
+        was_refused = heap_recover(f->heap);
+        if (is_published) {
+            cr_assert_eq(heard, postpones ? 43 : 44);
+            ASSERT_OK(ecs_commit(f->world, write));
+        } else {
+            ecs_rollback(f->world, write);
+            ecs_buffer_clear(&saved);
+        }
+        if (saved.size == 0)
+            ASSERT_OK(ecs_changes_save(f->world, &saved));
+        if (saved.size > 0)
+            ASSERT_OK(ecs_changes_apply(replica, saved.data, saved.size));
+        cr_assert_eq(ecs_world_digest(replica), ecs_world_digest(f->world));
+        ecs_buffer_clear(&saved);
+        ecs_world_destroy(replica);
+        fixture_destroy(f);
+    }
+}
+
+Test(query_memory, visiting_saving_and_postponing_whole_columns)
+{
+    fail_each_allocation_in_publishing(false);
+    fail_each_allocation_in_publishing(true);
 }

@@ -32,6 +32,13 @@ static path extend(const path *prefix, const char *name, int entity)
     return longer;
 }
 
+/* A set is too large to zero for every row. */
+static void empty(path_set *paths)
+{
+    paths->text[0] = '\0';
+    paths->length = 0;
+}
+
 static bool contains(const path_set *paths, const path *wanted)
 {
     char word[LONGEST_PATH + 2];
@@ -183,7 +190,7 @@ static void leave_match(void *context)
 void check_row(const scene *stage, const question *asked, const wording *worded, ecs_entity entity)
 {
     path_set expected;
-    expected.length = expected.text[0] = 0;
+    empty(&expected);
     binding given = {stage, THIS_BIT, {scene_number_of(stage, entity)}};
     expect(&(row_place){&expected}, asked->terms, &given);
 
@@ -191,7 +198,8 @@ void check_row(const scene *stage, const question *asked, const wording *worded,
     in.stage = stage;
     in.worded = worded;
     in.expected = &expected;
-    in.heard.length = in.heard.text[0] = in.levels[0].prefix.text[0] = 0;
+    empty(&in.heard);
+    in.levels[0].prefix = (path){""};
     in.levels[0].entity = entity;
     in.depth = 0;
     ecs_query_row(

@@ -59,7 +59,7 @@ node *question_group(question *asked, node *const *children, int count)
 unsigned variables_in(node *const *expressions, int count)
 {
     unsigned variables = 0;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count && i < MOST_EXPRESSIONS; i++)
         variables |= expressions[i]->mentioned;
     return variables;
 }
@@ -231,7 +231,7 @@ static bool has_clear_scopes(const node *term, unsigned anchored)
 static int count_uses(const node *subject, int variable)
 {
     int uses =
-        (bit_of(subject->source) >> variable & 1) + (bit_of(subject->target) >> variable & 1);
+        (bit_of(subject->source) == 1U << variable) + (bit_of(subject->target) == 1U << variable);
     for (int i = 0; i < subject->count; i++)
         uses += count_uses(subject->children[i], variable);
     return uses;
