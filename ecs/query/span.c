@@ -52,10 +52,14 @@ void span_cache_destroy(ecs_query *query)
 static void add_range(query_run *run, row_range next)
 {
     span_cache *cache = run->query->spans;
-    row_range *last = cache->ranges.count ? &cache->ranges.items[cache->ranges.count - 1] : NULL;
-    if (last && last->rows == next.rows && last->first + last->count == next.first)
-        last->count += next.count;
-    else if (!ARRAY_PUSH(run->world->allocator, &cache->ranges, next))
+    if (cache->ranges.count > 0) {
+        row_range *last = &cache->ranges.items[cache->ranges.count - 1];
+        if (last->rows == next.rows && last->first + last->count == next.first) {
+            last->count += next.count;
+            return;
+        }
+    }
+    if (!ARRAY_PUSH(run->world->allocator, &cache->ranges, next))
         run_fail(run, ECS_ERR_NO_MEMORY);
 }
 

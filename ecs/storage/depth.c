@@ -32,9 +32,10 @@ ecs_status depths_refresh(const entity_index *index, graph *edges, edge_side sid
     u32_array settled = {0};
     cache->by_roster.count = 0;
     if (!ARRAY_RESERVE(index->allocator, &cache->by_roster, sources->count) ||
-        !ARRAY_RESERVE(index->allocator, &settled, sources->count + targets->count))
+        !ARRAY_RESERVE(index->allocator, &settled, sources->count + targets->count + 1))
         return ECS_ERR_NO_MEMORY;
 
+    ECS_ASSERT(settled.items);
     size_t expected = 0;
     for (size_t i = 0; i < sources->count; i++) {
         uint32_t degree = graph_degree(index, edges, sources->items[i], side);

@@ -93,6 +93,7 @@ void graph_insert(const entity_index *index, graph *edges, edge link)
 {
     edge_list *out = graph_list(index, edges, link.source, SIDE_OUT);
     edge_list *in = graph_list(index, edges, link.target, graph_opposite(edges, SIDE_OUT));
+    ECS_ASSERT(out && in);
     insert_half(index, edges, out, link.source_position,
                 (half_edge){link.target, link.target_position});
     if (in != out)
@@ -106,6 +107,7 @@ bool graph_remove(const entity_index *index, graph *edges, edge link)
 {
     edge_list *out = graph_list(index, edges, link.source, SIDE_OUT);
     edge_list *in = graph_list(index, edges, link.target, graph_opposite(edges, SIDE_OUT));
+    ECS_ASSERT(out && in);
     bool is_slack = in != out && remove_half(index, edges, in, link.target_position);
     is_slack |= remove_half(index, edges, out, link.source_position);
     edges->edge_count--;

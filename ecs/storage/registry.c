@@ -131,6 +131,7 @@ void registry_set_deleted(registry *known, definition *declared, bool is_deleted
 
 void registry_free(registry *known, definition *declared)
 {
+    ECS_ASSERT(declared && declared->declared == declared);
     for (definition *name = declared; name; name = name->inverse) {
         registry_set_hooks(known, name, (ecs_hooks){0});
         known->by_id.items[name->view.id] = NULL;

@@ -61,22 +61,29 @@ static int compare_names(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-bool directory_write_list(directory *rooms, ecs_buffer *out)
+static bool write_sorted(const hash_map *by_name, ecs_buffer *out)
 {
-    ARRAY(char *) names = {0};
-    uv_mutex_lock(&rooms->lock);
-    bool has_room = ARRAY_RESERVE(NULL, &names, rooms->by_name.count + 1);
+    char **names = calloc(by_name->count + 1, sizeof *names);
+    if (!names)
+        return false;
+    size_t count = 0;
     size_t cursor = 0;
-    for (const map_entry *entry; has_room && (entry = map_next(&rooms->by_name, &cursor));)
-        ARRAY_APPEND(&names, entry->pointer);
-    if (has_room)
-        qsort(names.items, names.count, sizeof *names.items, compare_names);
-    for (size_t i = 0; i < names.count; i++) {
+    for (const map_entry *entry; (entry = map_next(by_name, &cursor));)
+        names[count++] = entry->pointer;
+    qsort(names, count, sizeof *names, compare_names);
+    for (size_t i = 0; i < count; i++) {
         json_open_item(out, '{');
-        room_write_summary(CONTAINER_OF(names.items[i], room, name), out);
+        room_write_summary(CONTAINER_OF(names[i], room, name), out);
         json_close(out, '}');
     }
+    free(names);
+    return true;
+}
+
+bool directory_write_list(directory *rooms, ecs_buffer *out)
+{
+    uv_mutex_lock(&rooms->lock);
+    bool succeeded = write_sorted(&rooms->by_name, out);
     uv_mutex_unlock(&rooms->lock);
-    ARRAY_CLEAR(NULL, &names);
-    return has_room;
+    return succeeded;
 }

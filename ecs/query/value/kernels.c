@@ -23,7 +23,7 @@
     X("*", multiply, 2, NUMBER, a[i] * b[i])                                                       \
     X("/", divide, 2, NUMBER, a[i] / b[i])                                                         \
     X("==", equal, 2, TRUTH, a[i] == b[i] ? 1.0 : 0.0)                                             \
-    X("!=", unequal, 2, TRUTH, (a[i] < b[i]) | (a[i] > b[i]) ? 1.0 : 0.0)                          \
+    X("!=", unequal, 2, TRUTH, ((a[i] < b[i]) | (a[i] > b[i])) ? 1.0 : 0.0)                        \
     X("<", less, 2, TRUTH, a[i] < b[i] ? 1.0 : 0.0)                                                \
     X("<=", at_most, 2, TRUTH, a[i] <= b[i] ? 1.0 : 0.0)                                           \
     X(">", greater, 2, TRUTH, a[i] > b[i] ? 1.0 : 0.0)                                             \
@@ -67,12 +67,12 @@
 /* Unlike fmin() and fmax(), these keep a missing value missing. */
 ALWAYS_INLINE double smaller(double a, double b)
 {
-    return (a < b) | isnan(a) ? a : b;
+    return ((a < b) | isnan(a)) ? a : b;
 }
 
 ALWAYS_INLINE double larger(double a, double b)
 {
-    return (a > b) | isnan(a) ? a : b;
+    return ((a > b) | isnan(a)) ? a : b;
 }
 
 #define DEFINE_KERNEL(name, function, arity, result, formula)                                      \
@@ -119,14 +119,15 @@ const kernel_entry *kernel_find(const char *name)
     X(ECS_F64, double, -INFINITY, INFINITY)
 
 /* Expands a loop once for each small stride, as a stride must be constant to be vectorised. */
-#define BY_LANES(lanes, LOOP, type)                                                                \
-    if ((lanes) == 1) {                                                                            \
+#define BY_LANES(LOOP, type)                                                                       \
+    lanes = stride / sizeof(type);                                                                 \
+    if (lanes == 1) {                                                                              \
         LOOP(type, 1)                                                                              \
-    } else if ((lanes) == 2) {                                                                     \
+    } else if (lanes == 2) {                                                                       \
         LOOP(type, 2)                                                                              \
-    } else if ((lanes) == 3) {                                                                     \
+    } else if (lanes == 3) {                                                                       \
         LOOP(type, 3)                                                                              \
-    } else if ((lanes) == 4) {                                                                     \
+    } else if (lanes == 4) {                                                                       \
         LOOP(type, 4)                                                                              \
     } else {                                                                                       \
         LOOP(type, lanes)                                                                          \
@@ -138,12 +139,13 @@ const kernel_entry *kernel_find(const char *name)
 
 #define LOAD_CASE(field_type, type, low, high)                                                     \
     case field_type:                                                                               \
-        BY_LANES(stride / sizeof(type), LOAD_LOOP, type)                                           \
+        BY_LANES(LOAD_LOOP, type)                                                                  \
         break;
 
 WIDE static void load(double *restrict out, const char *restrict cells, size_t stride,
                       ecs_type type, size_t count)
 {
+    size_t lanes;
     switch (type) {
         NUMBER_TYPES(LOAD_CASE)
     default:
@@ -167,12 +169,13 @@ ALWAYS_INLINE bool all_within(const double *numbers, size_t count, double low, d
     case field_type:                                                                               \
         if (!all_within(numbers, count, low, high))                                                \
             return false;                                                                          \
-        BY_LANES(stride / sizeof(type), STORE_LOOP, type)                                          \
+        BY_LANES(STORE_LOOP, type)                                                                 \
         return true;
 
 WIDE static bool store(char *restrict cells, size_t stride, ecs_type type,
                        const double *restrict numbers, size_t count)
 {
+    size_t lanes;
     switch (type) {
         NUMBER_TYPES(STORE_CASE)
     default:
