@@ -51,6 +51,7 @@ ecs_static = static_library(
         'query/plan/filter.c',
         'query/plan/generate.c',
         'query/plan/plan.c',
+        'query/plan/scope.c',
         'query/row.c',
         'query/run.c',
         'query/select.c',

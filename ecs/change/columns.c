@@ -49,7 +49,7 @@ static bool save_whole(ecs_world *world, const table_column *values)
     return false;
 }
 
-static bool save_rows(ecs_world *world, const table_column *values, uint32_t first, uint32_t count)
+bool column_save_rows(ecs_world *world, const table_column *values, uint32_t first, uint32_t count)
 {
     const value_layout *layout = &values->component->layout;
     if (!log_reserve(world->allocator, &world->log, count, count * size_align(layout->size, 8)))
@@ -77,7 +77,7 @@ bool column_writer_touch(ecs_world *world, column_writer *writer, const table_co
     if (touched->number != SAVED_WHOLE) {
         touched->number += count;
         if (touched->number < size_max(FEWEST_ROWS_SAVED_WHOLE, values->owner->count / 8))
-            return save_rows(world, values, row, count);
+            return column_save_rows(world, values, row, count);
         if (!save_whole(world, values))
             return false;
         touched->number = SAVED_WHOLE;

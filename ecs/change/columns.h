@@ -15,6 +15,10 @@ typedef struct {
     const table_column *last_saved_whole;
 } column_writer;
 
+/* Saves these rows one by one. */
+ECS_NODISCARD bool column_save_rows(ecs_world *world, const table_column *values, uint32_t first,
+                                    uint32_t count);
+
 /* Saves what is needed for these rows to be overwritten in place. */
 ECS_NODISCARD bool column_writer_touch(ecs_world *world, column_writer *writer,
                                        const table_column *values, uint32_t row, uint32_t count);

@@ -28,7 +28,7 @@ typedef struct {
     ecs_query *query;
     const row_range *range;
     size_t position; /* of its first entity, among all */
-    bool is_tracked;
+    size_t depth;    /* of the run's own transaction */
     bool has_failed;
     column_writer writer;
 } span_cursor;
@@ -100,6 +100,17 @@ static bool add_inherited(query_run *run, const goal *up)
     return true;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): see run.h
+static void add_all_inherited(query_run *run, const goal *term)
+{
+    if (term->kind == GOAL_UP && !add_inherited(run, term))
+        run_fail(run, ECS_ERR_NO_MEMORY);
+    bool is_shown =
+        term->kind == GOAL_ALL || term->kind == GOAL_OPTIONAL || term->kind == GOAL_EITHER;
+    for (const goal *child = term->children; is_shown && child; child = child->next)
+        add_all_inherited(run, child);
+}
+
 static ecs_status find_spans(ecs_query *query, const ecs_query_options *options)
 {
     query_run run;
@@ -114,12 +125,8 @@ static ecs_status find_spans(ecs_query *query, const ecs_query_options *options)
         order_deliver(&run, variable_bit(THIS_VARIABLE), add_block, NULL);
     }
     run.is_satisfied = false;
-    for (const goal *term = run_is_sound(&run) ? run.root->children : NULL; term;
-         term = term->next) {
-        const goal *up = term->kind == GOAL_OPTIONAL ? term->children : term;
-        if (up->kind == GOAL_UP && !add_inherited(&run, up))
-            run_fail(&run, ECS_ERR_NO_MEMORY);
-    }
+    if (run_is_sound(&run))
+        add_all_inherited(&run, run.root);
     query->spans->shape = query->world->log.shape;
     query->spans->is_valid = run_is_sound(&run) && !options && !run.root->reads_values &&
                              (is_by_depth || !query->syntax.order_by);
@@ -129,11 +136,8 @@ static ecs_status find_spans(ecs_query *query, const ecs_query_options *options)
 static ecs_status visit_spans(ecs_query *query, ecs_span_visitor visit, void *context)
 {
     ecs_world *world = query->world;
-    /* With no transaction around this one and no hook, nobody could tell what was replaced. */
-    span_cursor cursor = {.query = query,
-                          .is_tracked =
-                              world->open_transactions > 0 || world->definitions.hooked > 0};
     ecs_transaction write = ecs_begin(world);
+    span_cursor cursor = {.query = query, .depth = world->open_transactions};
     world->readers++;
     query->is_visiting_spans = true;
     const span_cache *cache = query->spans;
@@ -176,6 +180,19 @@ const void *ecs_span_read(const ecs_span *span, ecs_id component)
     return values ? table_cell(values, range->first) : NULL;
 }
 
+static bool track_write(span_cursor *cursor, const table_column *values)
+{
+    /* With no transaction but the run's own and no hook, nobody could tell what was replaced. */
+    ecs_world *world = cursor->query->world;
+    if (world->open_transactions == 1 && world->definitions.hooked == 0)
+        return true;
+    /* A visitor's own transaction can be rolled back alone, and take with it what it saved. */
+    if (world->open_transactions > cursor->depth)
+        return column_save_rows(world, values, cursor->range->first, cursor->range->count);
+    return column_writer_touch(world, &cursor->writer, values, cursor->range->first,
+                               cursor->range->count);
+}
+
 void *ecs_span_write(ecs_span *span, ecs_id component)
 {
     span_cursor *cursor = CONTAINER_OF(span, span_cursor, view);
@@ -183,9 +200,7 @@ void *ecs_span_write(ecs_span *span, ecs_id component)
     const table_column *values = table_find_column(range->rows, component);
     if (!values || values->component->layout.has_text)
         return NULL;
-    cursor->has_failed |=
-        cursor->is_tracked && !column_writer_touch(cursor->query->world, &cursor->writer, values,
-                                                   range->first, range->count);
+    cursor->has_failed |= !track_write(cursor, values);
     return cursor->has_failed ? NULL : table_cell(values, range->first);
 }
 

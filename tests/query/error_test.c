@@ -59,7 +59,7 @@ WORLD_TEST(query_error, it_names_the_text_that_it_is_in)
     cr_assert_eq(ecs_last_error(f->world)->offset, 3);
     assert_refused(f, QUERY("", ORDER_BY("1 down")), NULL, ECS_ERR_BAD_QUERY, "order_by[0]: ");
     assert_refused(f, QUERY("", SET({"Health.hp", "Helth.hp"})), NULL, ECS_ERR_BAD_QUERY,
-                   "set[0]: ");
+                   "set[\"Health.hp\"]: ");
     assert_refused(f, QUERY("", SELECT("count()"), ORDER_BY("Helth.hp")), NULL, ECS_ERR_BAD_QUERY,
                    "order_by[0]: ");
 }

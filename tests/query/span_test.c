@@ -138,6 +138,39 @@ static bool heal(void *context, ecs_span *span)
     return true;
 }
 
+WORLD_TEST(span, up_is_found_within_groups)
+{
+    reader in = reader_create(f, QUERY("Health, (ChildOf, Frozen || up(ChildOf, Position))"));
+    assert_spans(&in, "pilot 10:1");
+    ecs_query_destroy(in.query);
+}
+
+static bool heal_on_the_second_try(void *context, ecs_span *span)
+{
+    const fixture *f = context;
+    ecs_transaction trial = ecs_begin(f->world);
+    heal(context, span);
+    ecs_rollback(f->world, trial);
+    return heal(context, span);
+}
+
+WORLD_TEST(span, a_visitor_can_roll_its_own_writes_back)
+{
+    reader in = reader_create(f, QUERY("Health"));
+    ecs_entity last = 0;
+    for (int i = 0; i < 40; i++)
+        set_health(f, last = spawn(f, NULL), 5);
+    ASSERT_OK(ecs_query_spans(in.query, NULL, heal_on_the_second_try, f));
+    cr_assert_eq(health_of(f, last), 6);
+
+    ecs_transaction outer = ecs_begin(f->world);
+    ASSERT_OK(ecs_query_spans(in.query, NULL, heal_on_the_second_try, f));
+    cr_assert_eq(health_of(f, last), 7);
+    ecs_rollback(f->world, outer);
+    cr_assert_eq(health_of(f, last), 6);
+    ecs_query_destroy(in.query);
+}
+
 WORLD_TEST(span, a_run_without_memory_changes_nothing)
 {
     reader in =

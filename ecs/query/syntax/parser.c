@@ -4,6 +4,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+enum {
+    LONGEST_PART = 64,
+};
+
 void syntax_set_error(ecs_world *world, text_place at, const char *format, ...)
 {
     char message[sizeof world->error.message];
@@ -144,23 +148,30 @@ static void number_variables(parser *in)
         in->syntax->variables[parser_variable(in, name, parser_place(in))].uses = 0;
 }
 
+/* Says in messages which of the query's texts is meant. */
+PRINTF_LIKE(2) static const char *name_part(parser *in, const char *format, ...)
+{
+    char *part = parser_alloc(in, LONGEST_PART);
+    va_list arguments;
+    va_start(arguments, format);
+    if (part)
+        vsnprintf(part, LONGEST_PART, format, arguments);
+    va_end(arguments);
+    return part;
+}
+
 /* Parses one text as an expression and adds it to a list. Gives the list's new end. */
 static syntax_expression **add_expression(parser *in, syntax_expression **end, const char *text,
-                                          const char *list, size_t index)
+                                          const char *part, bool has_direction)
 {
-    enum {
-        LONGEST_PART = 32
-    };
-    char *part = parser_alloc(in, LONGEST_PART);
     if (!part)
         return end;
-    snprintf(part, LONGEST_PART, "%s[%zu]", list, index);
     parser_scan(in, text, part);
     *end = parse_expression(in);
     if (!*end)
         return end;
 
-    if (strcmp(list, "order_by") == 0) {
+    if (has_direction) {
         (*end)->is_descending = token_is(in->next, TOKEN_WORD, "desc");
         in->next += (*end)->is_descending || token_is(in->next, TOKEN_WORD, "asc");
     }
@@ -175,11 +186,12 @@ static void parse_assignments(parser *in, const ecs_query_text *text)
     syntax_expression **values = &in->syntax->set_values;
     for (size_t i = 0; in->status == ECS_OK && i < text->set_count; i++) {
         syntax_expression **field = fields;
-        fields = add_expression(in, fields, text->set[i].field, "set", i);
+        fields = add_expression(in, fields, text->set[i].field, "a key of set", false);
         if (*field && (in->status != ECS_OK || (*field)->kind != SYNTAX_FIELD ||
                        (*field)->pattern->inherited.text))
             parser_expected_at(in, 0, "a field, such as Position.x,");
-        values = add_expression(in, values, text->set[i].expression, "set", i);
+        values = add_expression(in, values, text->set[i].expression,
+                                name_part(in, "set[\"%.48s\"]", text->set[i].field), false);
     }
 }
 
@@ -196,10 +208,10 @@ ecs_status syntax_parse(ecs_world *world, arena *memory, const ecs_query_text *t
 
     syntax_expression **end = &syntax->select;
     for (size_t i = 0; in.status == ECS_OK && i < text->select_count; i++)
-        end = add_expression(&in, end, text->select[i], "select", i);
+        end = add_expression(&in, end, text->select[i], name_part(&in, "select[%zu]", i), false);
     end = &syntax->order_by;
     for (size_t i = 0; in.status == ECS_OK && i < text->order_by_count; i++)
-        end = add_expression(&in, end, text->order_by[i], "order_by", i);
+        end = add_expression(&in, end, text->order_by[i], name_part(&in, "order_by[%zu]", i), true);
     parse_assignments(&in, text);
 
     ARRAY_CLEAR(world->allocator, &in.tokens);
