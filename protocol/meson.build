@@ -7,6 +7,7 @@ protocol_static = static_library(
         'budget.c',
         'call.c',
         'dispatch.c',
+        'edge_hints.c',
         'endpoint.c',
         'error.c',
         'event.c',

@@ -1,10 +1,7 @@
 /* relate and unrelate. */
+#include "protocol/edge_hints.h"
 #include "protocol/methods/methods.h"
 #include "protocol/value.h"
-
-enum {
-    PREFETCHED_EDGES = 32,
-};
 
 /* An edge as a request gives it. `target` and `data` may be NULL. */
 typedef struct {
@@ -85,19 +82,13 @@ static bool unrelate_one(rpc_call *call, const ecs_definition *relation, edge_ar
     return count_write(call, write, changed) && succeeded;
 }
 
-/* Hints at the next few edges, as far as they are given by handle. */
-static void prefetch_from(const rpc_call *call, const ecs_definition *relation, const cJSON *edge)
+static void hint_from(const rpc_call *call, const ecs_definition *relation, const cJSON *edge)
 {
-    ecs_entity ends[PREFETCHED_EDGES * 2];
-    size_t count = 0;
-    for (; edge && count < COUNT_OF(ends); edge = edge->next) {
-        const cJSON *end = edge->child;
-        for (size_t side = 0; side < 2; side++, end = end ? end->next : NULL)
-            ends[count++] = end && json_is_integer(end, 0, JSON_EXACT_INTEGER)
-                                ? (ecs_entity)end->valuedouble
-                                : 0;
-    }
-    ecs_edges_prefetch(call->world, relation->id, ends, count);
+    edge_hints hints;
+    edge_hints_begin(&hints, call->world);
+    for (size_t i = 0; edge && i < EDGE_HINTS; i++, edge = edge->next)
+        edge_hints_add(&hints, relation->name, edge->child, edge->child ? edge->child->next : NULL);
+    edge_hints_send(&hints);
 }
 
 static bool act_on_listed(rpc_call *call, edge_action act, const ecs_definition *relation,
@@ -108,8 +99,8 @@ static bool act_on_listed(rpc_call *call, edge_action act, const ecs_definition 
         return false;
     size_t index = 0;
     for (const cJSON *edge = edges->child; edge; edge = edge->next, index++) {
-        if (index % PREFETCHED_EDGES == 0)
-            prefetch_from(call, relation, edge);
+        if (index % EDGE_HINTS == 0)
+            hint_from(call, relation, edge);
         size_t length = edge->type == cJSON_Array ? json_length(edge) : 0;
         if (length < 2 || length > 3)
             return rpc_fail(&call->error, RPC_INVALID_PARAMS,

@@ -1,5 +1,6 @@
 #include "server/room/tick.h"
 
+#include "protocol/edge_hints.h"
 #include "server/log.h"
 #include "server/net/session.h"
 #include "server/room/observer.h"
@@ -80,12 +81,26 @@ void room_journal_drift(room *self)
         worker_flush_soon(self->owner);
 }
 
+/* Hints at the edges of the next few messages, and gives the one after them. */
+static const queued_message *hint_from(const room *self, const queued_message *queued)
+{
+    edge_hints hints;
+    edge_hints_begin(&hints, self->world);
+    for (size_t i = 0; queued && i < EDGE_HINTS; i++, queued = queued->next)
+        edge_hints_add_message(&hints, queued->message);
+    edge_hints_send(&hints);
+    return queued;
+}
+
 /* Runs the queue, and says whether anybody awaits an answer. */
 static bool run_queue(room *self)
 {
     const rpc_error *refusal = room_refuses_writes(self) ? &storage_failure : NULL;
     bool is_awaited = false;
+    const queued_message *unhinted = self->queue;
     for (const queued_message *queued = self->queue; queued; queued = queued->next) {
+        if (queued == unhinted)
+            unhinted = hint_from(self, queued);
         session_answer(queued->sender, queued->message, refusal);
         is_awaited |= queued->message->is_awaited;
     }
