@@ -59,6 +59,15 @@ static bool read_options(rpc_call *call, const cJSON *description, ecs_spawn_opt
                                &options->components, &options->component_count);
 }
 
+/* The fewest bytes that so many different handles take, with their commas. */
+static uint64_t least_list_size(uint64_t count)
+{
+    uint64_t size = count;
+    for (uint64_t first = 1; first <= count; first *= 10)
+        size += count - first + 1; /* these have another digit */
+    return size;
+}
+
 static bool spawn_alike(rpc_call *call, uint64_t count)
 {
     if (count > 1 && rpc_arg(call, "name"))
@@ -68,6 +77,9 @@ static bool spawn_alike(rpc_call *call, uint64_t count)
     if (!rpc_ok(call, ecs_require_room_for(call->world, count)) ||
         !read_options(call, call->params, &options))
         return false;
+    /* A reply that cannot fit is found out here, rather than after millions of spawns. */
+    if (count > 0)
+        buffer_reserve(call->out, least_list_size(count));
     for (uint64_t i = 0; i < count && !call->out->failed; i++) {
         ecs_entity entity;
         if (!rpc_ok(call, ecs_spawn(call->world, &options, &entity)) ||
