@@ -12,6 +12,10 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+enum {
+    CACHE_LINE = 64,
+};
+
 /* Catches our own bugs, in every build. No input may reach a failing one. */
 #define ECS_ASSERT(condition)                                                                      \
     (__builtin_expect(!!(condition), 1) ? (void)0                                                  \

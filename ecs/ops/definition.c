@@ -18,15 +18,6 @@ static ecs_status check_identifier(ecs_world *world, const char *name)
                       name ? name : "", ECS_MAX_NAME);
 }
 
-static const ecs_field *find_field(const ecs_field *fields, size_t count, const char *name)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(fields[i].name, name) == 0)
-            return &fields[i];
-    }
-    return NULL;
-}
-
 static ecs_status check_fields(ecs_world *world, const ecs_definition *wanted)
 {
     if (wanted->field_count > ECS_MAX_FIELDS)
@@ -39,7 +30,7 @@ static ecs_status check_fields(ecs_world *world, const ecs_definition *wanted)
             return status;
         if (!ecs_type_name(field->type))
             return world_fail(world, ECS_ERR_INVALID, "field %s has no valid type", field->name);
-        if (find_field(wanted->fields, i, field->name))
+        if (fields_find(wanted->fields, i, field->name))
             return world_fail(world, ECS_ERR_INVALID, "field %s is given twice", field->name);
     }
     return ECS_OK;
@@ -157,7 +148,7 @@ static ecs_status extend(ecs_world *world, definition *declared, const ecs_defin
     size_t old_count = layout->fields.count;
     bool has_room = log_reserve(world->allocator, &world->log, 1, 0);
     for (size_t i = 0; has_room && i < wanted->field_count; i++) {
-        if (!find_field(layout->fields.items, old_count, wanted->fields[i].name))
+        if (!fields_find(layout->fields.items, old_count, wanted->fields[i].name))
             has_room = layout_append(world->allocator, layout, &wanted->fields[i]);
     }
     has_room = has_room && reserve_wider_columns(world, declared);
@@ -190,7 +181,7 @@ static ecs_status redefine(ecs_world *world, definition *declared, const ecs_def
     size_t shared = 0;
     for (size_t i = 0; i < wanted->field_count; i++) {
         const ecs_field *field =
-            find_field(held->fields, held->field_count, wanted->fields[i].name);
+            fields_find(held->fields, held->field_count, wanted->fields[i].name);
         if (field && field->type != wanted->fields[i].type)
             return world_fail(world, ECS_ERR_CONFLICT, "%s.%s is already defined as %s", held->name,
                               field->name, ecs_type_name(field->type));

@@ -21,6 +21,14 @@ static inline const edge_list *read_sources(const ecs_world *world, const defini
                       graph_opposite(edges, definition_side(relation)));
 }
 
+/* The slot's first target under this name, or NO_SLOT. */
+static inline uint32_t read_first_target(const ecs_world *world, const definition *relation,
+                                         uint32_t slot)
+{
+    const edge_list *list = read_targets(world, relation, slot);
+    return list && list->count ? list_halves(list)[0].other : NO_SLOT;
+}
+
 /* The value of the edge between two slots under this name, or NULL. */
 static inline const void *read_edge(const ecs_world *world, const definition *relation,
                                     uint32_t from, uint32_t to)

@@ -189,8 +189,7 @@ static void compile_keys(sorter *order)
 {
     query_run *run = order->run;
     const syntax_expression *first = run->query->syntax.order_by;
-    for (const syntax_expression *key = first; key; key = key->next)
-        order->key_count++;
+    order->key_count = syntax_list_length(first);
     order->keys = run_alloc(run, order->key_count * sizeof *order->keys);
     sort_key *compiled = order->keys;
     for (const syntax_expression *key = first; key && run_is_sound(run); key = key->next) {

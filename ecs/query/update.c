@@ -36,9 +36,7 @@ static void note_assignment(update *self, assignment assigned)
 static void compile_assignments(update *self, query_run *run)
 {
     const query_syntax *syntax = &run->query->syntax;
-    size_t count = 0;
-    for (const syntax_expression *field = syntax->set_fields; field; field = field->next)
-        count++;
+    size_t count = syntax_list_length(syntax->set_fields);
     *self = (update){.run = run, .variables = variable_bit(THIS_VARIABLE), .is_dense = true};
     self->assignments = run_alloc(run, count * sizeof *self->assignments);
 

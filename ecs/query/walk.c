@@ -103,12 +103,6 @@ void walk_further(query_run *run, direction way, uint32_t start, run_store *seen
         reach_unseen(run, way, seen->slots.items[next], seen);
 }
 
-static uint32_t parent_of(const ecs_world *world, const goal *up, uint32_t slot)
-{
-    const edge_list *list = read_targets(world, up->subject, slot);
-    return list && list->count ? list_halves(list)[0].other : NO_SLOT;
-}
-
 /* A key holds the slot and the component, and its entry the relation and the ancestor. */
 static const map_entry *recall(const query_run *run, const goal *up, uint32_t slot)
 {
@@ -124,20 +118,20 @@ uint32_t walk_up(query_run *run, const goal *up, uint32_t slot)
     const ecs_world *world = run->world;
     ecs_id component = up->inherited->view.id;
     size_t climbed = 0;
-    uint32_t ancestor = parent_of(world, up, slot);
+    uint32_t ancestor = read_first_target(world, up->subject, slot);
     for (; ancestor != NO_SLOT && !world_cell(world, ancestor, component); climbed++) {
         const map_entry *known = recall(run, up, ancestor);
         if (known) {
             ancestor = (uint32_t)known->number;
             break;
         }
-        ancestor = parent_of(world, up, ancestor);
+        ancestor = read_first_target(world, up->subject, ancestor);
     }
     run_charge(run, climbed);
 
     /* Remembering a long climb keeps a deep chain from costing the square of its length. */
     for (size_t i = 0; climbed > SHORT_CLIMB && i < climbed; i++) {
-        slot = parent_of(world, up, slot);
+        slot = read_first_target(world, up->subject, slot);
         map_entry *entry = run_remember(run, run->ancestors, pair_key(component, slot));
         if (!entry)
             break;

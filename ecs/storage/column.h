@@ -19,9 +19,6 @@ static inline void *column_cell(const column *cells, size_t size, size_t row)
  */
 static inline void column_prefetch(const char *cells, size_t bytes)
 {
-    enum {
-        CACHE_LINE = 64
-    };
     for (size_t at = 0; at < bytes; at += CACHE_LINE)
         __builtin_prefetch(cells + at);
 }

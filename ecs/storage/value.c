@@ -64,6 +64,15 @@ size_t field_size(const ecs_field *field)
     return types[field->type].size;
 }
 
+const ecs_field *fields_find(const ecs_field *fields, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(fields[i].name, name) == 0)
+            return &fields[i];
+    }
+    return NULL;
+}
+
 static char *field_in(const ecs_field *field, const void *value)
 {
     return (char *)value + field->offset;

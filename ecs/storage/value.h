@@ -29,6 +29,9 @@ extern const any_value zero_value;
 
 size_t field_size(const ecs_field *field);
 
+/* The field with this name, or NULL. */
+const ecs_field *fields_find(const ecs_field *fields, size_t count, const char *name);
+
 /* Copies the field's name, and places the field after the others. */
 ECS_NODISCARD bool layout_append(const ecs_allocator *allocator, value_layout *layout,
                                  const ecs_field *field);

@@ -70,6 +70,13 @@ Test(id_space, retired_indexes_are_not_reused)
     neighbours_destroy(n);
 }
 
+static void assert_continues_alike(ecs_world *world, ecs_id_space *restored)
+{
+    ecs_world *copy = reloaded(world, &(ecs_world_options){.id_space = restored});
+    assert_fingerprint(copy, fingerprint_of(world));
+    ecs_world_destroy(copy);
+}
+
 Test(id_space, a_save_and_its_changes_restore_the_sequence)
 {
     neighbours n = neighbours_create();
@@ -88,9 +95,7 @@ Test(id_space, a_save_and_its_changes_restore_the_sequence)
     ASSERT_OK(ecs_id_space_save_changes(n.space, &saved));
     apply_saved(restored, &saved);
 
-    ecs_world *copy = reloaded(n.left->world, &(ecs_world_options){.id_space = restored});
-    assert_fingerprint(copy, fingerprint_of(n.left->world));
-    ecs_world_destroy(copy);
+    assert_continues_alike(n.left->world, restored);
     ecs_id_space_destroy(restored);
     neighbours_destroy(n);
 }
@@ -112,9 +117,7 @@ Test(id_space, rolling_back_saved_changes_is_a_change_of_its_own)
     ASSERT_OK(ecs_id_space_save_changes(n.space, &saved));
     apply_saved(restored, &saved);
 
-    ecs_world *copy = reloaded(n.left->world, &(ecs_world_options){.id_space = restored});
-    assert_fingerprint(copy, fingerprint_of(n.left->world));
-    ecs_world_destroy(copy);
+    assert_continues_alike(n.left->world, restored);
     ecs_id_space_destroy(restored);
     neighbours_destroy(n);
 }

@@ -82,6 +82,14 @@ typedef struct syntax_expression {
     bool is_descending; /* of an order_by */
 } syntax_expression;
 
+static inline size_t syntax_list_length(const syntax_expression *first)
+{
+    size_t length = 0;
+    for (; first; first = first->next)
+        length++;
+    return length;
+}
+
 typedef enum {
     TERM_PATTERN,
     TERM_NESTED, /* `pattern` -> `children`, whose $this is the pattern's last argument */

@@ -18,9 +18,6 @@ const char *type_phrase(ecs_scalar_type type)
 expression *compiler_node(compiler *with, expression_kind kind, ecs_scalar_type type, text_place at,
                           expression *const arguments[3])
 {
-    enum {
-        CACHE_LINE = 64
-    };
     expression *node = run_alloc(with->run, sizeof *node);
     char *values = run_alloc(with->run, BLOCK_ROWS * sizeof(double) + CACHE_LINE);
     if (!node || !values)
@@ -167,10 +164,9 @@ static expression *compile_field(compiler *with, const syntax_expression *syntax
         return missing(with, at);
 
     const ecs_definition *type = &owner_type(owner)->view;
-    for (size_t i = 0; i < type->field_count; i++) {
-        if (strcmp(type->fields[i].name, syntax->name.text) == 0)
-            return compiler_field(with, owner, &type->fields[i], at);
-    }
+    const ecs_field *field = fields_find(type->fields, type->field_count, syntax->name.text);
+    if (field)
+        return compiler_field(with, owner, field, at);
     if (run_is_lenient(with->run))
         return missing(with, at);
     spelling search = spelling_begin(syntax->name.text);
@@ -224,9 +220,7 @@ expression *expression_compile(query_run *run, const syntax_expression *syntax)
 size_t expression_compile_select(query_run *run, expression ***columns)
 {
     const syntax_expression *first = run->query->syntax.select;
-    size_t count = 0;
-    for (const syntax_expression *next = first; next; next = next->next)
-        count++;
+    size_t count = syntax_list_length(first);
     expression **compiled = *columns = run_alloc(run, count * sizeof(expression *));
     for (const syntax_expression *next = first; next && run_is_sound(run); next = next->next)
         *compiled++ = compile_value(&(compiler){.run = run, .may_aggregate = true}, next);

@@ -16,12 +16,6 @@ static double handle_of(const ecs_world *world, uint32_t slot)
     return slot == NO_SLOT ? NAN : (double)world_record(world, slot)->handle;
 }
 
-static uint32_t first_target(const ecs_world *world, const definition *relation, uint32_t slot)
-{
-    const edge_list *list = read_targets(world, relation, slot);
-    return list && list->count ? list_halves(list)[0].other : NO_SLOT;
-}
-
 const void *owner_value(query_run *run, const goal *owner, const block *bindings, size_t row,
                         edge *ends)
 {
@@ -34,7 +28,7 @@ const void *owner_value(query_run *run, const goal *owner, const block *bindings
         return NULL;
     if (owner->kind != GOAL_EDGE)
         return world_cell(world, source, owner_type(owner)->view.id);
-    ends->target = operand_is_any(owner->target) ? first_target(world, owner->subject, source)
+    ends->target = operand_is_any(owner->target) ? read_first_target(world, owner->subject, source)
                                                  : operand_slot(owner->target, bindings, row);
     return ends->target == NO_SLOT ? NULL : read_edge(world, owner->subject, source, ends->target);
 }
@@ -118,7 +112,7 @@ static void read_entities(query_run *run, const expression *node, const block *b
         else if (node->kind == EXPRESSION_ENTITY || slot == NO_SLOT)
             numbers[row] = handle_of(world, slot);
         else if (node->kind == EXPRESSION_TARGET)
-            numbers[row] = handle_of(world, first_target(world, node->relation, slot));
+            numbers[row] = handle_of(world, read_first_target(world, node->relation, slot));
         else
             numbers[row] = node->kind == EXPRESSION_DEPTH ? depth_at(run, node, slot)
                                                           : random_at(run, node, slot);

@@ -4,17 +4,9 @@
 
 // NOLINTBEGIN(misc-no-recursion): see run.h
 
-static size_t argument_count(const syntax_expression *call)
-{
-    size_t count = 0;
-    for (const syntax_expression *next = call->arguments; next; next = next->next)
-        count++;
-    return count;
-}
-
 static bool check_arity(compiler *with, const syntax_expression *call, size_t fewest, size_t most)
 {
-    size_t count = argument_count(call);
+    size_t count = syntax_list_length(call->arguments);
     if (count >= fewest && count <= most)
         return true;
     size_t wanted = count < fewest ? fewest : most;
@@ -87,11 +79,8 @@ static expression *compile_random(compiler *with, const syntax_expression *call)
 
 static const ecs_field *numeric_field(const ecs_definition *type, const char *name)
 {
-    for (const ecs_field *field = type->fields; field < type->fields + type->field_count; field++) {
-        if (strcmp(field->name, name) == 0 && field->type > ECS_BOOL && field->type < ECS_STRING)
-            return field;
-    }
-    return NULL;
+    const ecs_field *field = fields_find(type->fields, type->field_count, name);
+    return field && field->type > ECS_BOOL && field->type < ECS_STRING ? field : NULL;
 }
 
 static bool is_axis(const char *name)
@@ -211,7 +200,8 @@ expression *compile_call(compiler *with, const syntax_expression *call)
 {
     const char *name = call->name.text;
     const kernel_entry *entry = kernel_find(name);
-    if (entry && !(entry->folds && entry->result == RESULT_NUMBER && argument_count(call) == 1))
+    if (entry && !(entry->folds && entry->result == RESULT_NUMBER &&
+                   syntax_list_length(call->arguments) == 1))
         return compile_kernel(with, call, entry);
     for (size_t i = 0; i < COUNT_OF(aggregate_names); i++) {
         if (strcmp(aggregate_names[i], name) == 0)
