@@ -297,6 +297,13 @@ ECS_NODISCARD ecs_status ecs_remove_many(ecs_world *world, ecs_entity entity,
 /* The component's value, or NULL if the entity lacks it. A present tag is not NULL. */
 const void *ecs_get(const ecs_world *world, ecs_entity entity, ecs_id component);
 
+/* Gives the value to be written in place, until the next call that writes, or that begins or ends
+ * a transaction. The change set sees what is written, and saves a column whole once much of it has
+ * been edited. Fails with ECS_ERR_BUSY outside a transaction or in a defer scope, and with
+ * ECS_ERR_INVALID if the entity lacks the component, or that has string or json fields. */
+ECS_NODISCARD ecs_status ecs_edit(ecs_world *world, ecs_entity entity, ecs_id component,
+                                  void **value);
+
 /* ---- Relations. An inverse name's id works wherever a relation's does. ---- */
 
 /* Adds the edge if it is absent, and copies `value` onto it; NULL is as for ecs_set(). An
@@ -389,6 +396,18 @@ void ecs_query_destroy(ecs_query *query);
 
 /* Whether the query calls random(), so that its runs want different seeds. */
 bool ecs_query_is_random(const ecs_query *query);
+
+/* Whether it has the variable with this name, given without its $. */
+bool ecs_query_has_variable(const ecs_query *query, const char *name);
+
+typedef struct {
+    const char *name; /* lasts as long as the query */
+    bool is_optional;
+} ecs_plain_term;
+
+/* Steps, in the order they were typed, through the outermost terms that are a bare name, with or
+ * without a ?. Start `cursor` at NULL. */
+bool ecs_query_next_plain_term(const ecs_query *query, const void **cursor, ecs_plain_term *term);
 
 typedef enum {
     ECS_SCALAR_MISSING,

@@ -34,6 +34,14 @@ bool rpc_args_exclude(rpc_call *call, const char *one, const char *other)
                     other);
 }
 
+bool rpc_check_name_length(rpc_call *call, const char *owner)
+{
+    const char *name = rpc_arg_text(call, "name");
+    return (*name && strlen(name) <= ECS_MAX_NAME) ||
+           rpc_fail(&call->error, RPC_INVALID_PARAMS, "%s's name takes 1 to %d bytes", owner,
+                    ECS_MAX_NAME);
+}
+
 static rpc_error_kind kind_of(ecs_status status)
 {
     switch (status) {
@@ -69,6 +77,26 @@ bool rpc_fail_from_world(rpc_call *call)
     rpc_set_error(&call->error, kind_of(cause->status), "%s", cause->message);
     call->error.offset = cause->offset;
     return rpc_suggest(&call->error, cause->suggestion);
+}
+
+rpc_write rpc_write_begin(rpc_call *call, bool enforces_budget)
+{
+    rpc_write write = {ecs_begin(call->world), call->messages ? call->messages->size : 0,
+                       call->budget->is_enforced};
+    call->is_write = true;
+    call->budget->is_enforced = enforces_budget;
+    return write;
+}
+
+bool rpc_write_end(rpc_call *call, rpc_write write, bool succeeded)
+{
+    call->budget->is_enforced = write.was_enforced;
+    if (succeeded)
+        return rpc_ok(call, ecs_commit(call->world, write.transaction));
+    ecs_rollback(call->world, write.transaction);
+    if (call->messages)
+        buffer_truncate(call->messages, write.messages);
+    return false;
 }
 
 static bool resolve_binding(rpc_call *call, const char *ref, ecs_entity *entity)

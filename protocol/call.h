@@ -17,6 +17,8 @@ struct rpc_call {
     ecs_world *world;      /* NULL outside a room */
     memory_budget *budget; /* the world's allocator */
     rpc_queries *queries;
+    const cJSON *declared; /* the "views" and "actions" of the room's script, by name; or NULL */
+    ecs_buffer *messages;  /* that the tick has emitted; see protocol/emit.h */
     bool is_write;
     void *host; /* the host's own, for its handlers */
 
@@ -46,6 +48,9 @@ size_t rpc_arg_choice(rpc_call *call, const char *name, const char *const *choic
 /* Fails if both params are given. */
 ECS_NODISCARD bool rpc_args_exclude(rpc_call *call, const char *one, const char *other);
 
+/* Checks the param "name", of something whose name may be any text. */
+ECS_NODISCARD bool rpc_check_name_length(rpc_call *call, const char *owner);
+
 /* Records the world's last error as the call's. Gives false. */
 bool rpc_fail_from_world(rpc_call *call);
 
@@ -54,6 +59,17 @@ ECS_NODISCARD static inline bool rpc_ok(rpc_call *call, ecs_status status)
 {
     return status == ECS_OK || rpc_fail_from_world(call);
 }
+
+/* The frame around an atomic write. Ending it in failure takes back all that it did to the world,
+ * and the messages that it emitted. Writes nest. */
+typedef struct {
+    ecs_transaction transaction;
+    size_t messages;
+    bool was_enforced;
+} rpc_write;
+
+rpc_write rpc_write_begin(rpc_call *call, bool enforces_budget);
+ECS_NODISCARD bool rpc_write_end(rpc_call *call, rpc_write write, bool succeeded);
 
 /* Turns a handle, a name or a transaction's $name into a handle. Whether a handle is alive is left
  * to the world, which checks it anyway. */

@@ -28,15 +28,8 @@ static bool run(const rpc_context *context, const rpc_request *request, rpc_call
     if (request->method->effect != RPC_WRITE)
         return write_result(context, request, call, limit);
 
-    call->is_write = true;
-    ecs_transaction command = ecs_begin(call->world);
-    call->budget->is_enforced = !request->method->frees_memory;
-    bool succeeded = write_result(context, request, call, limit);
-    call->budget->is_enforced = false;
-    if (succeeded)
-        return rpc_ok(call, ecs_commit(call->world, command));
-    ecs_rollback(call->world, command);
-    return false;
+    rpc_write command = rpc_write_begin(call, !request->method->frees_memory);
+    return rpc_write_end(call, command, write_result(context, request, call, limit));
 }
 
 static void answer(const rpc_context *context, const rpc_request *request, size_t limit)
@@ -51,6 +44,8 @@ static void answer(const rpc_context *context, const rpc_request *request, size_
         .world = context->world,
         .budget = context->budget,
         .queries = context->queries,
+        .declared = context->declared,
+        .messages = context->messages,
         .host = context->host,
     };
     const rpc_error *error =

@@ -14,6 +14,8 @@ typedef struct {
     ecs_world *world; /* NULL outside a room */
     memory_budget *budget;
     rpc_queries *queries;
+    const cJSON *declared;
+    ecs_buffer *messages;
     const uint64_t *tick; /* read after the handler, which may have moved it on */
 
     /* If set, what requests with that effect get for an answer without being run. */

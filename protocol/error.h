@@ -18,7 +18,8 @@
     X(RPC_INVALID_VALUE, "invalid_value", -32007)                                                  \
     X(RPC_BAD_QUERY, "bad_query", -32008)                                                          \
     X(RPC_LIMIT, "limit", -32009)                                                                  \
-    X(RPC_STORAGE, "storage", -32010)
+    X(RPC_STORAGE, "storage", -32010)                                                              \
+    X(RPC_SCRIPT, "script", -32011)
 
 typedef enum {
     RPC_NO_ERROR,

@@ -80,11 +80,10 @@ void json_tree(ecs_buffer *out, const cJSON *value)
         bool is_object = value->type == cJSON_Object;
         buffer_append_byte(out, is_object ? '{' : '[');
         for (const cJSON *item = value->child; item; item = item->next) {
-            json_item(out);
-            if (is_object) {
-                json_text(out, item->string);
-                buffer_append_byte(out, ':');
-            }
+            if (is_object)
+                json_text_key(out, item->string);
+            else
+                json_item(out);
             json_tree(out, item);
         }
         json_close(out, is_object ? '}' : ']');

@@ -38,6 +38,14 @@ static inline void json_key(ecs_buffer *out, const char *key)
     buffer_append_text(out, "\":");
 }
 
+/* The same for a key that a user has chosen. */
+static inline void json_text_key(ecs_buffer *out, const char *key)
+{
+    json_item(out);
+    json_text(out, key);
+    buffer_append_byte(out, ':');
+}
+
 static inline void json_open_member(ecs_buffer *out, const char *key, char bracket)
 {
     json_key(out, key);

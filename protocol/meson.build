@@ -1,6 +1,8 @@
 cjson_dep = dependency('libcjson')
 unistring_dep = cc.find_library('unistring')
 
+subdir('live')
+
 protocol_static = static_library(
     'protocol',
     files(
@@ -20,6 +22,7 @@ protocol_static = static_library(
         'methods/context.c',
         'methods/definition.c',
         'methods/delete.c',
+        'methods/push.c',
         'methods/read.c',
         'methods/relation.c',
         'methods/room.c',
@@ -27,12 +30,15 @@ protocol_static = static_library(
         'methods/spawn.c',
         'methods/transaction.c',
         'methods/update.c',
+        'methods/view.c',
         'query.c',
         'reply.c',
         'row.c',
         'systems.c',
         'value.c',
+        'views.c',
     ),
+    protocol_live_sources,
     c_args: strict_args,
     dependencies: [ecs_dep, cjson_dep, unistring_dep],
 )

@@ -21,7 +21,7 @@ enum {
 
 typedef struct {
     const char *name;
-    const char *placeholder; /* N and SECONDS are counts, SIZE takes a unit, the rest are text */
+    const char *placeholder; /* a SIZE takes a unit */
     size_t member;
     const char *fallback;
     size_t least;
@@ -35,6 +35,7 @@ static const setting known[] = {
     {"data", "DIR", MEMBER(data), NULL, 0, 0,
      "the database, token and socket (default ~/.local/share/ecsd)"},
     {"listen", "HOST:PORT", MEMBER(listen), ENDPOINT_DEFAULT_ADDRESS, 0, 0, "the TCP address"},
+    {"scripts", "DIR", MEMBER(scripts), NULL, 0, 0, "the scripts and modules that rooms may run"},
     {"threads", "N", MEMBER(threads), NULL, 1, 256, "event loops (default one a core, up to 16)"},
     {"snapshot-after", "SIZE", MEMBER(snapshot_after), "256KB", 1, VAST,
      "the least journal that earns a snapshot"},
@@ -48,6 +49,14 @@ static const setting known[] = {
     {"max-query-steps", "N", MEMBER(max_query_steps), "50000000", 1, VAST, "a query's work"},
     {"max-entities", "N", MEMBER(max_entities), "10000000", 1, GB, "entities in a room"},
     {"max-room-memory", "SIZE", MEMBER(max_room_memory), "2GB", 16 * KB, VAST, "a room's memory"},
+    {"max-script-memory", "SIZE", MEMBER(max_script_memory), "64MB", 64 * KB, VAST,
+     "a script's memory"},
+    {"max-script-steps", "N", MEMBER(max_script_steps), "50000000", 1000, VAST,
+     "Lua instructions in one call"},
+    {"max-script-time", "MS", MEMBER(max_script_time), "2000", 10, GB,
+     "processor time in one call of a script"},
+    {"max-player-subscriptions", "N", MEMBER(max_player_subscriptions), "16", 1, KB,
+     "a player's subscriptions"},
 };
 
 enum {
@@ -62,7 +71,7 @@ static void print_help(void)
          "Serve isolated entity-component worlds, one a room, over JSON-RPC.\n");
     for (const setting *option = known; option < known + SETTING_COUNT; option++) {
         int width = printf("  --%s %s", option->name, option->placeholder);
-        printf("%*s%s", 31 - width, "", option->summary);
+        printf("%*s%s", 33 - width, "", option->summary);
         printf(option->fallback ? " (default %s)\n" : "\n", option->fallback);
     }
     puts("  --help, --version\n\n"

@@ -7,6 +7,7 @@
 typedef struct {
     const char *data; /* NULL for the default */
     const char *listen;
+    const char *scripts; /* NULL if rooms can have none */
     size_t threads;
     size_t snapshot_after;
 
@@ -19,6 +20,10 @@ typedef struct {
     size_t max_query_steps;
     size_t max_entities;
     size_t max_room_memory;
+    size_t max_script_memory;
+    size_t max_script_steps;
+    size_t max_script_time; /* in milliseconds */
+    size_t max_player_subscriptions;
 } config;
 
 typedef enum {

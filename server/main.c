@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 
 #include "protocol/json_read.h"
+#include "server/access/token.h"
 #include "server/log.h"
 #include "server/server.h"
-#include "server/token.h"
 
 enum {
     EXIT_USAGE = 2,

@@ -1,6 +1,9 @@
 #include "ecs/change/columns.h"
 
+#include "ecs/change/transaction.h"
+
 #define SAVED_WHOLE UINT64_MAX
+#define EDITS_SAVED_WHOLE UINT32_MAX
 
 /* Takes over `saved`, unless it fails. */
 static bool log_column(ecs_world *world, const table_column *values, column saved)
@@ -63,6 +66,51 @@ bool column_save_rows(ecs_world *world, const table_column *values, uint32_t fir
     return true;
 }
 
+static bool is_worth_saving_whole(const table_column *values, size_t rows_written)
+{
+    return rows_written >= size_max(FEWEST_ROWS_SAVED_WHOLE, values->owner->count / 8);
+}
+
+/* A column that was saved whole covers later edits only until an entity moves, or a transaction
+ * begins that could be rolled back alone. */
+static bool save_for_edit(ecs_world *world, table_column *values, uint32_t row)
+{
+    uint64_t run = world->log.shape + world->log.scopes;
+    if (values->edit_run != run) {
+        values->edit_run = run;
+        values->edits = 0;
+    }
+    if (values->edits == EDITS_SAVED_WHOLE)
+        return true;
+    if (!is_worth_saving_whole(values, ++values->edits))
+        return column_save_rows(world, values, row, 1);
+    if (!save_whole(world, values))
+        return false;
+    values->edits = EDITS_SAVED_WHOLE;
+    return true;
+}
+
+ecs_status ecs_edit(ecs_world *world, ecs_entity entity, ecs_id component, void **value)
+{
+    uint32_t slot;
+    ecs_status status = write_permitted(world);
+    if (status == ECS_OK)
+        status = world_require_slot(world, entity, &slot);
+    if (status != ECS_OK)
+        return status;
+    if (world->open_transactions == 0)
+        return world_fail(world, ECS_ERR_BUSY, "a value can be edited only in a transaction");
+    table_column *values = table_find_column(world_table_of(world, slot), component);
+    if (!values || values->component->layout.has_text)
+        return world_fail(world, ECS_ERR_INVALID,
+                          "only a component that is present, and has no texts, can be edited");
+    uint32_t row = world_record(world, slot)->row;
+    if (values->component->layout.size > 0 && !save_for_edit(world, values, row))
+        return world_report(world, ECS_ERR_NO_MEMORY);
+    *value = table_cell(values, row);
+    return ECS_OK;
+}
+
 bool column_writer_touch(ecs_world *world, column_writer *writer, const table_column *values,
                          uint32_t row, uint32_t count)
 {
@@ -76,7 +124,7 @@ bool column_writer_touch(ecs_world *world, column_writer *writer, const table_co
     }
     if (touched->number != SAVED_WHOLE) {
         touched->number += count;
-        if (touched->number < size_max(FEWEST_ROWS_SAVED_WHOLE, values->owner->count / 8))
+        if (!is_worth_saving_whole(values, touched->number))
             return column_save_rows(world, values, row, count);
         if (!save_whole(world, values))
             return false;

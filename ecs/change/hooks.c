@@ -69,6 +69,7 @@ static ecs_status run_round(ecs_world *world, bool is_allowed)
         status = world_report(world, ECS_ERR_NO_MEMORY);
     if (status == ECS_OK) {
         world->log.heard = world->log.entries.count;
+        world->log.scopes++; /* so that an edit from here on has an entry for hooks to hear */
         if (!is_allowed && round.changes.count > 0)
             status =
                 world_fail(world, ECS_ERR_HOOK_LOOP, "hooks were still changing %s after %d rounds",

@@ -252,30 +252,36 @@ static void spell_out_spawn(const speller *out, const log_entry *entry)
     }
 }
 
-static void spell_out_other_end(const speller *out, const ecs_change *change,
-                                const log_entry *entry)
+static void spell_out_edge(const speller *out, const ecs_change *change, const log_entry *entry)
 {
     const definition *relation = definition_of(change->definition);
     bool has_mirror = relation->view.symmetric && change->entity != change->target;
-    if (!has_mirror && !relation->inverse)
+    if (!has_mirror && !relation->inverse) {
+        out->visit(out->context, change);
         return;
+    }
     ecs_change mirrored = *change;
     mirrored.entity = change->target;
     mirrored.target = change->entity;
     mirrored.target_deleted = (entry->flags & LOG_SOURCE_DIED) != 0;
     if (relation->inverse)
         mirrored.definition = &relation->inverse->view;
-    out->visit(out->context, &mirrored);
+    /* A symmetric edge is stored by slot, and slots differ once a world has been loaded. */
+    bool is_mirror_first = has_mirror && mirrored.entity < change->entity;
+    out->visit(out->context, is_mirror_first ? &mirrored : change);
+    out->visit(out->context, is_mirror_first ? change : &mirrored);
 }
 
 static void spell_out(void *context, const ecs_change *change, const log_entry *entry)
 {
     const speller *out = context;
+    if (change->target) {
+        spell_out_edge(out, change, entry);
+        return;
+    }
     out->visit(out->context, change);
     if (change->kind == ECS_CHANGE_SPAWN)
         spell_out_spawn(out, entry);
-    else if (change->target)
-        spell_out_other_end(out, change, entry);
 }
 
 static bool wants_column(void *context, const ecs_definition *component)

@@ -6,6 +6,7 @@
 ecs_transaction ecs_begin(ecs_world *world)
 {
     world->open_transactions++;
+    world->log.scopes++;
     return (ecs_transaction){world->log.entries.count, world->deferred.writes.count};
 }
 

@@ -66,6 +66,7 @@ static bool move_to_table(ecs_world *world, uint32_t slot, size_t first)
         return false;
     table *from = world_table_of(world, slot);
     log_append(&world->log, log_departure(LOG_MOVE, slot, world_record(world, slot), from->count));
+    table_store_note_use(&world->tables, from);
     table_transfer(&world->entities, from, to, to->count, slot);
     return true;
 }

@@ -17,7 +17,8 @@ typedef struct {
     part_kind kind;
     uint32_t slot; /* the target, or NO_SLOT for all; or the ancestor */
     const definition *type;
-    goal *nested; /* the GOAL_NESTED that the target matched */
+    goal *nested;     /* the GOAL_NESTED that the target matched */
+    ecs_entity order; /* the slot's handle, which unlike the slot survives saving and loading */
 } row_part;
 
 typedef struct {
@@ -36,11 +37,18 @@ static row_part *part_at(const row_builder *row, size_t position)
     return (row_part *)(void *)row->run->row_parts->bytes.items + position;
 }
 
+static row_part with_order(const row_builder *row, row_part part)
+{
+    part.order =
+        part.slot == NO_SLOT ? UINT64_MAX : world_record(row->run->world, part.slot)->handle;
+    return part;
+}
+
 static void add_part(row_builder *row, row_part part)
 {
     row_part *added = run_extend(row->run, row->run->row_parts, sizeof part);
     if (added)
-        *added = part;
+        *added = with_order(row, part);
 }
 
 /* Lists the terms that must hold along with this one, and gives how many. `into` may be NULL. */
@@ -155,7 +163,7 @@ static int compare_parts(const void *left, const void *right)
         return a->kind < b->kind ? -1 : 1;
     if (a->type != b->type)
         return a->type->view.id < b->type->view.id ? -1 : 1;
-    return (a->slot > b->slot) - (a->slot < b->slot);
+    return (a->order > b->order) - (a->order < b->order);
 }
 
 static void sort_parts(const row_builder *row, size_t first, size_t end)
@@ -214,6 +222,7 @@ static void visit_other_edges(row_builder *row, uint32_t slot, size_t first, siz
     }
     for (uint32_t i = 0; i < list->count; i++) {
         wanted.slot = list_halves(list)[i].other;
+        wanted = with_order(row, wanted);
         if (!bsearch(&wanted, part_at(row, first), all - first, sizeof wanted, compare_parts))
             visit_edge(row, wanted.type, slot, wanted.slot);
     }

@@ -38,6 +38,27 @@ bool ecs_query_is_random(const ecs_query *query)
     return query->syntax.is_random;
 }
 
+bool ecs_query_has_variable(const ecs_query *query, const char *name)
+{
+    return syntax_find_variable(&query->syntax, name) != 0;
+}
+
+bool ecs_query_next_plain_term(const ecs_query *query, const void **cursor, ecs_plain_term *term)
+{
+    const syntax_term *last = *cursor;
+    for (const syntax_term *next = last ? last->next : query->syntax.terms->children; next;
+         next = next->next) {
+        const syntax_term *inner = next->kind == TERM_OPTIONAL ? next->children : next;
+        const syntax_pattern *pattern = inner->kind == TERM_PATTERN ? inner->pattern : NULL;
+        if (pattern && pattern->name.text && !pattern->inherited.text && !pattern->argument_count) {
+            *cursor = next;
+            *term = (ecs_plain_term){pattern->name.text, inner != next};
+            return true;
+        }
+    }
+    return false;
+}
+
 bool run_fail(query_run *run, ecs_status status)
 {
     if (run_is_sound(run))

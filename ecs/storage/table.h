@@ -14,6 +14,8 @@ typedef struct {
     definition *component;
     table *owner;
     list_node siblings; /* the component's columns in other tables */
+    uint64_t edit_run;  /* the run of ecs_edit() calls that `edits` counts */
+    uint32_t edits;
 } table_column;
 
 struct table {
@@ -22,7 +24,8 @@ struct table {
     uint32_t capacity;
     uint32_t column_count;
     uint64_t signature; /* a hash of its components' ids */
-    list_node siblings; /* the world's tables, oldest first */
+    uint64_t era;       /* of the store, when an entity last came or went */
+    list_node siblings; /* the world's tables, in the order that they came into use */
     column handles;
     column slots;
     table_column columns[]; /* sorted by id */

@@ -110,12 +110,28 @@ static table *find_or_create(table_store *store, const registry *known, const ec
     return create(store, known, components, count, signature);
 }
 
+static void send_to_end(table_store *store, table *rows)
+{
+    for (size_t i = 0; i < rows->column_count; i++) {
+        table_column *values = &rows->columns[i];
+        list_remove(&values->siblings);
+        list_append(&values->component->columns, &values->siblings);
+    }
+    list_remove(&rows->siblings);
+    list_append(&store->all, &rows->siblings);
+}
+
 table *table_store_obtain(table_store *store, const registry *known, const ecs_id *components,
                           size_t count)
 {
     if (!store->latest || !has_exactly(store->latest, components, count))
         store->latest = find_or_create(store, known, components, count);
-    return store->latest;
+    table *rows = store->latest;
+    if (rows && rows->count == 0 && rows->era != store->era) {
+        send_to_end(store, rows);
+        table_store_note_use(store, rows);
+    }
+    return rows;
 }
 
 void table_store_drop_with(table_store *store, definition *component)
@@ -129,6 +145,7 @@ void table_store_drop_with(table_store *store, definition *component)
 
 void table_store_sweep(table_store *store)
 {
+    store->era++;
     if (store->weight <= store->weight_after_sweep * 2 + WEIGHT_NEVER_SWEPT)
         return;
     LIST_EACH (node, &store->all) {

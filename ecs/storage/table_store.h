@@ -1,4 +1,7 @@
-/* A world's tables, by id and by their set of components. */
+/* A world's tables, by id and by their set of components.
+ *
+ * A table that was empty at the last commit goes to the end when it is next used, as a new one
+ * would. Empty tables, which are not saved, so have no say in the order of iteration. */
 #ifndef ECS_STORAGE_TABLE_STORE_H
 #define ECS_STORAGE_TABLE_STORE_H
 
@@ -13,6 +16,7 @@ typedef struct {
     table *latest; /* to be obtained, and likely to be wanted again */
     size_t weight; /* tables and their columns, counted together */
     size_t weight_after_sweep;
+    uint64_t era; /* counts the sweeps, of which each commit has one */
 } table_store;
 
 void table_store_init(table_store *store, const ecs_allocator *allocator);
@@ -26,6 +30,12 @@ static inline table *table_at(const table_store *store, uint32_t id)
 /* Finds or makes the table of these components, sorted and distinct. NULL without memory. */
 table *table_store_obtain(table_store *store, const registry *known, const ecs_id *components,
                           size_t count);
+
+/* Call it when an entity leaves, so that a rollback finds the table where it was. */
+static inline void table_store_note_use(const table_store *store, table *rows)
+{
+    rows->era = store->era;
+}
 
 /* Drops the tables that have a component. They are all empty. */
 void table_store_drop_with(table_store *store, definition *component);

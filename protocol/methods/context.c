@@ -52,9 +52,7 @@ static bool handle_get(rpc_call *call)
     for (size_t cursor = 0; ecs_property_next(call->world, &cursor, &key, &text);) {
         if (strncmp(key, prefix, strlen(prefix)) != 0)
             continue;
-        json_item(call->out);
-        json_text(call->out, key + strlen(prefix));
-        buffer_append_byte(call->out, ':');
+        json_text_key(call->out, key + strlen(prefix));
         buffer_append_text(call->out, text);
     }
     json_close(call->out, '}');

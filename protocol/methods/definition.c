@@ -1,6 +1,7 @@
 /* Defining, deleting and listing components and relations. */
 #include "protocol/methods/methods.h"
 #include "protocol/systems.h"
+#include "protocol/views.h"
 
 /* In the order of ecs_policy. */
 static const char *const holder_policies[] = {"remove", "delete", NULL};
@@ -161,6 +162,12 @@ static bool handle_schema(rpc_call *call)
 {
     write_definitions(call, "components", ECS_COMPONENT);
     write_definitions(call, "relations", ECS_RELATION);
+    rpc_views_describe(call);
+    const cJSON *actions = json_member(call->declared, "actions");
+    if (actions && actions->child) {
+        json_key(call->out, "actions");
+        json_tree(call->out, actions);
+    }
     const cJSON *systems = rpc_systems_read(call);
     if (systems && systems->child) {
         json_key(call->out, "systems");
@@ -171,7 +178,7 @@ static bool handle_schema(rpc_call *call)
 
 const rpc_method rpc_schema = {
     .name = "schema",
-    .summary = "List the components, relations and systems, each as the params that define it.",
+    .summary = "List the definitions, views, actions and systems, each as its params.",
     .params = RPC_NO_PARAMS,
     .role = RPC_READER,
     .effect = RPC_READ,

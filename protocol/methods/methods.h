@@ -15,6 +15,7 @@
     X(rpc_transaction)                                                                             \
     X(rpc_get)                                                                                     \
     X(rpc_query)                                                                                   \
+    X(rpc_subscribe)                                                                               \
     X(rpc_observe)                                                                                 \
     X(rpc_unsubscribe)                                                                             \
     X(rpc_component_define)                                                                        \
@@ -23,11 +24,14 @@
     X(rpc_relation_delete)                                                                         \
     X(rpc_system_define)                                                                           \
     X(rpc_system_delete)                                                                           \
+    X(rpc_view_define)                                                                             \
+    X(rpc_view_delete)                                                                             \
     X(rpc_schema)                                                                                  \
     X(rpc_context_set)                                                                             \
     X(rpc_context_get)                                                                             \
     X(rpc_ping)                                                                                    \
     X(rpc_auth)                                                                                    \
+    X(rpc_token_create)                                                                            \
     X(rpc_join)                                                                                    \
     X(rpc_leave)                                                                                   \
     X(rpc_room_create)                                                                             \

@@ -48,21 +48,18 @@ const rpc_method rpc_leave = {
     .hosted = RPC_HOST_LEAVE,
 };
 
-const rpc_method rpc_observe = {
-    .name = "observe",
-    .summary = "Receive each tick's net change as an events notification.",
-    .params = RPC_PARAMS(
-        {"names", RPC_STRINGS, "Only these components and relations, and no spawns or deletes."}),
-    .role = RPC_READER,
-    .effect = RPC_CONTROL,
-    .hosted = RPC_HOST_OBSERVE,
-};
+static const char *const token_roles[] = {"player", "reader", "writer", "admin", NULL};
 
-const rpc_method rpc_unsubscribe = {
-    .name = "unsubscribe",
-    .summary = "End a subscription.",
-    .params = RPC_PARAMS({"subscription", RPC_COUNT, "What observe gave.", .required = true}),
-    .role = RPC_PLAYER,
+const rpc_method rpc_token_create = {
+    .name = "token.create",
+    .summary = "Issue a token.",
+    .params = RPC_PARAMS(
+        {"role", RPC_CHOICE, "What it allows.", .required = true, .choices = token_roles},
+        {"room", RPC_STRING, "The room that it is for, or \"*\" for all.", .required = true},
+        {"subject", RPC_STRING, "Whose it is. A player's token needs one."},
+        {"ttl", RPC_COUNT, "How many seconds it lasts; 3600 by default."}),
+    .role = RPC_ADMIN,
     .effect = RPC_CONTROL,
-    .hosted = RPC_HOST_UNSUBSCRIBE,
+    .is_roomless = true,
+    .hosted = RPC_HOST_TOKEN_CREATE,
 };

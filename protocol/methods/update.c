@@ -66,9 +66,8 @@ static bool check_system(rpc_call *call)
 static bool handle_define(rpc_call *call)
 {
     const char *name = rpc_arg_text(call, "name");
-    if (!*name || strlen(name) > ECS_MAX_NAME)
-        return rpc_fail(&call->error, RPC_INVALID_PARAMS, "a system's name takes 1 to %d bytes",
-                        ECS_MAX_NAME);
+    if (!rpc_check_name_length(call, "a system"))
+        return false;
     const cJSON *stored = rpc_systems_read(call);
     if (!stored || !check_system(call))
         return false;

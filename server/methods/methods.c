@@ -8,6 +8,8 @@ static bool handle_nothing_more(rpc_call *call)
 
 const rpc_handler hosted_handlers[RPC_HOSTED_COUNT] = {
     [RPC_HOST_AUTH] = handle_auth,
+    [RPC_HOST_TOKEN_CREATE] = handle_token_create,
+    [RPC_HOST_SUBSCRIBE] = handle_subscribe,
     [RPC_HOST_JOIN] = handle_join,
     [RPC_HOST_LEAVE] = handle_leave,
     [RPC_HOST_OBSERVE] = handle_observe,
@@ -26,10 +28,15 @@ const rpc_handler hosted_handlers[RPC_HOSTED_COUNT] = {
 };
 
 const hosted_prelude hosted_preludes[RPC_HOSTED_COUNT] = {
-    [RPC_HOST_JOIN] = prepare_join,          [RPC_HOST_ROOM_CREATE] = prepare_create,
-    [RPC_HOST_ROOM_DELETE] = prepare_delete, [RPC_HOST_ROOM_CONFIGURE] = answer_in_tick,
-    [RPC_HOST_ROOM_PAUSE] = answer_in_tick,  [RPC_HOST_ROOM_RESUME] = answer_in_tick,
-    [RPC_HOST_ROOM_STEP] = prepare_step,     [RPC_HOST_ROOM_SNAPSHOT] = prepare_snapshot,
+    [RPC_HOST_AUTH] = prepare_auth,
+    [RPC_HOST_JOIN] = prepare_join,
+    [RPC_HOST_ROOM_CREATE] = prepare_create,
+    [RPC_HOST_ROOM_DELETE] = prepare_delete,
+    [RPC_HOST_ROOM_CONFIGURE] = answer_in_tick,
+    [RPC_HOST_ROOM_PAUSE] = answer_in_tick,
+    [RPC_HOST_ROOM_RESUME] = answer_in_tick,
+    [RPC_HOST_ROOM_STEP] = prepare_step,
+    [RPC_HOST_ROOM_SNAPSHOT] = prepare_snapshot,
 };
 
 rpc_error *prelude_error(connection *caller)

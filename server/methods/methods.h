@@ -32,13 +32,18 @@ static inline room *room_of(const rpc_call *call)
     return ((connection *)call->host)->room;
 }
 
+/* push.c */
+bool handle_subscribe(rpc_call *call);
+bool handle_observe(rpc_call *call);
+bool handle_unsubscribe(rpc_call *call);
+
 /* session.c */
+control_outcome prepare_auth(connection *caller, const cJSON *params, const rpc_error **refusal);
 bool handle_auth(rpc_call *call);
+bool handle_token_create(rpc_call *call);
 control_outcome prepare_join(connection *caller, const cJSON *params, const rpc_error **refusal);
 bool handle_join(rpc_call *call);
 bool handle_leave(rpc_call *call);
-bool handle_observe(rpc_call *call);
-bool handle_unsubscribe(rpc_call *call);
 
 /* rooms.c */
 void create_room_to_join(errand *self);

@@ -62,7 +62,7 @@ bool handle_list(rpc_call *call)
 {
     connection *caller = call->host;
     json_open_member(call->out, "rooms", '[');
-    if (!directory_write_list(&caller->owner->shared->rooms, call->out))
+    if (!directory_write_list(&caller->owner->shared->rooms, caller->scope, call->out))
         return rpc_fail_no_memory(&call->error);
     json_close(call->out, ']');
     return true;
@@ -73,13 +73,13 @@ bool handle_info(rpc_call *call)
     room *self = room_of(call);
     room_write_summary(self, call->out);
     json_count_member(call->out, "epoch", self->epoch);
-    json_count_member(call->out, "seed", self->queries.seed);
+    json_count_member(call->out, "seed", self->stage.queries.seed);
     json_count_member(call->out, "frame", self->now.frame);
     json_count_member(call->out, "dropped_frames", self->dropped_frames);
-    json_count_member(call->out, "entities", ecs_entity_count(self->world));
-    json_count_member(call->out, "memory", self->budget.used);
+    json_count_member(call->out, "entities", ecs_entity_count(self->stage.world));
+    json_count_member(call->out, "memory", self->stage.budget.used);
     json_open_member(call->out, "systems", '[');
-    if (!rpc_systems_describe(&self->systems, call))
+    if (!rpc_systems_describe(&self->stage.systems, call))
         return false;
     json_close(call->out, ']');
     return true;

@@ -1,9 +1,14 @@
-/* auth, join, leave, observe and unsubscribe. */
-#include <inttypes.h>
-
+/* auth, token.create, join and leave. */
+#include "server/access/token.h"
 #include "server/methods/methods.h"
-#include "server/room/observer.h"
-#include "server/token.h"
+
+control_outcome prepare_auth(connection *caller, const cJSON *params, const rpc_error **refusal)
+{
+    (void)caller;
+    (void)params;
+    (void)refusal;
+    return CONTROL_ANSWER;
+}
 
 bool handle_auth(rpc_call *call)
 {
@@ -41,9 +46,7 @@ control_outcome prepare_join(connection *caller, const cJSON *params, const rpc_
 
     if (found.owner && found.room->damage)
         rpc_set_error(error, RPC_STORAGE, "the room could not be loaded: %s", found.room->damage);
-    if (found.owner && !error->kind)
-        room_join(found.room, caller);
-    else
+    if (!found.owner || error->kind || !room_join(found.room, caller, error))
         *refusal = error;
     return CONTROL_ANSWER;
 }
@@ -52,28 +55,19 @@ bool handle_join(rpc_call *call)
 {
     json_count_member(call->out, "tick", room_of(call)->now.tick);
     json_count_member(call->out, "epoch", room_of(call)->epoch);
+    const connection *caller = call->host;
+    if (caller->seat)
+        json_count_member(call->out, "seat", caller->seat);
     return true;
 }
 
 bool handle_leave(rpc_call *call)
 {
-    room_leave(call->host);
+    room_leave_for_good(call->host);
     return true;
 }
 
-bool handle_observe(rpc_call *call)
+bool handle_token_create(rpc_call *call)
 {
-    uint64_t subscription;
-    if (!observer_start(call, rpc_arg(call, "names"), &subscription))
-        return false;
-    json_count_member(call->out, "subscription", subscription);
-    return true;
-}
-
-bool handle_unsubscribe(rpc_call *call)
-{
-    uint64_t subscription = rpc_arg_count(call, "subscription", 0);
-    return observer_end(call->host, subscription) ||
-           rpc_fail(&call->error, RPC_NOT_FOUND, "this connection has no subscription %" PRIu64,
-                    subscription);
+    return rpc_fail(&call->error, RPC_UNKNOWN_METHOD, "token.create is not built yet");
 }

@@ -57,7 +57,7 @@ control_outcome prepare_step(connection *caller, const cJSON *params, const rpc_
     while (!*refusal && caller->frames_stepped < frames) {
         bool is_last = ++caller->frames_stepped == frames;
         if (!room_tick_with_dt(caller->room, is_last ? TICK_AWAITED_FRAME : TICK_FRAME,
-                               dt ? dt->valuedouble : caller->room->queries.dt))
+                               dt ? dt->valuedouble : caller->room->stage.queries.dt))
             *refusal = &no_memory;
         if (is_last || *refusal || uv_hrtime() < slice_end)
             continue;

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "protocol/reply.h"
-#include "server/room/room.h"
+#include "server/live/subscription.h"
 
 enum {
     ENDING_MS = 30000, /* for the peer to read why */
@@ -117,6 +117,16 @@ void connection_seal(connection *self, uint64_t gate)
     connection_wake_output(self);
 }
 
+void connection_push(connection *self, push_kind kind, const ecs_buffer *start,
+                     const ecs_buffer *rest)
+{
+    ECS_ASSERT(kind == PUSH_TEXT);
+    outbox_push(&self->out, start);
+    if (rest)
+        outbox_push(&self->out, rest);
+    connection_wake_output(self);
+}
+
 void connection_warn(connection *self, const rpc_error *warning)
 {
     rpc_warning_write(&self->out.ready, warning);
@@ -214,6 +224,10 @@ static void release_replies(connection *self)
     worker *owner = self->owner;
     if (owner->is_storage_failing && connection_is_joining(self))
         room_leave(self); /* it is about to be told that the join failed */
+    if (owner->is_storage_failing && outbox_is_holding(&self->out))
+        subscriptions_revoke(self);
+    if (outbox_has_releasable(&self->out, owner->log.synced))
+        subscriptions_precede_replies(self);
     outbox_release(&self->out, owner->log.synced,
                    owner->is_storage_failing ? &storage_failure : NULL);
     if (outbox_is_holding(&self->out))
@@ -254,6 +268,7 @@ void connection_flush(connection *self)
             connection_close(self);
         else
             finish_if_answered(self);
+        subscriptions_catch_up(self);
         /* It may have stopped for this very output to be released, or to be sent. */
         if (!self->wants_input &&
             (outbox_is_holding(&self->out) != was_holding || outbox_size(&self->out) != unsent))

@@ -25,6 +25,12 @@ typedef enum {
     ERRAND_BACK,
 } errand_state;
 
+typedef enum {
+    TRANSPORT_LINES,
+    TRANSPORT_WEBSOCKET,
+    TRANSPORT_HTTP,
+} transport_kind;
+
 typedef struct connection {
     worker *owner;
     connection_state state;
@@ -44,11 +50,19 @@ typedef struct connection {
     list_node waiting;
     list_node deadline_node;
 
+    transport_kind transport;
     rpc_role role;
+    char *scope;   /* the one room that its token allows, or NULL for all */
+    char *subject; /* of its token, or NULL */
+
     struct room *room;
-    uint64_t join_gate;  /* what the reply to its join waits for */
-    list_node member;    /* among its room's */
-    list_node observers; /* its own */
+    ecs_entity seat;     /* a joined player's, which the script may have deleted; or 0 */
+    uint64_t last_input; /* that it gave with a call, if `has_input` */
+    bool has_input;
+    struct subscriber *live; /* NULL until it subscribes */
+    uint64_t join_gate;      /* what the reply to its join waits for */
+    list_node member;        /* among its room's */
+    list_node observers;     /* its own */
     size_t observer_count;
     size_t event_bytes; /* gathered for all its observers in this tick */
     bool has_lost_events;
@@ -79,6 +93,15 @@ void connection_flush(connection *self);
 /* Has the replies written since the last call wait for a gate of its worker's journal. */
 void connection_seal(connection *self, uint64_t gate);
 
+typedef enum {
+    PUSH_TEXT,   /* one line, newline included */
+    PUSH_BINARY, /* over WebSocket only */
+} push_kind;
+
+/* Sends one notification, ahead of any held replies. `rest`, which may be NULL, is its second part.
+ */
+void connection_push(connection *self, push_kind kind, const ecs_buffer *start,
+                     const ecs_buffer *rest);
 void connection_warn(connection *self, const rpc_error *warning);
 
 /* Takes no more requests, and closes once the peer has had its answers or has had time to. */

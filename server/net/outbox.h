@@ -44,6 +44,11 @@ static inline bool outbox_is_holding(const outbox *out)
     return out->runs.count > 0;
 }
 
+static inline bool outbox_has_releasable(const outbox *out, uint64_t synced)
+{
+    return outbox_is_holding(out) && out->runs.items[0].gate <= synced;
+}
+
 static inline size_t outbox_ready_size(const outbox *out)
 {
     return out->ready.size - out->sent;

@@ -35,9 +35,11 @@ void session_answer(connection *self, const rpc_message *message, const rpc_erro
         .replies = &self->out.held,
         .warnings = &self->out.ready,
         .max_reply = settings->max_reply,
-        .world = joined ? joined->world : NULL,
-        .budget = joined ? &joined->budget : NULL,
-        .queries = joined ? &joined->queries : NULL,
+        .world = joined ? joined->stage.world : NULL,
+        .budget = joined ? &joined->stage.budget : NULL,
+        .queries = joined ? &joined->stage.queries : NULL,
+        .declared = joined ? joined->stage.declared : NULL,
+        .messages = joined ? &joined->stage.messages : NULL,
         .tick = joined ? &joined->now.tick : NULL,
         .refusals = {[RPC_READ] = is_swamped ? &output_is_full : NULL,
                      [RPC_WRITE] = is_swamped ? &output_is_full : refusal,
@@ -47,7 +49,7 @@ void session_answer(connection *self, const rpc_message *message, const rpc_erro
     };
     rpc_dispatch(&context, message);
     if (joined)
-        rpc_queries_trim(&joined->queries, &joined->budget);
+        rpc_queries_trim(&joined->stage.queries, &joined->stage.budget);
 }
 
 static bool may_reveal_a_tick(const rpc_message *message)

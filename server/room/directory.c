@@ -61,15 +61,17 @@ static int compare_names(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-static bool write_sorted(const hash_map *by_name, ecs_buffer *out)
+static bool write_sorted(const hash_map *by_name, const char *only, ecs_buffer *out)
 {
     char **names = calloc(by_name->count + 1, sizeof *names);
     if (!names)
         return false;
     size_t count = 0;
     size_t cursor = 0;
-    for (const map_entry *entry; (entry = map_next(by_name, &cursor));)
-        names[count++] = entry->pointer;
+    for (const map_entry *entry; (entry = map_next(by_name, &cursor));) {
+        if (!only || strcmp(entry->pointer, only) == 0)
+            names[count++] = entry->pointer;
+    }
     qsort(names, count, sizeof *names, compare_names);
     for (size_t i = 0; i < count; i++) {
         json_open_item(out, '{');
@@ -80,10 +82,10 @@ static bool write_sorted(const hash_map *by_name, ecs_buffer *out)
     return true;
 }
 
-bool directory_write_list(directory *rooms, ecs_buffer *out)
+bool directory_write_list(directory *rooms, const char *only, ecs_buffer *out)
 {
     uv_mutex_lock(&rooms->lock);
-    bool succeeded = write_sorted(&rooms->by_name, out);
+    bool succeeded = write_sorted(&rooms->by_name, only, out);
     uv_mutex_unlock(&rooms->lock);
     return succeeded;
 }

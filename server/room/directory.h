@@ -30,7 +30,8 @@ typedef struct {
 /* A missing room is an error that suggests the nearest name. */
 room_address directory_find(directory *rooms, const char *name, rpc_error *error);
 
-/* Appends each room's summary as an item, in order of name. Gives false without memory. */
-ECS_NODISCARD bool directory_write_list(directory *rooms, ecs_buffer *out);
+/* Appends each room's summary as an item, in order of name; or just that of `only`, unless that is
+ * NULL. Gives false without memory. */
+ECS_NODISCARD bool directory_write_list(directory *rooms, const char *only, ecs_buffer *out);
 
 #endif

@@ -59,7 +59,7 @@ bool room_options_pause(rpc_call *call, bool is_paused)
 
 static double number_of(const room *self, const char *key)
 {
-    const char *text = ecs_property_get(self->world, key);
+    const char *text = ecs_property_get(self->stage.world, key);
     return text ? strtod(text, NULL) : 0;
 }
 
@@ -67,9 +67,9 @@ bool room_options_read(room *self)
 {
     self->has_new_options = false;
     double rate = number_of(self, tick_rate_key);
-    bool is_paused = ecs_property_get(self->world, paused_key) != NULL;
-    self->queries.seed = (uint64_t)number_of(self, seed_key);
-    self->queries.dt = 1 / (rate > 0 ? rate : nominal_rate);
+    bool is_paused = ecs_property_get(self->stage.world, paused_key) != NULL;
+    self->stage.queries.seed = (uint64_t)number_of(self, seed_key);
+    self->stage.queries.dt = 1 / (rate > 0 ? rate : nominal_rate);
     double old_rate = atomic_exchange(&self->tick_rate, rate);
     bool was_paused = atomic_exchange(&self->is_paused, is_paused);
     return rate != old_rate || is_paused != was_paused;

@@ -51,12 +51,12 @@ static const char *load_snapshot(recovery *state, room *self, const stream_conte
 {
     ecs_world_options options = room_world_options(self);
     if (contents->snapshots.count == 0)
-        return ecs_world_create(&options, &self->world) == ECS_OK ? NULL : "out of memory";
-    if (ecs_world_load(&options, contents->snapshot.data, contents->snapshot.size, &self->world,
-                       &state->error) != ECS_OK)
+        return ecs_world_create(&options, &self->stage.world) == ECS_OK ? NULL : "out of memory";
+    if (ecs_world_load(&options, contents->snapshot.data, contents->snapshot.size,
+                       &self->stage.world, &state->error) != ECS_OK)
         return state->error.message;
 
-    self->entities_at_snapshot = ecs_entity_count(self->world);
+    self->entities_at_snapshot = ecs_entity_count(self->stage.world);
     for (size_t i = 0; i < contents->snapshots.count; i++) {
         const snapshot_info *info = &contents->snapshots.items[i];
         self->now = (moment){info->tick, info->frame};
@@ -75,8 +75,8 @@ static const char *rebuild_room(recovery *state, room *self, const stream_conten
         decoder changes;
         if (!stream_read_record(&records, &self->now, &changes))
             return "its journal is malformed";
-        if (ecs_changes_apply(self->world, changes.at, changes.left) != ECS_OK)
-            return ecs_last_error(self->world)->message;
+        if (ecs_changes_apply(self->stage.world, changes.at, changes.left) != ECS_OK)
+            return ecs_last_error(self->stage.world)->message;
     }
     return fault;
 }
@@ -86,8 +86,8 @@ static bool mark_damaged(room *self, const char *fault)
     log_line(LOG_ERROR, "room \"%s\" cannot be loaded, and is left as it is: %s", self->name,
              fault);
     self->damage = strdup(fault);
-    ecs_world_destroy(self->world);
-    self->world = NULL;
+    ecs_world_destroy(self->stage.world);
+    self->stage.world = NULL;
     return self->damage != NULL;
 }
 
@@ -113,9 +113,9 @@ static bool recover_room(recovery *state, const stream_identity *identity,
     arena_clear(&scratch);
     if (!is_open) {
         room_discard(self);
-    } else if (self->world) {
+    } else if (self->stage.world) {
         state->rooms++;
-        state->entities += ecs_entity_count(self->world);
+        state->entities += ecs_entity_count(self->stage.world);
     }
     return is_open;
 }

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "protocol/methods/methods.h"
+#include "server/live/observer.h"
+#include "server/live/subscription.h"
 #include "server/log.h"
-#include "server/room/observer.h"
 #include "server/room/options.h"
 #include "server/room/snapshots.h"
 #include "server/room/tick.h"
@@ -29,8 +30,8 @@ room *room_allocate(worker *owner, const char *name, bool is_durable)
     self->is_durable = is_durable;
     self->epoch = atomic_fetch_add(&owner->shared->last_epoch, 1) + 1;
     self->queue_end = &self->queue;
-    rpc_queries_init(&self->queries);
-    budget_init(&self->budget, owner->shared->settings->max_room_memory);
+    rpc_queries_init(&self->stage.queries);
+    budget_init(&self->stage.budget, owner->shared->settings->max_room_memory);
     list_node *const nodes[] = {&self->members, &self->observers, &self->siblings, &self->due,
                                 &self->drifting};
     for (size_t i = 0; i < COUNT_OF(nodes); i++)
@@ -42,7 +43,7 @@ ecs_world_options room_world_options(room *self)
 {
     const config *settings = self->owner->shared->settings;
     return (ecs_world_options){
-        .allocator = &self->budget.allocator,
+        .allocator = &self->stage.budget.allocator,
         .id_space = self->space ? self->space->ids : NULL,
         .context = self,
         .max_entities = settings->max_entities,
@@ -53,7 +54,7 @@ ecs_world_options room_world_options(room *self)
 bool room_open(room *self, rpc_error *error)
 {
     worker *owner = self->owner;
-    if (self->world)
+    if (self->stage.world)
         room_options_read(self);
     if (!directory_add(&owner->shared->rooms, self, error))
         return false;
@@ -67,9 +68,9 @@ bool room_open(room *self, rpc_error *error)
 static void free_contents(room *self)
 {
     room_snapshots_clear(self);
-    rpc_systems_clear(&self->systems);
-    rpc_queries_clear(&self->queries);
-    ecs_world_destroy(self->world);
+    rpc_systems_clear(&self->stage.systems);
+    rpc_queries_clear(&self->stage.queries);
+    ecs_world_destroy(self->stage.world);
     if (self->space)
         shared_space_leave(self->space);
     free(self->damage);
@@ -102,15 +103,17 @@ void room_close(room *self)
 static bool begin_world(room *self, const cJSON *params, ecs_transaction *setup, rpc_error *error)
 {
     ecs_world_options options = room_world_options(self);
-    if (ecs_world_create(&options, &self->world) != ECS_OK)
+    if (ecs_world_create(&options, &self->stage.world) != ECS_OK)
         return rpc_fail_no_memory(error);
-    *setup = ecs_begin(self->world);
-    rpc_call call = {
-        .params = params, .error = *error, .world = self->world, .budget = &self->budget};
-    self->budget.is_enforced = true;
+    *setup = ecs_begin(self->stage.world);
+    rpc_call call = {.params = params,
+                     .error = *error,
+                     .world = self->stage.world,
+                     .budget = &self->stage.budget};
+    self->stage.budget.is_enforced = true;
     bool succeeded = room_options_write(&call) && room_options_ensure_seed(&call) &&
                      rpc_merge_context(&call, rpc_arg(&call, "context"));
-    self->budget.is_enforced = false;
+    self->stage.budget.is_enforced = false;
     *error = call.error;
     return succeeded;
 }
@@ -148,7 +151,8 @@ room *room_create(worker *owner, const char *name, const cJSON *params, rpc_erro
         room_discard(self);
         return NULL;
     }
-    if ((self->is_durable && !store_new_room(self)) || ecs_commit(self->world, setup) != ECS_OK) {
+    if ((self->is_durable && !store_new_room(self)) ||
+        ecs_commit(self->stage.world, setup) != ECS_OK) {
         room_close(self);
         (void)rpc_fail_no_memory(error);
         return NULL;
@@ -162,7 +166,7 @@ static void return_handles(room *self)
 {
     if (self->space->room_count == 1)
         ecs_id_space_retire_free(self->space->ids);
-    else if (!self->world || ecs_world_reset(self->world) != ECS_OK)
+    else if (!self->stage.world || ecs_world_reset(self->stage.world) != ECS_OK)
         return;
     shared_space_journal(self->space);
 }
@@ -196,11 +200,13 @@ bool room_delete(room *self, rpc_error *error)
     return true;
 }
 
-void room_join(room *self, connection *member)
+bool room_join(room *self, connection *member, rpc_error *error)
 {
+    (void)error;
     member->room = self;
     list_append(&self->members, &member->member);
     atomic_fetch_add(&self->member_count, 1);
+    return true;
 }
 
 void room_leave(connection *member)
@@ -209,10 +215,16 @@ void room_leave(connection *member)
         return;
     ECS_ASSERT(member->queued == 0);
     observers_end_all(member);
+    subscriptions_end_all(member);
     list_remove(&member->member);
     atomic_fetch_sub(&member->room->member_count, 1);
     member->room = NULL;
     member->join_gate = 0;
+}
+
+void room_leave_for_good(connection *member)
+{
+    room_leave(member);
 }
 
 void room_write_summary(const room *self, ecs_buffer *out)

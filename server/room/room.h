@@ -3,8 +3,7 @@
 #ifndef SERVER_ROOM_ROOM_H
 #define SERVER_ROOM_ROOM_H
 
-#include "protocol/query.h"
-#include "protocol/systems.h"
+#include "server/logic/stage.h"
 #include "server/net/connection.h"
 #include "server/room/shared_space.h"
 
@@ -18,12 +17,9 @@ typedef struct {
 
 struct room {
     worker *owner;
-    ecs_world *world; /* NULL if what is stored of it is damaged */
+    stage stage; /* has no world if what is stored of it is damaged */
     char *damage;
-    memory_budget budget;
     shared_space *space; /* or NULL */
-    rpc_queries queries;
-    rpc_systems systems;
     uint64_t epoch;
     moment now;
 
@@ -43,6 +39,7 @@ struct room {
     list_node members;
     atomic_size_t member_count;
     list_node observers;
+    struct room_feeds *feeds; /* NULL while nobody subscribes */
 
     bool is_durable;
     stream stored;
@@ -75,10 +72,14 @@ room *room_create(worker *owner, const char *name, const cJSON *params, rpc_erro
 /* Answers its queue, puts its members out, and deletes what is stored of it. */
 ECS_NODISCARD bool room_delete(room *self, rpc_error *error);
 
-void room_join(room *self, connection *member);
+/* Gives a player its seat, in a tick that the reply must wait for. */
+ECS_NODISCARD bool room_join(room *self, connection *member, rpc_error *error);
 
 /* Does nothing to a connection that is in no room. It must have nothing queued. */
 void room_leave(connection *member);
+
+/* The same, at the connection's own request: a player gives up its seat. */
+void room_leave_for_good(connection *member);
 
 /* Whether the disk's failure stops the room from changing. */
 static inline bool room_refuses_writes(const room *self)

@@ -20,9 +20,9 @@ static snapshot_info describe(const room *self)
 
 static bool store_snapshot(room *self, snapshot_info *info)
 {
-    if (!stream_snapshot(&self->stored, info, save_world, self->world))
+    if (!stream_snapshot(&self->stored, info, save_world, self->stage.world))
         return false;
-    self->entities_at_snapshot = ecs_entity_count(self->world);
+    self->entities_at_snapshot = ecs_entity_count(self->stage.world);
     worker_request_turn(self->owner);
     return true;
 }
@@ -34,7 +34,7 @@ void room_snapshot_if_due(room *self)
     size_t least = self->owner->shared->settings->snapshot_after;
     /* Deletions take little journal, and would leave a large snapshot of what is gone. */
     bool has_shrunk = self->stored.snapshot_size > least &&
-                      ecs_entity_count(self->world) < self->entities_at_snapshot / 4;
+                      ecs_entity_count(self->stage.world) < self->entities_at_snapshot / 4;
     if (has_shrunk || stream_wants_snapshot(&self->stored, least)) {
         snapshot_info info = describe(self);
         store_snapshot(self, &info); /* without the memory, the next tick tries again */
@@ -78,10 +78,10 @@ static void release_surplus(room *self)
 
 static bool keep_in_memory(room *self, kept_snapshot *kept)
 {
-    kept->bytes.allocator = &self->budget.allocator;
-    self->budget.is_enforced = true;
-    ecs_status status = ecs_world_save(self->world, &kept->bytes);
-    self->budget.is_enforced = false;
+    kept->bytes.allocator = &self->stage.budget.allocator;
+    self->stage.budget.is_enforced = true;
+    ecs_status status = ecs_world_save(self->stage.world, &kept->bytes);
+    self->stage.budget.is_enforced = false;
     if (status != ECS_OK) {
         ecs_buffer_clear(&kept->bytes);
         return false;

@@ -1,9 +1,10 @@
 #include "server/room/tick.h"
 
 #include "protocol/edge_hints.h"
+#include "server/live/observer.h"
+#include "server/live/subscription.h"
 #include "server/log.h"
 #include "server/net/session.h"
-#include "server/room/observer.h"
 #include "server/room/options.h"
 #include "server/room/snapshots.h"
 
@@ -57,7 +58,7 @@ bool room_is_congested(const room *self)
 
 ecs_status room_save_changes(void *self, ecs_buffer *out)
 {
-    return ecs_changes_save(((room *)self)->world, out);
+    return ecs_changes_save(((room *)self)->stage.world, out);
 }
 
 static bool journal_tick(room *self)
@@ -85,7 +86,7 @@ void room_journal_drift(room *self)
 static const queued_message *hint_from(const room *self, const queued_message *queued)
 {
     edge_hints hints;
-    edge_hints_begin(&hints, self->world);
+    edge_hints_begin(&hints, self->stage.world);
     for (size_t i = 0; queued && i < EDGE_HINTS; i++, queued = queued->next)
         edge_hints_add_message(&hints, queued->message);
     edge_hints_send(&hints);
@@ -127,13 +128,13 @@ static void run_systems(room *self, tick_kind kind, double dt)
 {
     arena scratch = {0};
     rpc_call call = {.error.memory = &scratch,
-                     .world = self->world,
-                     .budget = &self->budget,
-                     .queries = &self->queries,
+                     .world = self->stage.world,
+                     .budget = &self->stage.budget,
+                     .queries = &self->stage.queries,
                      .host = &kind};
-    self->budget.is_enforced = true;
-    rpc_systems_run(&self->systems, &call, self->now.frame, dt, report_system_failure);
-    self->budget.is_enforced = false;
+    self->stage.budget.is_enforced = true;
+    rpc_systems_run(&self->stage.systems, &call, self->now.frame, dt, report_system_failure);
+    self->stage.budget.is_enforced = false;
     arena_clear(&scratch);
 }
 
@@ -164,7 +165,7 @@ static bool persist(room *self, bool must_be_journalled)
 {
     worker *owner = self->owner;
     /* What systems alone have changed is saved once for all the frames until the next record. */
-    if (!must_be_journalled && ecs_changes_postpone(self->world) != ECS_OK)
+    if (!must_be_journalled && ecs_changes_postpone(self->stage.world) != ECS_OK)
         must_be_journalled = true;
     if (must_be_journalled && !journal_tick(self))
         return false;
@@ -178,7 +179,7 @@ static bool persist(room *self, bool must_be_journalled)
 
 bool room_tick(room *self, tick_kind kind)
 {
-    return room_tick_with_dt(self, kind, self->queries.dt);
+    return room_tick_with_dt(self, kind, self->stage.queries.dt);
 }
 
 bool room_tick_with_dt(room *self, tick_kind kind, double dt)
@@ -187,21 +188,22 @@ bool room_tick_with_dt(room *self, tick_kind kind, double dt)
     self->now.tick++;
     self->now.frame += kind != TICK_COMMANDS;
 
-    ecs_transaction tick = ecs_begin(self->world);
+    ecs_transaction tick = ecs_begin(self->stage.world);
     bool is_awaited = run_queue(self) || kind == TICK_AWAITED_FRAME;
-    bool must_be_journalled = is_awaited || ecs_has_written(self->world, tick);
+    bool must_be_journalled = is_awaited || ecs_has_written(self->stage.world, tick);
     if (kind != TICK_COMMANDS && !room_refuses_writes(self))
         run_systems(self, kind, dt);
     if (self->is_durable && !persist(self, must_be_journalled)) {
         log_line(LOG_ERROR, "room \"%s\": %s", self->name, tick_was_undone.message);
-        ecs_rollback(self->world, tick);
+        ecs_rollback(self->stage.world, tick);
         self->now = before;
         settle_queue(self, &tick_was_undone);
         return false;
     }
-    if (ecs_has_written(self->world, tick))
+    if (ecs_has_written(self->stage.world, tick))
         observers_notify(self);
-    ecs_status status = ecs_commit(self->world, tick);
+    subscriptions_notify(self);
+    ecs_status status = ecs_commit(self->stage.world, tick);
     ECS_ASSERT(status == ECS_OK); /* only hooks can fail a commit, and a room has none */
     settle_queue(self, NULL);
 

@@ -147,7 +147,10 @@ static void assert_documented(const char *pages, const char *name)
 
 Test(manual, every_method_and_param_is_mentioned)
 {
-    const char *pages = format("%s%s", page_text("protocol.md"), page_text("queries.md"));
+    static const char *const references[] = {"protocol.md", "queries.md"};
+    const char *pages = "";
+    for (size_t i = 0; i < COUNT_OF(references); i++)
+        pages = format("%s%s", pages, page_text(references[i]));
     for (const rpc_method *const *method = rpc_methods; *method; method++) {
         assert_documented(pages, (*method)->name);
         for (const rpc_param *param = (*method)->params; param->name; param++)

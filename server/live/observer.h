@@ -1,6 +1,6 @@
 /* Connections that are sent a room's net change, as events. */
-#ifndef SERVER_ROOM_OBSERVER_H
-#define SERVER_ROOM_OBSERVER_H
+#ifndef SERVER_LIVE_OBSERVER_H
+#define SERVER_LIVE_OBSERVER_H
 
 #include "server/room/room.h"
 

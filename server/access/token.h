@@ -1,6 +1,6 @@
 /* The admin token. These log why they fail. */
-#ifndef SERVER_TOKEN_H
-#define SERVER_TOKEN_H
+#ifndef SERVER_ACCESS_TOKEN_H
+#define SERVER_ACCESS_TOKEN_H
 
 #include "server/data_directory.h"
 

@@ -1,4 +1,4 @@
-#include "server/token.h"
+#include "server/access/token.h"
 
 #include <errno.h>
 #include <openssl/crypto.h>

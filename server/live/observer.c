@@ -1,4 +1,4 @@
-#include "server/room/observer.h"
+#include "server/live/observer.h"
 
 #include <stdlib.h>
 
@@ -170,8 +170,7 @@ static void deliver(const room *source, observer *self)
         disconnect(source, subscriber,
                    "it fell behind, past the limit on unsent output (--max-output)");
     } else {
-        outbox_push(&subscriber->out, &self->notification);
-        connection_wake_output(subscriber);
+        connection_push(subscriber, PUSH_TEXT, &self->notification, NULL);
         return;
     }
     subscriber->has_lost_events = true;
@@ -182,7 +181,8 @@ void observers_notify(room *self)
     if (list_is_empty(&self->observers))
         return;
     broadcast sending = {.source = self};
-    bool is_whole = ecs_changes_visit_some(self->world, is_wanted, distribute, &sending) == ECS_OK;
+    bool is_whole =
+        ecs_changes_visit_some(self->stage.world, is_wanted, distribute, &sending) == ECS_OK;
     ecs_buffer_clear(&sending.event);
 
     LIST_EACH (node, &self->observers) {

@@ -1,0 +1,4 @@
+server_sources += files(
+    'observer.c',
+    'subscription.c',
+)

@@ -1,0 +1,7 @@
+server_sources += files(
+    'connection.c',
+    'inbox.c',
+    'listener.c',
+    'outbox.c',
+    'session.c',
+)
