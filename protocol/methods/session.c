@@ -1,5 +1,6 @@
 /* The methods that concern a connection. All but ping are the host's to implement. */
 #include "protocol/methods/methods.h"
+#include "protocol/role.h"
 
 static bool handle_ping(rpc_call *call)
 {
@@ -19,8 +20,9 @@ const rpc_method rpc_ping = {
 
 const rpc_method rpc_auth = {
     .name = "auth",
-    .summary = "Present a token.",
-    .params = RPC_PARAMS({"token", RPC_STRING, "The admin token.", .required = true}),
+    .summary = "Present a token, or renew one.",
+    .params = RPC_PARAMS(
+        {"token", RPC_STRING, "The admin token, or a JWT signed with it.", .required = true}),
     .role = RPC_STRANGER,
     .effect = RPC_CONTROL,
     .is_roomless = true,
@@ -48,13 +50,13 @@ const rpc_method rpc_leave = {
     .hosted = RPC_HOST_LEAVE,
 };
 
-static const char *const token_roles[] = {"player", "reader", "writer", "admin", NULL};
+const char *const rpc_role_names[] = {"player", "reader", "writer", "admin", NULL};
 
 const rpc_method rpc_token_create = {
     .name = "token.create",
     .summary = "Issue a token.",
     .params = RPC_PARAMS(
-        {"role", RPC_CHOICE, "What it allows.", .required = true, .choices = token_roles},
+        {"role", RPC_CHOICE, "What it allows.", .required = true, .choices = rpc_role_names},
         {"room", RPC_STRING, "The room that it is for, or \"*\" for all.", .required = true},
         {"subject", RPC_STRING, "Whose it is. A player's token needs one."},
         {"ttl", RPC_COUNT, "How many seconds it lasts; 3600 by default."}),

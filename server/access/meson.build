@@ -1,3 +1,6 @@
 server_sources += files(
+    'base64.c',
+    'grant.c',
+    'jwt.c',
     'token.c',
 )
