@@ -46,20 +46,22 @@ static ctl_status plan_auth(request_plan *plan)
 
 /* ECSD_ROOM is not joined for a roomless method, or that room could never be created. */
 static ctl_status plan_join(request_plan *plan, const ctl_options *options,
-                            const rpc_method *method)
+                            const ctl_command *command)
 {
+    const rpc_method *method = command->method;
     const char *room = options->room || method->is_roomless ? options->room : options->default_room;
     if (room)
         return plan_request(plan, &plan->join, &rpc_join, (const char *[]){"--room", room, NULL});
     if (method->is_roomless)
         return CTL_OK;
     return output_failure(CTL_MISUSED, "%s needs a room: put -r ROOM before it, or set ECSD_ROOM",
-                          method->name);
+                          command->name);
 }
 
 static ctl_status plan_command(request_plan *plan, const ctl_options *options,
-                               const rpc_method *method, const char *const *words)
+                               const ctl_command *command, const char *const *words)
 {
+    const rpc_method *method = command->method;
     if (method == &rpc_auth && words[0])
         return output_failure(CTL_MISUSED, "auth takes its token from ECSD_TOKEN or "
                                            "ECSD_TOKEN_FILE, as every user can see arguments");
@@ -68,7 +70,7 @@ static ctl_status plan_command(request_plan *plan, const ctl_options *options,
 
     ctl_status status = plan_request(plan, &plan->call, method, words);
     if (status == CTL_OK)
-        status = plan_join(plan, options, method);
+        status = plan_join(plan, options, command);
     return status == CTL_OK && options->address ? plan_auth(plan) : status;
 }
 
@@ -94,7 +96,8 @@ static ctl_status print_pushes(ctl_session *session)
 }
 
 /* Each request waits for the one before, so that none is sent after a refused auth or join. */
-static ctl_status carry_out(ctl_session *session, const request_plan *plan)
+static ctl_status carry_out(ctl_session *session, const request_plan *plan,
+                            const ctl_command *command)
 {
     const cJSON *result = NULL;
     const request requests[] = {plan->auth, plan->join, plan->call};
@@ -105,20 +108,20 @@ static ctl_status carry_out(ctl_session *session, const request_plan *plan)
         if (status != CTL_OK)
             return status;
     }
-    ctl_status status = output_json(result);
+    ctl_status status = command->print(result);
     return status == CTL_OK && json_member(result, "subscription") ? print_pushes(session) : status;
 }
 
-ctl_status command_run(const ctl_options *options, const rpc_method *method,
+ctl_status command_run(const ctl_options *options, const ctl_command *command,
                        const char *const *words)
 {
     request_plan plan = {0};
     ctl_session session = {0};
-    ctl_status status = plan_command(&plan, options, method, words);
+    ctl_status status = plan_command(&plan, options, command, words);
     if (status == CTL_OK)
         status = open_session(&session, options);
     if (status == CTL_OK)
-        status = carry_out(&session, &plan);
+        status = carry_out(&session, &plan, command);
     session_close(&session);
     arena_clear(&plan.memory);
     return status;

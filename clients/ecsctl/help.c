@@ -10,6 +10,7 @@
 
 static const char introduction[] =
     "Usage: ecsctl [OPTIONS] METHOD [VALUE...] [--PARAM VALUE...]\n"
+    "       ecsctl [OPTIONS] types\n"
     "       ecsctl help [METHOD]\n"
     "\n"
     "Calls a method of the ecsd daemon and prints its result as JSON.\n"
@@ -68,4 +69,10 @@ void help_method(const rpc_method *method)
     printf("\n%s\n%s", method->summary, method->params->name ? "\n" : "");
     for (const rpc_param *param = method->params; param->name; param++)
         print_param(param);
+}
+
+void help_types(void)
+{
+    puts("Usage: ecsctl -r ROOM types\n\n"
+         "Print the room's components, relations, views and actions as TypeScript types.");
 }

@@ -3,6 +3,8 @@
 
 #include "clients/ecsctl/command.h"
 #include "clients/ecsctl/help.h"
+#include "clients/ecsctl/types.h"
+#include "protocol/methods/methods.h"
 
 static bool is_word(const char *word, const char *expected)
 {
@@ -17,22 +19,37 @@ static ctl_status run_method(const ctl_options *options, const char *const *word
     ctl_status status = CTL_OK;
     if (!method)
         status = output_misuse(&error);
-    else if (wants_help || is_word(words[1], "--help") || is_word(words[1], "-h"))
+    else if (wants_help)
         help_method(method);
     else
-        status = command_run(options, method, words + 1);
+        status = command_run(options, &(ctl_command){method->name, method, output_json}, words + 1);
     arena_clear(&memory);
     return status;
+}
+
+static ctl_status run_types(const ctl_options *options, const char *const *words, bool wants_help)
+{
+    if (wants_help) {
+        help_types();
+        return CTL_OK;
+    }
+    if (words[1])
+        return output_failure(CTL_MISUSED,
+                              "types takes no arguments; its room is -r ROOM before it");
+    return command_run(options, &(ctl_command){words[0], &rpc_schema, types_print}, words + 1);
 }
 
 static ctl_status run(const ctl_options *options)
 {
     bool says_help = is_word(options->words[0], "help");
-    bool wants_help = says_help || options->wants_help;
     const char *const *words = options->words + says_help;
+    bool wants_help = says_help || options->wants_help ||
+                      (words[0] && (is_word(words[1], "--help") || is_word(words[1], "-h")));
 
     if (options->wants_version)
         puts("ecsctl " ECSD_VERSION);
+    else if (is_word(words[0], "types"))
+        return run_types(options, words, wants_help);
     else if (words[0])
         return run_method(options, words, wants_help);
     else if (wants_help)

@@ -11,6 +11,7 @@ ecsctl = executable(
         'params.c',
         'session.c',
         'terminal.c',
+        'types.c',
     ),
     c_args: strict_args,
     dependencies: protocol_dep,

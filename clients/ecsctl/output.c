@@ -32,11 +32,15 @@ ctl_status output_json(const cJSON *value)
     if (isatty(STDOUT_FILENO))
         apply_filter(&text, terminal_indent);
     buffer_append_byte(&text, '\n');
+    return output_escaped(&text);
+}
 
-    if (!text.failed)
-        fwrite(text.data, 1, text.size, stdout);
-    ctl_status status = text.failed ? output_no_memory() : output_flush();
-    ecs_buffer_clear(&text);
+ctl_status output_escaped(ecs_buffer *text)
+{
+    if (!text->failed)
+        fwrite(text->data, 1, text->size, stdout);
+    ctl_status status = text->failed ? output_no_memory() : output_flush();
+    ecs_buffer_clear(text);
     return status;
 }
 

@@ -3,6 +3,7 @@
 #ifndef ECSCTL_OUTPUT_H
 #define ECSCTL_OUTPUT_H
 
+#include "ecs/base/buffer.h"
 #include "protocol/json_read.h"
 
 /* The exit status. Whoever gives one other than CTL_OK has already said why. */
@@ -15,6 +16,9 @@ typedef enum {
 
 /* One line for a pipe, indented for a terminal. It is flushed at once. */
 ECS_NODISCARD ctl_status output_json(const cJSON *value);
+
+/* Prints text whose users' parts have been through terminal_escape(), and clears the buffer. */
+ECS_NODISCARD ctl_status output_escaped(ecs_buffer *text);
 
 /* Fails if anything printed so far was lost. */
 ECS_NODISCARD ctl_status output_flush(void);

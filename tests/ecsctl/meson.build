@@ -1,6 +1,13 @@
 ecsctl_tests = executable(
     'ecsctl_tests',
-    files('command_line_test.c', 'connection_test.c', 'output_test.c', 'run.c', 'value_test.c'),
+    files(
+        'command_line_test.c',
+        'connection_test.c',
+        'output_test.c',
+        'run.c',
+        'types_test.c',
+        'value_test.c',
+    ),
     c_args: '-DECSCTL_BINARY="@0@"'.format(ecsctl.full_path()),
     dependencies: e2e_harness_dep,
 )
