@@ -1,0 +1,56 @@
+/** Single calls over HTTP, for a game's backend. Nothing is kept, and nothing is tried twice. */
+import { EcsdError } from "./errors.js";
+import type { Match, Requester } from "./methods.js";
+import { duration, locate } from "./options.js";
+import { mayWrite, outcomeOf, type Reply, unanswered } from "./request.js";
+import type { AnySchema, Schema } from "./schema.js";
+
+export interface HttpOptions {
+  /** The daemon, such as `http://localhost:7420`. `ws:` and `wss:` mean the same. */
+  url: string | URL;
+  token: string;
+  /** For the methods that need one. The default is the URL's `/rooms/NAME`. */
+  room?: string;
+  /** The milliseconds to wait for an answer (10,000). */
+  timeout?: number;
+}
+
+export interface HttpClient<S extends Schema = AnySchema> {
+  request: Requester<S>;
+  /** Reserves a seat, in a new room if need be, and gives the token for the player to connect with. */
+  match(params: Match): Promise<{ room: string; token: string }>;
+}
+
+async function exchange(request: Request): Promise<Reply> {
+  const response = await fetch(request);
+  const reply = await response.json().catch(() => undefined);
+  if (reply?.jsonrpc !== "2.0")
+    throw new Error(`HTTP status ${response.status} came with no JSON-RPC reply`);
+  return reply;
+}
+
+export function httpClient<S extends Schema = AnySchema>(options: HttpOptions): HttpClient<S> {
+  const place = locate(options.url, "http");
+  const room = options.room ?? place.room;
+  const url = room === undefined ? place.url : `${place.url}rooms/${encodeURIComponent(room)}`;
+  const timeout = duration("timeout", options.timeout ?? 10_000);
+  const headers = {
+    authorization: `Bearer ${options.token.trim()}`,
+    "content-type": "application/json",
+  };
+
+  const request = (async (method: string, params?: object) => {
+    const body = JSON.stringify({ id: 1, method, params });
+    const signal = AbortSignal.timeout(timeout);
+    const reply = await exchange(new Request(url, { method: "POST", headers, body, signal })).catch(
+      (error: Error) => {
+        // Node's fetch says only "fetch failed", and keeps the reason as the cause.
+        throw unanswered(mayWrite(method), error.cause ?? error);
+      },
+    );
+    const outcome = outcomeOf(reply);
+    if (outcome instanceof EcsdError) throw outcome;
+    return outcome;
+  }) as Requester<S>;
+  return { request, match: (params) => request("room.match", params) };
+}

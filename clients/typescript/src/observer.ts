@@ -1,0 +1,40 @@
+/** A room's changes as events. Unlike rows, those missed while offline cannot be made up. */
+import { Emitter } from "./emitter.js";
+import type { EcsdError } from "./errors.js";
+import type { AnySchema, Schema, WorldEvent } from "./schema.js";
+import type { Feed } from "./subscriptions.js";
+
+export interface ObserverEvents<S extends Schema> {
+  /** One tick's net change. */
+  events: [events: WorldEvent<S>[], tick: number];
+  /** It has resumed after a reconnection, and has missed whatever happened up to this tick. */
+  gap: [tick: number];
+  /** There is no cause if the end was asked for. */
+  end: [cause?: EcsdError];
+}
+
+export class Observer<S extends Schema = AnySchema> extends Emitter<ObserverEvents<S>> {
+  /** @internal */
+  readonly feed: Feed;
+  readonly #close: (feed: Feed) => void;
+
+  /** @internal */
+  constructor(close: (feed: Feed) => void, params: object) {
+    super();
+    this.#close = close;
+    this.feed = {
+      method: "observe",
+      params: structuredClone(params),
+      awaitsPush: false,
+      // Nobody has the observer yet when it first opens.
+      opened: ({ tick }) => this.emit("gap", tick),
+      pushed: (push: { events: WorldEvent<S>[]; tick: number }) =>
+        this.emit("events", push.events, push.tick),
+      ended: (cause) => this.emit("end", cause),
+    };
+  }
+
+  close(): void {
+    this.#close(this.feed);
+  }
+}
