@@ -32,6 +32,17 @@ static bool run(const rpc_context *context, const rpc_request *request, rpc_call
     return rpc_write_end(call, command, write_result(context, request, call, limit));
 }
 
+static void report(const rpc_context *context, const rpc_request *request, const rpc_error *error)
+{
+    rpc_error told = *error;
+    if (context->hides_suggestions)
+        told.suggestion = NULL;
+    if (request->wants_reply)
+        rpc_failure_write(context->replies, request->id, &told);
+    else
+        rpc_warning_write(context->warnings, &told);
+}
+
 static void answer(const rpc_context *context, const rpc_request *request, size_t limit)
 {
     ecs_buffer *out = context->replies;
@@ -55,10 +66,8 @@ static void answer(const rpc_context *context, const rpc_request *request, size_
 
     if (error || !request->wants_reply)
         buffer_truncate(out, start);
-    if (error && request->wants_reply)
-        rpc_failure_write(out, request->id, error);
-    else if (error)
-        rpc_warning_write(context->warnings, error);
+    if (error)
+        report(context, request, error);
     arena_rewind(context->memory, mark);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     ecs_buffer *replies;
     ecs_buffer *warnings; /* for failed requests that have no id */
     size_t max_reply;
+    bool hides_suggestions;
 
     ecs_world *world; /* NULL outside a room */
     memory_budget *budget;

@@ -29,10 +29,19 @@ typedef struct {
     rpc_role role;
     bool has_room;
     size_t max_nesting;
+    const char *scope;  /* the one room that its token allows, or NULL for all */
+    bool has_no_stream; /* nothing lasts beyond the reply to this message */
 } rpc_caller;
 
 /* The message lives in `memory`, and does not point into `text`. NULL only without memory. */
 const rpc_message *rpc_message_read(arena *memory, const char *text, size_t length,
                                     const rpc_caller *caller);
+
+/* Stands in for a message that is refused whole, or for NULL if none could be read. It is awaited,
+ * has the id of a lone request, and lives in the error's arena. NULL only without memory. */
+rpc_message *rpc_message_refuse(const rpc_message *refused, const rpc_error *error);
+
+/* Whether a token that is limited to `scope`, unless that is NULL, allows a room. */
+ECS_NODISCARD bool rpc_check_scope(const char *scope, const char *room, rpc_error *error);
 
 #endif

@@ -12,6 +12,7 @@
 #include "protocol/endpoint.h"
 
 #define KB ((size_t)1 << 10)
+#define MB ((size_t)1 << 20)
 #define GB ((size_t)1 << 30)
 #define VAST ((size_t)1 << 48)
 
@@ -42,7 +43,17 @@ static const setting known[] = {
     {"max-message", "SIZE", MEMBER(max_message), "8MB", 64, GB, "a message"},
     {"max-stranger-message", "SIZE", MEMBER(max_stranger_message), "16KB", 64, GB,
      "a message before auth"},
+    {"max-player-message", "SIZE", MEMBER(max_player_message), "64KB", 64, GB,
+     "a message from a player"},
+    {"max-player-rate", "N", MEMBER(max_player_rate), "240", 1, 1000000,
+     "a player's requests in a second"},
+    {"max-headers", "SIZE", MEMBER(max_headers), "16KB", 256, MB,
+     "an HTTP request's line and headers"},
     {"auth-timeout", "SECONDS", MEMBER(auth_timeout), "30", 1, 86400, "the wait for auth"},
+    {"idle-timeout", "SECONDS", MEMBER(idle_timeout), "75", 1, 86400,
+     "the wait for an HTTP request"},
+    {"ping-interval", "SECONDS", MEMBER(ping_interval), "20", 1, 86400,
+     "between pings of a silent WebSocket"},
     {"max-nesting", "N", MEMBER(max_nesting), "64", 4, 900, "levels of JSON"},
     {"max-reply", "SIZE", MEMBER(max_reply), "64MB", 256, VAST, "a reply"},
     {"max-output", "SIZE", MEMBER(max_output), "16MB", KB, VAST, "unsent output on a connection"},

@@ -13,7 +13,12 @@ typedef struct {
 
     size_t max_message;
     size_t max_stranger_message;
-    size_t auth_timeout; /* in seconds */
+    size_t max_player_message;
+    size_t max_player_rate;
+    size_t max_headers;
+    size_t auth_timeout; /* in seconds, as are the next two */
+    size_t idle_timeout;
+    size_t ping_interval;
     size_t max_nesting;
     size_t max_reply;
     size_t max_output;

@@ -1,4 +1,5 @@
 server_sources += files(
+    'allowance.c',
     'base64.c',
     'grant.c',
     'jwt.c',

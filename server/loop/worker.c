@@ -6,7 +6,6 @@
 
 enum {
     FLUSH_DELAY_MS = 500, /* leaves the disk the other half of the promised second */
-    DEADLINE_CHECK_MS = 200,
 };
 
 static void do_nothing(uv_idle_t *handle)
@@ -84,22 +83,6 @@ void worker_flush_soon(worker *self)
         uv_timer_start(&self->flush_timer, on_flush_time, FLUSH_DELAY_MS, 0);
 }
 
-static void on_deadline_check(uv_timer_t *handle)
-{
-    worker *self = handle->loop->data;
-    LIST_EACH (node, &self->deadlines)
-        connection_check_deadline(CONTAINER_OF(node, connection, deadline_node));
-    if (list_is_empty(&self->deadlines))
-        uv_timer_stop(handle);
-}
-
-void worker_watch_deadlines(worker *self)
-{
-    if (!uv_is_active((uv_handle_t *)&self->deadline_timer))
-        uv_timer_start(&self->deadline_timer, on_deadline_check, DEADLINE_CHECK_MS,
-                       DEADLINE_CHECK_MS);
-}
-
 worker *worker_for_room(server *shared, const char *id_space)
 {
     if (id_space)
@@ -116,9 +99,8 @@ bool worker_init(worker *self, server *shared)
 {
     *self = (worker){.shared = shared, .log.box = &self->box};
     list_node *const lists[] = {
-        &self->rooms,       &self->due_rooms, &self->drifting_rooms,
-        &self->connections, &self->runnable,  &self->writable,
-        &self->waiting,     &self->deadlines, &self->errands,
+        &self->rooms,    &self->due_rooms, &self->drifting_rooms, &self->connections,
+        &self->runnable, &self->writable,  &self->waiting,        &self->errands,
     };
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         list_init(lists[i]);
@@ -131,7 +113,6 @@ bool worker_init(worker *self, server *shared)
     }
     uv_idle_init(&self->loop, &self->hurry);
     uv_timer_init(&self->loop, &self->flush_timer);
-    uv_timer_init(&self->loop, &self->deadline_timer);
     uv_check_init(&self->loop, &self->turn);
     uv_check_start(&self->turn, on_turn);
     return true;
@@ -194,7 +175,6 @@ void worker_fini(worker *self)
     uv_close((uv_handle_t *)&self->turn, NULL);
     uv_close((uv_handle_t *)&self->hurry, NULL);
     uv_close((uv_handle_t *)&self->flush_timer, NULL);
-    uv_close((uv_handle_t *)&self->deadline_timer, NULL);
     uv_run(&self->loop, UV_RUN_DEFAULT);
     uv_loop_close(&self->loop);
 }

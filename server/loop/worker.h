@@ -23,7 +23,6 @@ struct worker {
     uv_check_t turn;
     uv_idle_t hurry; /* keeps the loop from sleeping while a turn is owed */
     uv_timer_t flush_timer;
-    uv_timer_t deadline_timer;
 
     journal log;
     bool is_storage_failing;
@@ -35,11 +34,10 @@ struct worker {
     hash_map id_spaces;
 
     list_node connections;
-    list_node runnable;  /* connections that may be able to get on with their requests */
-    list_node writable;  /* connections that may have something to send, or be finished */
-    list_node waiting;   /* connections that are waiting for the disk */
-    list_node deadlines; /* connections that have one */
-    list_node errands;   /* those that are waiting for the disk */
+    list_node runnable; /* connections that may be able to get on with their requests */
+    list_node writable; /* connections that may have something to send, or be finished */
+    list_node waiting;  /* connections that are waiting for the disk */
+    list_node errands;  /* those that are waiting for the disk */
 };
 
 bool worker_init(worker *self, server *shared);
@@ -58,7 +56,6 @@ void worker_request_turn(worker *self);
 
 /* Sees that what is in the journal, or drifting, reaches the disk within a second. */
 void worker_flush_soon(worker *self);
-void worker_watch_deadlines(worker *self);
 
 /* The worker that a new room belongs on. Rooms of one id space always get the same. */
 worker *worker_for_room(server *shared, const char *id_space);

@@ -1,22 +1,63 @@
 /* auth, token.create, join and leave. */
-#include "server/access/token.h"
+#include "protocol/role.h"
+#include "server/access/jwt.h"
 #include "server/methods/methods.h"
+#include "server/net/alarm.h"
+#include "server/net/entrance.h"
 
+enum {
+    DEFAULT_TTL_SECONDS = 3600,
+};
+
+static control_outcome conclude_entrance(connection *caller, entrance_outcome outcome,
+                                         const rpc_error *error, const rpc_error **refusal)
+{
+    if (outcome == ENTRANCE_MOVED)
+        return CONTROL_WAIT;
+    if (outcome == ENTRANCE_JOINED)
+        caller->join_gate = room_gate(caller->room);
+    else
+        *refusal = error;
+    return CONTROL_ANSWER;
+}
+
+static void write_entrance(rpc_call *call)
+{
+    const connection *caller = call->host;
+    json_count_member(call->out, "tick", caller->room->now.tick);
+    json_count_member(call->out, "epoch", caller->room->epoch);
+    if (caller->seat)
+        json_count_member(call->out, "seat", caller->seat);
+}
+
+/* This starts afresh after a move, so the token is not taken up until the room is reached. */
 control_outcome prepare_auth(connection *caller, const cJSON *params, const rpc_error **refusal)
 {
-    (void)caller;
-    (void)params;
-    (void)refusal;
+    rpc_error *error = prelude_error(caller);
+    access_grant grant;
+    if (!grant_read(&grant, json_member(params, "token")->valuestring, caller->owner->shared->token,
+                    error)) {
+        *refusal = error;
+        return CONTROL_ANSWER;
+    }
+    bool is_renewal = grant_is_renewal(&caller->grant, &grant);
+    if (caller->path_room && !(is_renewal && caller->has_joined_by_auth))
+        return conclude_entrance(caller, enter_room(caller, caller->path_room, &grant, error),
+                                 error, refusal);
+    if (!is_renewal)
+        room_leave(caller); /* so that no subscription outlives the right to it */
+    connection_grant(caller, &grant);
     return CONTROL_ANSWER;
 }
 
 bool handle_auth(rpc_call *call)
 {
     connection *caller = call->host;
-    if (!token_matches(caller->owner->shared->token, rpc_arg_text(call, "token")))
-        return rpc_fail(&call->error, RPC_UNAUTHORIZED, "the token is not valid");
-    connection_grant(caller, RPC_ADMIN);
-    json_text_member(call->out, "role", "admin");
+    alarm_stop_awaiting_auth(caller);
+    caller->has_joined_by_auth = caller->path_room != NULL;
+    json_text_member(call->out, "role", rpc_role_name(caller->role));
+    if (caller->path_room && caller->room && strcmp(caller->room->name, caller->path_room) == 0)
+        write_entrance(call);
     return true;
 }
 
@@ -31,33 +72,22 @@ control_outcome prepare_join(connection *caller, const cJSON *params, const rpc_
     }
     caller->errand_state = ERRAND_NONE;
 
-    server *shared = caller->owner->shared;
+    const char *name = json_member(params, "room")->valuestring;
     rpc_error *error = prelude_error(caller);
-    room_address found =
-        directory_find(&shared->rooms, json_member(params, "room")->valuestring, error);
-    const cJSON *create = json_member(params, "create");
-    if (!found.owner && create && create->type == cJSON_True)
-        return run_errand(caller, worker_for_room(shared, NULL), create_room_to_join, params,
-                          refusal);
-    if (found.owner && found.owner != caller->owner) {
-        connection_move(caller, found.owner);
-        return CONTROL_WAIT;
+    entrance_outcome outcome = enter_room(caller, name, &caller->grant, error);
+    if (outcome == ENTRANCE_MISSING && cJSON_IsTrue(json_member(params, "create"))) {
+        if (caller->role == RPC_ADMIN)
+            return run_errand(caller, worker_for_room(caller->owner->shared, NULL),
+                              create_room_to_join, params, refusal);
+        rpc_set_error(error, RPC_FORBIDDEN,
+                      "no room is named \"%.255s\", and only an admin may create one", name);
     }
-
-    if (found.owner && found.room->damage)
-        rpc_set_error(error, RPC_STORAGE, "the room could not be loaded: %s", found.room->damage);
-    if (!found.owner || error->kind || !room_join(found.room, caller, error))
-        *refusal = error;
-    return CONTROL_ANSWER;
+    return conclude_entrance(caller, outcome, error, refusal);
 }
 
 bool handle_join(rpc_call *call)
 {
-    json_count_member(call->out, "tick", room_of(call)->now.tick);
-    json_count_member(call->out, "epoch", room_of(call)->epoch);
-    const connection *caller = call->host;
-    if (caller->seat)
-        json_count_member(call->out, "seat", caller->seat);
+    write_entrance(call);
     return true;
 }
 
@@ -67,7 +97,34 @@ bool handle_leave(rpc_call *call)
     return true;
 }
 
+static bool check_claims(const access_claims *claims, uint64_t ttl, rpc_error *error)
+{
+    const char *subject = claims->subject;
+    if (ttl == 0)
+        return rpc_fail(error, RPC_INVALID_PARAMS, "\"ttl\" of token.create must be 1 or more");
+    if (claims->role == RPC_PLAYER && !subject)
+        return rpc_fail(error, RPC_INVALID_PARAMS, "a player's token needs \"subject\"");
+    if (subject && (!*subject || strlen(subject) > ECS_MAX_NAME))
+        return rpc_fail(error, RPC_INVALID_PARAMS, "a token's subject takes 1 to %d bytes",
+                        ECS_MAX_NAME);
+    return strcmp(claims->room, "*") == 0 || check_name("a room's name", claims->room, error);
+}
+
 bool handle_token_create(rpc_call *call)
 {
-    return rpc_fail(&call->error, RPC_UNKNOWN_METHOD, "token.create is not built yet");
+    const connection *caller = call->host;
+    uint64_t ttl = rpc_arg_count(call, "ttl", DEFAULT_TTL_SECONDS);
+    access_claims claims = {.role = rpc_role_named(rpc_arg_text(call, "role")),
+                            .room = rpc_arg_text(call, "room"),
+                            .subject = rpc_arg_text(call, "subject"),
+                            .expires_at = grant_bound_expiry(&caller->grant, ttl)};
+    if (!check_claims(&claims, ttl, &call->error))
+        return false;
+    json_open_member(call->out, "token", '"');
+    /* A reply that is past its limit is reported by the dispatcher. */
+    if (!jwt_write(call->out, caller->owner->shared->token, &claims) && !call->out->failed)
+        return rpc_fail_no_memory(&call->error);
+    json_close(call->out, '"');
+    json_count_member(call->out, "exp", claims.expires_at);
+    return true;
 }

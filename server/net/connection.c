@@ -1,36 +1,27 @@
+/* A connection's life: its arrival on a worker, its moves, and its end. */
 #include "server/net/connection.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "protocol/reply.h"
 #include "server/live/subscription.h"
+#include "server/net/alarm.h"
+#include "server/net/transport.h"
 
 enum {
     ENDING_MS = 30000, /* for the peer to read why */
-    LINGERING_MS = 2000,
     DRAINING_MS = 3000,
+    PARTING_MS = 250, /* lingering, while the daemon is stopping */
 };
-
-static void on_ready(uv_poll_t *handle, int status, int events);
-
-static void set_deadline(connection *self, uint64_t delay_ms)
-{
-    worker *owner = self->owner;
-    uint64_t deadline = uv_now(&owner->loop) + delay_ms;
-    bool has_earlier = !list_is_empty(&self->deadline_node) && self->deadline < deadline;
-    if (!(owner->is_draining && has_earlier))
-        self->deadline = deadline;
-    list_append(&owner->deadlines, &self->deadline_node);
-    worker_watch_deadlines(owner);
-}
 
 static void destroy(connection *self)
 {
     server *shared = self->owner->shared;
-    inbox_discard(&self->in);
+    transport_switch(self, TRANSPORT_UNDECIDED, NULL, NULL);
+    ecs_buffer_clear(&self->in.bytes);
     outbox_clear(&self->out);
     arena_clear(&self->requests);
+    close(self->socket);
     free(self);
     if (atomic_fetch_sub(&shared->connections, 1) == 1)
         uv_async_send(&shared->on_last_connection);
@@ -41,15 +32,17 @@ static void on_arrival(task *arrival)
     connection *self = CONTAINER_OF(arrival, connection, arrival);
     worker *owner = self->owner;
     if (uv_poll_init_socket(&owner->loop, &self->poll, self->socket) != 0) {
-        close(self->socket);
         destroy(self);
         return;
     }
+    uv_timer_init(&owner->loop, &self->alarm);
+    self->poll.data = self->alarm.data = self;
     self->state = CONNECTION_OPEN;
     self->polled_events = 0;
     list_append(&owner->connections, &self->siblings);
-    if (self->role == RPC_STRANGER)
-        set_deadline(self, owner->shared->settings->auth_timeout * 1000);
+    if (self->transport == TRANSPORT_UNDECIDED)
+        alarm_await_auth(self);
+    alarm_reset(self);
     if (owner->is_draining)
         connection_drain(self);
     connection_wake(self);
@@ -62,37 +55,48 @@ void connection_accept(worker *owner, int socket, rpc_role role)
         close(socket);
         return;
     }
-    *self = (connection){.owner = owner, .socket = socket, .role = role};
-    list_node *const nodes[] = {&self->siblings,     &self->runnable, &self->writable,
-                                &self->waiting,      &self->member,   &self->observers,
-                                &self->deadline_node};
+    *self = (connection){.owner = owner,
+                         .socket = socket,
+                         .transport = TRANSPORT_UNDECIDED,
+                         .grant.role = role,
+                         .role = role};
+    list_node *const nodes[] = {&self->siblings, &self->runnable, &self->writable,
+                                &self->waiting,  &self->member,   &self->observers};
     for (size_t i = 0; i < COUNT_OF(nodes); i++)
         list_init(nodes[i]);
     atomic_fetch_add(&owner->shared->connections, 1);
     mailbox_post(&owner->box, &self->arrival, on_arrival);
 }
 
-static void detach(connection *self, uv_close_cb then)
+static void on_handle_closed(uv_handle_t *handle)
+{
+    connection *self = handle->data;
+    if (--self->closing_handles == 0)
+        self->on_detached(self);
+}
+
+static void detach(connection *self, void (*then)(connection *self))
 {
     self->state = CONNECTION_DETACHED;
     list_remove(&self->siblings);
     list_remove(&self->runnable);
     list_remove(&self->writable);
     list_remove(&self->waiting);
-    list_remove(&self->deadline_node);
-    uv_close((uv_handle_t *)&self->poll, then);
+    self->on_detached = then;
+    self->closing_handles = 2;
+    uv_close((uv_handle_t *)&self->poll, on_handle_closed);
+    uv_close((uv_handle_t *)&self->alarm, on_handle_closed);
 }
 
-static void on_departed(uv_handle_t *handle)
+static void depart(connection *self)
 {
-    connection *self = CONTAINER_OF(handle, connection, poll);
     mailbox_post(&self->owner->box, &self->arrival, on_arrival);
 }
 
 void connection_move(connection *self, worker *destination)
 {
     ECS_ASSERT(self->state == CONNECTION_OPEN && !self->room && !outbox_is_holding(&self->out));
-    detach(self, on_departed);
+    detach(self, depart);
     self->owner = destination;
 }
 
@@ -107,41 +111,31 @@ void connection_wake_output(connection *self)
     worker_schedule(self->owner, &self->owner->writable, &self->writable);
 }
 
-void connection_seal(connection *self, uint64_t gate)
+void connection_grant(connection *self, const access_grant *grant)
 {
-    worker *owner = self->owner;
-    size_t runs = self->out.runs.count;
-    outbox_seal(&self->out, gate);
-    if (self->out.runs.count > runs)
-        journal_await(&owner->log, gate);
-    connection_wake_output(self);
+    self->grant = *grant;
+    self->role = grant->role;
+    self->scope = grant_scope(&self->grant);
+    self->subject = *grant->subject ? self->grant.subject : NULL;
 }
 
-void connection_push(connection *self, push_kind kind, const ecs_buffer *start,
-                     const ecs_buffer *rest)
+void connection_finish(connection *self, end_cause cause)
 {
-    ECS_ASSERT(kind == PUSH_TEXT);
-    outbox_push(&self->out, start);
-    if (rest)
-        outbox_push(&self->out, rest);
-    connection_wake_output(self);
-}
-
-void connection_warn(connection *self, const rpc_error *warning)
-{
-    rpc_warning_write(&self->out.ready, warning);
-    connection_wake_output(self);
+    bool is_harsher = cause == END_DISMISSED && self->ending != END_DISMISSED;
+    if (self->state > CONNECTION_ENDING || (self->state == CONNECTION_ENDING && !is_harsher))
+        return;
+    self->state = CONNECTION_ENDING;
+    self->ending = cause;
+    inbox_discard(&self->in);
+    /* A peer that has merely finished asking may take its time. */
+    if (!self->in.has_ended || cause != END_FINISHED)
+        alarm_set_deadline(self, ENDING_MS);
+    connection_wake(self);
 }
 
 void connection_end(connection *self)
 {
-    if (self->state != CONNECTION_OPEN)
-        return;
-    self->state = CONNECTION_ENDING;
-    inbox_discard(&self->in);
-    if (!self->in.has_ended) /* a peer that has merely finished asking may take its time */
-        set_deadline(self, ENDING_MS);
-    connection_wake(self);
+    connection_finish(self, END_DISMISSED);
 }
 
 void connection_close(connection *self)
@@ -151,7 +145,7 @@ void connection_close(connection *self)
     self->state = CONNECTION_CLOSED;
     uv_poll_stop(&self->poll);
     shutdown(self->socket, SHUT_RDWR); /* the descriptor stays until its poll handle has closed */
-    list_remove(&self->deadline_node);
+    alarm_reset(self);
     connection_wake_output(self);
 }
 
@@ -159,44 +153,13 @@ void connection_drain(connection *self)
 {
     if (self->state >= CONNECTION_CLOSED)
         return;
-    set_deadline(self, DRAINING_MS);
+    alarm_set_deadline(self, DRAINING_MS);
     connection_wake(self);
-}
-
-void connection_grant(connection *self, rpc_role role)
-{
-    self->role = role;
-    if (self->state == CONNECTION_OPEN && !self->owner->is_draining)
-        list_remove(&self->deadline_node);
-}
-
-static void warn_of_auth_timeout(connection *self)
-{
-    rpc_error error = {.memory = &self->requests};
-    rpc_set_error(&error, RPC_LIMIT, "auth did not come within the limit of %zu s (--auth-timeout)",
-                  self->owner->shared->settings->auth_timeout);
-    connection_warn(self, &error);
-}
-
-void connection_check_deadline(connection *self)
-{
-    if (uv_now(&self->owner->loop) < self->deadline)
-        return;
-    if (self->state != CONNECTION_OPEN) {
-        connection_close(self);
-        return;
-    }
-    /* Even a peer that will not let the daemon stop is told what became of the requests taken. */
-    if (!self->owner->is_draining)
-        warn_of_auth_timeout(self);
-    list_remove(&self->deadline_node);
-    connection_end(self);
-    set_deadline(self, LINGERING_MS);
 }
 
 static void on_ready(uv_poll_t *handle, int status, int events)
 {
-    connection *self = CONTAINER_OF(handle, connection, poll);
+    connection *self = handle->data;
     if (status < 0 ||
         ((events & UV_READABLE) && inbox_receive(&self->in, self->socket) == RECEIVED_ERROR)) {
         connection_close(self);
@@ -207,31 +170,9 @@ static void on_ready(uv_poll_t *handle, int status, int events)
     connection_wake(self);
 }
 
-static void on_released(uv_handle_t *handle)
-{
-    connection *self = CONTAINER_OF(handle, connection, poll);
-    close(self->socket);
-    destroy(self);
-}
-
 static bool has_work_in_hand(const connection *self)
 {
     return self->queued > 0 || self->errand_state == ERRAND_AWAY;
-}
-
-static void release_replies(connection *self)
-{
-    worker *owner = self->owner;
-    if (owner->is_storage_failing && connection_is_joining(self))
-        room_leave(self); /* it is about to be told that the join failed */
-    if (owner->is_storage_failing && outbox_is_holding(&self->out))
-        subscriptions_revoke(self);
-    if (outbox_has_releasable(&self->out, owner->log.synced))
-        subscriptions_precede_replies(self);
-    outbox_release(&self->out, owner->log.synced,
-                   owner->is_storage_failing ? &storage_failure : NULL);
-    if (outbox_is_holding(&self->out))
-        list_append(&owner->waiting, &self->waiting);
 }
 
 static void finish_if_answered(connection *self)
@@ -239,13 +180,18 @@ static void finish_if_answered(connection *self)
     if (self->state == CONNECTION_OPEN || self->pending || has_work_in_hand(self) ||
         outbox_size(&self->out) > 0)
         return;
-    if (self->in.has_ended) {
+    if (!self->has_parted) {
+        self->has_parted = true;
+        room_leave(self);
+        if (transport_of(self)->farewell)
+            transport_of(self)->farewell(self);
+        connection_wake_output(self);
+    } else if (self->in.has_ended) {
         connection_close(self);
     } else if (self->state == CONNECTION_ENDING) {
-        room_leave(self);
         self->state = CONNECTION_LINGERING;
         shutdown(self->socket, SHUT_WR);
-        set_deadline(self, LINGERING_MS);
+        alarm_set_deadline(self, self->owner->is_draining ? PARTING_MS : LINGERING_MS);
     }
 }
 
@@ -263,16 +209,16 @@ void connection_flush(connection *self)
     if (self->state < CONNECTION_CLOSED) {
         size_t unsent = outbox_size(&self->out);
         bool was_holding = outbox_is_holding(&self->out);
-        release_replies(self);
+        connection_release_replies(self);
+        bool has_released = outbox_is_holding(&self->out) != was_holding;
         if (outbox_is_broken(&self->out) || !outbox_send(&self->out, self->socket))
             connection_close(self);
         else
             finish_if_answered(self);
-        subscriptions_catch_up(self);
         /* It may have stopped for this very output to be released, or to be sent. */
-        if (!self->wants_input &&
-            (outbox_is_holding(&self->out) != was_holding || outbox_size(&self->out) != unsent))
+        if (!self->wants_input && (has_released || outbox_size(&self->out) != unsent))
             worker_schedule(self->owner, &self->owner->runnable, &self->runnable);
+        subscriptions_catch_up(self);
     }
     if (self->state < CONNECTION_CLOSED) {
         poll_as_needed(self);
@@ -281,6 +227,6 @@ void connection_flush(connection *self)
     outbox_clear(&self->out);
     if (!has_work_in_hand(self)) {
         room_leave(self);
-        detach(self, on_released);
+        detach(self, destroy);
     }
 }

@@ -7,6 +7,7 @@
 #define SERVER_NET_CONNECTION_H
 
 #include "protocol/message.h"
+#include "server/access/grant.h"
 #include "server/loop/errand.h"
 #include "server/net/inbox.h"
 #include "server/net/outbox.h"
@@ -29,7 +30,21 @@ typedef enum {
     TRANSPORT_LINES,
     TRANSPORT_WEBSOCKET,
     TRANSPORT_HTTP,
+    TRANSPORT_UNDECIDED, /* too few bytes have come to tell */
 } transport_kind;
+
+typedef enum {
+    END_FINISHED, /* the peer has, or the transport has its own reason */
+    END_STOPPING,
+    END_DISMISSED, /* for the reason in its last warning, after which it is pushed nothing */
+    END_TOO_LONG,
+    END_TOO_FAST,
+    END_NO_MEMORY,
+} end_cause;
+
+enum {
+    LONGEST_CLOSE_REASON = 123, /* that a WebSocket's close frame holds */
+};
 
 typedef struct connection {
     worker *owner;
@@ -41,19 +56,36 @@ typedef struct connection {
     inbox in;
     outbox out;
     task arrival;
-    uint64_t deadline; /* in the loop's milliseconds */
+    unsigned closing_handles;
+    void (*on_detached)(struct connection *self);
+
+    /* In the loop's milliseconds, or 0 for none; see alarm.h. */
+    uint64_t deadline;
+    uint64_t watch_time;
+    uv_timer_t alarm;
+
+    end_cause ending;
+    bool has_parted; /* it has left its room, and its last words are written */
+    char last_warning[LONGEST_CLOSE_REASON + 1];
 
     /* Its places in its worker's lists. */
     list_node siblings;
     list_node runnable;
     list_node writable;
     list_node waiting;
-    list_node deadline_node;
 
     transport_kind transport;
+    void *transport_state;
+    const char *path_room; /* that a WebSocket's auth joins, or NULL */
+    bool has_joined_by_auth;
+
+    /* Set together, by connection_grant(). */
+    access_grant grant;
     rpc_role role;
-    char *scope;   /* the one room that its token allows, or NULL for all */
-    char *subject; /* of its token, or NULL */
+    const char *scope;   /* the one room that its token allows, or NULL for all */
+    const char *subject; /* of its token, or NULL */
+
+    uint64_t paid_off_ns; /* when a player's requests so far will be within its rate */
 
     struct room *room;
     ecs_entity seat;     /* a joined player's, which the script may have deleted; or 0 */
@@ -71,6 +103,7 @@ typedef struct connection {
     arena requests;             /* holds its queued messages and its pending one */
     size_t queued;              /* messages in its room's queue */
     const rpc_message *pending; /* a control request that has not been answered yet */
+    bool is_subscribing;        /* and the reply is still held */
     uint64_t frames_stepped;
     errand_state errand_state;
     errand errand;
@@ -93,18 +126,28 @@ void connection_flush(connection *self);
 /* Has the replies written since the last call wait for a gate of its worker's journal. */
 void connection_seal(connection *self, uint64_t gate);
 
+/* Readies the replies whose gates are open, behind the deltas that must precede them. */
+void connection_release_replies(connection *self);
+
 typedef enum {
     PUSH_TEXT,   /* one line, newline included */
     PUSH_BINARY, /* over WebSocket only */
 } push_kind;
 
-/* Sends one notification, ahead of any held replies. `rest`, which may be NULL, is its second part.
- */
+/* These send notifications, ahead of any held replies. Over HTTP they do nothing. `rest`, which may
+ * be NULL, is the second part of the one notification. */
 void connection_push(connection *self, push_kind kind, const ecs_buffer *start,
                      const ecs_buffer *rest);
+void connection_push_lines(connection *self, const ecs_buffer *lines);
 void connection_warn(connection *self, const rpc_error *warning);
 
+/* Keeps the start of a message, as the reason to give if the connection now ends. */
+void connection_note_warning(connection *self, const char *message);
+
 /* Takes no more requests, and closes once the peer has had its answers or has had time to. */
+void connection_finish(connection *self, end_cause cause);
+
+/* The same, to put a connection out for the reason that it has just been warned of. */
 void connection_end(connection *self);
 
 /* Closes at once, whatever is unsent. */
@@ -113,8 +156,18 @@ void connection_close(connection *self);
 /* Answers what the peer has already sent, and then closes. */
 void connection_drain(connection *self);
 
-void connection_grant(connection *self, rpc_role role);
-void connection_check_deadline(connection *self);
+void connection_grant(connection *self, const access_grant *grant);
+
+static inline const config *connection_settings(const connection *self)
+{
+    return self->owner->shared->settings;
+}
+
+/* The nearest name would tell of things that such a caller may not see. */
+static inline bool connection_gets_no_suggestions(const connection *self)
+{
+    return self->role <= RPC_PLAYER;
+}
 
 /* Whether the disk could yet turn the reply to its join into a failure. */
 static inline bool connection_is_joining(const connection *self)

@@ -11,44 +11,59 @@ enum {
 
 receive_outcome inbox_receive(inbox *in, int socket)
 {
+    /* Copying what came is cheaper than giving each connection room for what might have. */
+    char landing[READ_SIZE];
+    ssize_t count = recv(socket, landing, sizeof landing, 0);
+    if (count < 0)
+        return errno == EAGAIN || errno == EINTR ? RECEIVED_NOTHING : RECEIVED_ERROR;
     buffer_drop_front(&in->bytes, in->taken);
     in->taken = 0;
-    char *space = buffer_reserve(&in->bytes, READ_SIZE);
-    ssize_t count = space ? recv(socket, space, READ_SIZE, 0) : -1;
-    if (count < 0)
-        return space && (errno == EAGAIN || errno == EINTR) ? RECEIVED_NOTHING : RECEIVED_ERROR;
-    in->bytes.size += (size_t)count;
+    buffer_append(&in->bytes, landing, (size_t)count);
     in->has_ended |= count == 0;
-    return RECEIVED_SOME;
+    return in->bytes.failed ? RECEIVED_ERROR : RECEIVED_SOME;
 }
 
-line_outcome inbox_take_line(inbox *in, size_t longest, const char **line, size_t *length)
+void inbox_skip(inbox *in, size_t size)
+{
+    in->taken += size;
+    in->scanned = 0;
+    if (in->taken == in->bytes.size)
+        inbox_discard(in);
+}
+
+const char *inbox_find_newline(inbox *in)
+{
+    byte_span unread = inbox_unread(in);
+    const char *newline = memchr(unread.data + in->scanned, '\n', unread.size - in->scanned);
+    if (!newline)
+        in->scanned = unread.size;
+    return newline;
+}
+
+line_outcome inbox_take_line(inbox *in, size_t longest, byte_span *line)
 {
     while (in->taken < in->bytes.size) {
-        const char *start = in->bytes.data + in->taken;
-        size_t available = in->bytes.size - in->taken;
-        const char *newline = memchr(start + in->scanned, '\n', available - in->scanned);
-        *length = newline ? (size_t)(newline - start) : available;
-        bool ends_in_return = *length > 0 && start[*length - 1] == '\r';
-        if (*length - ends_in_return > longest)
+        byte_span unread = inbox_unread(in);
+        const char *newline = inbox_find_newline(in);
+        line->size = newline ? (size_t)(newline - unread.data) : unread.size;
+        bool ends_in_return = line->size > 0 && unread.data[line->size - 1] == '\r';
+        if (line->size - ends_in_return > longest)
             return LINE_TOO_LONG;
-        if (!newline && !in->has_ended) {
-            in->scanned = available;
+        if (!newline && !in->has_ended)
             return LINE_INCOMPLETE;
-        }
-        in->taken += *length + (newline != NULL);
+        in->taken += line->size + (newline != NULL);
         in->scanned = 0;
-        *line = text_trim(start, length);
-        if (*length > 0)
+        line->data = text_trim(unread.data, &line->size);
+        if (line->size > 0)
             return LINE_TAKEN;
     }
-    inbox_discard(in); /* an idle connection keeps no buffer */
+    inbox_discard(in);
     return LINE_INCOMPLETE;
 }
 
 void inbox_discard(inbox *in)
 {
-    ecs_buffer_clear(&in->bytes);
+    buffer_recycle(&in->bytes);
     in->taken = 0;
     in->scanned = 0;
 }

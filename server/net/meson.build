@@ -1,7 +1,35 @@
 server_sources += files(
+    'alarm.c',
     'connection.c',
+    'delivery.c',
+    'entrance.c',
+    'frames.c',
+    'http.c',
+    'http_request.c',
+    'http_response.c',
+    'http_routes.c',
     'inbox.c',
+    'lines.c',
     'listener.c',
     'outbox.c',
     'session.c',
+    'transport.c',
+    'websocket.c',
 )
+
+llhttp_dep = dependency('libllhttp', method: 'pkg-config', required: false)
+if not llhttp_dep.found()
+    # Debian 12 ships llhttp only as sources, in node-llhttp.
+    llhttp_include = include_directories('/usr/share/include/llhttp', is_system: true)
+    llhttp = static_library(
+        'llhttp',
+        '/usr/share/llhttp/api.c',
+        '/usr/share/llhttp/http.c',
+        '/usr/share/llhttp/llhttp.c',
+        c_args: '-w',
+        include_directories: llhttp_include,
+    )
+    llhttp_dep = declare_dependency(link_with: llhttp, include_directories: llhttp_include)
+endif
+
+server_deps += [llhttp_dep, cc.find_library('wslay', has_headers: 'wslay/wslay.h')]

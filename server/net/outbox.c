@@ -1,13 +1,17 @@
 #include "server/net/outbox.h"
 
 #include <errno.h>
+#include <linux/sockios.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 
 #include "protocol/reply.h"
 
-enum {
-    IDLE_CAPACITY = 4096, /* what a buffer may keep between messages */
-};
+void outbox_reframe(outbox *out, const outbox_framing *framing)
+{
+    out->framing = framing;
+    out->boundary = out->ready.size;
+}
 
 static size_t sealed_size(const outbox *out)
 {
@@ -49,10 +53,24 @@ void outbox_revoke_unsealed(outbox *out, const rpc_error *error)
     ecs_buffer_clear(&revoked);
 }
 
-static void shed(ecs_buffer *bytes)
+static void make_ready(outbox *out, byte_span replies)
 {
-    if (bytes->size == 0 && bytes->capacity > IDLE_CAPACITY && !bytes->failed)
-        ecs_buffer_clear(bytes);
+    if (!out->framing)
+        buffer_append(&out->ready, replies.data, replies.size);
+    while (out->framing && replies.size > 0) {
+        byte_span line = span_take_line(&replies);
+        out->framing->append_reply(out, (byte_span){line.data, line.size - 1});
+    }
+}
+
+static void make_ready_as_errors(outbox *out, byte_span replies, const rpc_error *error)
+{
+    ecs_buffer revoked = {0};
+    revoke(&revoked, replies.data, replies.size, error);
+    out->ready.failed |= revoked.failed;
+    if (!revoked.failed)
+        make_ready(out, span_of(&revoked));
+    ecs_buffer_clear(&revoked);
 }
 
 void outbox_release(outbox *out, uint64_t synced, const rpc_error *error)
@@ -60,7 +78,8 @@ void outbox_release(outbox *out, uint64_t synced, const rpc_error *error)
     if (out->runs.count == 0 || outbox_is_broken(out))
         return;
     held_run *runs = out->runs.items;
-    if (out->ready.size == 0 && runs[0].gate <= synced && runs[0].end == out->held.size) {
+    if (!out->framing && out->ready.size == 0 && runs[0].gate <= synced &&
+        runs[0].end == out->held.size) {
         ecs_buffer empty = out->ready; /* the usual case needs no copy */
         out->ready = out->held;
         out->held = empty;
@@ -71,24 +90,18 @@ void outbox_release(outbox *out, uint64_t synced, const rpc_error *error)
     size_t done = 0;
     size_t released = 0;
     for (; done < out->runs.count && (runs[done].gate <= synced || error); done++) {
-        const char *lines = out->held.data + released;
+        byte_span replies = {out->held.data + released, runs[done].end - released};
         if (runs[done].gate <= synced)
-            buffer_append(&out->ready, lines, runs[done].end - released);
+            make_ready(out, replies);
         else
-            revoke(&out->ready, lines, runs[done].end - released, error);
+            make_ready_as_errors(out, replies, error);
         released = runs[done].end;
     }
     out->runs.count -= done;
     for (size_t i = 0; done > 0 && i < out->runs.count; i++)
         runs[i] = (held_run){runs[i + done].end - released, runs[i + done].gate};
     buffer_drop_front(&out->held, released);
-    shed(&out->held);
-}
-
-void outbox_push(outbox *out, const ecs_buffer *notification)
-{
-    out->largest = size_max(out->largest, notification->size);
-    buffer_append(&out->ready, notification->data, notification->size);
+    buffer_shed(&out->held, IDLE_CAPACITY);
 }
 
 void outbox_abandon(outbox *out)
@@ -96,9 +109,28 @@ void outbox_abandon(outbox *out)
     ecs_buffer_clear(&out->held);
     out->runs.count = 0;
     size_t unsent = outbox_ready_size(out);
-    const char *newline = unsent ? memchr(out->ready.data + out->sent, '\n', unsent) : NULL;
-    if (newline)
-        out->ready.size = (size_t)(newline + 1 - out->ready.data);
+    if (out->framing) {
+        out->ready.size = out->boundary;
+    } else if (unsent > 0 && !out->ready.failed) {
+        byte_span lines = {out->ready.data + out->sent, unsent};
+        out->ready.size = out->sent + span_take_line(&lines).size;
+    }
+}
+
+static void count_sent(outbox *out, size_t count)
+{
+    out->sent += count;
+    out->total_sent += count;
+    if (!out->framing || out->sent == out->ready.size)
+        out->boundary = out->sent;
+    while (out->boundary < out->sent)
+        out->boundary += out->framing->measure(
+            (byte_span){out->ready.data + out->boundary, out->ready.size - out->boundary});
+    if (out->sent >= outbox_ready_size(out)) { /* so no byte is moved more than once, on average */
+        buffer_drop_front(&out->ready, out->sent);
+        out->boundary -= out->sent;
+        out->sent = 0;
+    }
 }
 
 bool outbox_send(outbox *out, int socket)
@@ -109,15 +141,21 @@ bool outbox_send(outbox *out, int socket)
     ssize_t count = send(socket, out->ready.data + out->sent, unsent, MSG_NOSIGNAL);
     if (count < 0)
         return errno == EAGAIN || errno == EINTR;
-    out->sent += (size_t)count;
-    if (out->sent >= outbox_ready_size(out)) { /* so no byte is moved more than once, on average */
-        buffer_drop_front(&out->ready, out->sent);
-        out->sent = 0;
-    }
+    count_sent(out, (size_t)count);
     if (outbox_size(out) == 0)
         out->largest = 0;
-    shed(&out->ready);
+    buffer_shed(&out->ready, out->framing ? out->framing->kept_capacity : IDLE_CAPACITY);
     return true;
+}
+
+bool outbox_is_being_read(const outbox *out, int socket, read_mark *mark)
+{
+    int in_kernel = 0;
+    ioctl(socket, SIOCOUTQ, &in_kernel);
+    read_mark last = *mark;
+    *mark = (read_mark){.delivered = (int64_t)out->total_sent - in_kernel,
+                        .is_behind = in_kernel > 0 || outbox_ready_size(out) > 0};
+    return last.is_behind && mark->delivered > last.delivered;
 }
 
 void outbox_clear(outbox *out)
@@ -125,5 +163,5 @@ void outbox_clear(outbox *out)
     ecs_buffer_clear(&out->held);
     ecs_buffer_clear(&out->ready);
     ARRAY_CLEAR(NULL, &out->runs);
-    *out = (outbox){0};
+    *out = (outbox){.framing = out->framing};
 }

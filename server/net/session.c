@@ -1,8 +1,10 @@
 #include "server/net/session.h"
 
 #include "protocol/dispatch.h"
-#include "protocol/reply.h"
+#include "server/access/allowance.h"
 #include "server/methods/methods.h"
+#include "server/net/alarm.h"
+#include "server/net/transport.h"
 #include "server/room/tick.h"
 
 enum {
@@ -18,23 +20,21 @@ static const rpc_error output_is_full = {
     .message = "the connection's unsent output is past its limit (--max-output)",
 };
 
-static const config *settings_of(const connection *self)
-{
-    return self->owner->shared->settings;
-}
-
 void session_answer(connection *self, const rpc_message *message, const rpc_error *refusal)
 {
-    const config *settings = settings_of(self);
+    const config *settings = connection_settings(self);
     room *joined = self->room;
     /* What is queued cannot wait for the peer to catch up, as what is still unread does. */
     bool is_swamped =
         message->is_awaited && outbox_size(&self->out) > settings->max_output + settings->max_reply;
+    ecs_buffer warnings = {0};
     rpc_context context = {
         .memory = &self->requests,
         .replies = &self->out.held,
-        .warnings = &self->out.ready,
+        .warnings = &warnings,
         .max_reply = settings->max_reply,
+        /* What a prelude suggests is the name of a room, which may be beyond the scope. */
+        .hides_suggestions = connection_gets_no_suggestions(self) || (self->scope && refusal),
         .world = joined ? joined->stage.world : NULL,
         .budget = joined ? &joined->stage.budget : NULL,
         .queries = joined ? &joined->stage.queries : NULL,
@@ -48,6 +48,10 @@ void session_answer(connection *self, const rpc_message *message, const rpc_erro
         .host = self,
     };
     rpc_dispatch(&context, message);
+    if (warnings.data || warnings.failed) {
+        connection_push_lines(self, &warnings);
+        ecs_buffer_clear(&warnings);
+    }
     if (joined)
         rpc_queries_trim(&joined->stage.queries, &joined->stage.budget);
 }
@@ -59,7 +63,8 @@ static bool may_reveal_a_tick(const rpc_message *message)
         return message->is_batch;
     /* The reply to observe begins a stream of pushes, which would overtake it if it waited. */
     rpc_hosted hosted = first->method->hosted;
-    return hosted == RPC_HOST_JOIN || (!first->method->is_roomless && hosted != RPC_HOST_OBSERVE);
+    return hosted == RPC_HOST_JOIN || hosted == RPC_HOST_AUTH ||
+           (!first->method->is_roomless && hosted != RPC_HOST_OBSERVE);
 }
 
 static void answer_now(connection *self, const rpc_message *message, const rpc_error *refusal)
@@ -88,9 +93,10 @@ static bool advance_pending(connection *self)
 
     if (outcome == CONTROL_ANSWER)
         answer_now(self, self->pending, refusal);
-    outbox_release(&self->out, self->owner->log.synced, NULL); /* ahead of this turn's pushes */
-    if (request->method->hosted == RPC_HOST_JOIN && self->room && outbox_is_holding(&self->out))
-        self->join_gate = room_gate(self->room);
+    connection_release_replies(self); /* ahead of this turn's pushes */
+    if (!outbox_is_holding(&self->out))
+        self->join_gate = 0;
+    self->is_subscribing = request->method->hosted == RPC_HOST_SUBSCRIBE;
     self->pending = NULL;
     self->errand_state = ERRAND_NONE;
     self->frames_stepped = 0;
@@ -103,19 +109,16 @@ static bool is_control(const rpc_message *message)
     return !message->is_batch && method && method->effect == RPC_CONTROL;
 }
 
-/* Gives whether the message may have taken a while. */
-static bool take_message(connection *self, const char *line, size_t length)
+/* Gives whether it may have taken a while. */
+static bool route(connection *self, const rpc_message *message, size_t size)
 {
-    size_t mark = self->requests.used;
-    rpc_caller caller = {self->role, self->room != NULL, settings_of(self)->max_nesting};
-    const rpc_message *message = rpc_message_read(&self->requests, line, length, &caller);
     if (!message) {
-        connection_close(self);
+        connection_finish(self, END_NO_MEMORY);
     } else if (is_control(message)) {
         self->pending = message;
     } else if (message->effect == RPC_WRITE || self->queued > 0) {
-        if (!room_enqueue(self, message, self->requests.used - mark))
-            connection_close(self);
+        if (!room_enqueue(self, message, size))
+            connection_finish(self, END_NO_MEMORY);
         return false;
     } else {
         answer_now(self, message, NULL);
@@ -123,16 +126,47 @@ static bool take_message(connection *self, const char *line, size_t length)
     return true;
 }
 
-static void refuse_long_line(connection *self, size_t longest)
+/* The error takes the message's place among the replies, and is the last of them. */
+static void refuse_and_finish(connection *self, const rpc_message *message, const rpc_error *error,
+                              end_cause cause)
 {
+    rpc_message *refusal = rpc_message_refuse(message, error);
+    if (refusal && message && !message->is_awaited && transport_of(self)->is_stream)
+        refusal->is_awaited = refusal->requests[0].wants_reply = false;
+    route(self, refusal, 0);
+    connection_note_warning(self, error->message);
+    connection_finish(self, cause);
+}
+
+static void refuse_long_message(connection *self)
+{
+    size_allowance allowed = allowance_of_size(self);
     rpc_error error = {.memory = &self->requests};
-    rpc_set_error(&error, RPC_LIMIT, "a message is past the limit of %zu bytes (%s)", longest,
-                  self->role == RPC_STRANGER ? "--max-stranger-message, before auth"
-                                             : "--max-message");
-    rpc_failure_write(&self->out.held, NULL, &error);
-    buffer_append_byte(&self->out.held, '\n');
-    connection_seal(self, 0);
-    connection_end(self);
+    rpc_set_error(&error, RPC_LIMIT, "a message is past the limit of %zu bytes (%s)",
+                  allowed.longest, allowed.flag);
+    refuse_and_finish(self, NULL, &error, END_TOO_LONG);
+}
+
+/* Gives whether the message may have taken a while. */
+static bool take_message(connection *self, byte_span text)
+{
+    if (self->grant.expires_ms && alarm_check_expiry(self))
+        return false;
+    size_t mark = self->requests.used;
+    rpc_caller caller = {.role = self->role,
+                         .has_room = self->room != NULL,
+                         .max_nesting = connection_settings(self)->max_nesting,
+                         .scope = self->scope,
+                         .has_no_stream = self->transport == TRANSPORT_HTTP};
+    const rpc_message *message = rpc_message_read(&self->requests, text.data, text.size, &caller);
+    if (message && self->role == RPC_PLAYER) {
+        rpc_error error = {.memory = &self->requests};
+        if (!allowance_spend(self, message->count, &error)) {
+            refuse_and_finish(self, message, &error, END_TOO_FAST);
+            return false;
+        }
+    }
+    return route(self, message, self->requests.used - mark);
 }
 
 /* Whether it may take on another request. Whatever it must wait for will wake it. */
@@ -140,9 +174,11 @@ static bool has_capacity(connection *self)
 {
     worker *owner = self->owner;
     size_t most_output =
-        self->role == RPC_STRANGER ? MOST_STRANGER_OUTPUT : settings_of(self)->max_output;
-    if (self->requests.used > MOST_QUEUED_BYTES || outbox_size(&self->out) > most_output ||
-        connection_is_joining(self) || (self->room && room_is_congested(self->room)))
+        self->role == RPC_STRANGER ? MOST_STRANGER_OUTPUT : connection_settings(self)->max_output;
+    self->is_subscribing = self->is_subscribing && outbox_is_holding(&self->out);
+    if (self->is_subscribing || self->requests.used > MOST_QUEUED_BYTES ||
+        outbox_size(&self->out) > most_output || connection_is_joining(self) ||
+        (self->room && room_is_congested(self->room)))
         return false;
     if (self->room && journal_is_congested(&owner->log) && !owner->is_storage_failing) {
         list_append(&owner->waiting, &self->waiting);
@@ -154,14 +190,15 @@ static bool has_capacity(connection *self)
 static void await_input(connection *self)
 {
     if (self->in.has_ended) {
-        connection_end(self);
+        connection_finish(self, END_FINISHED);
     } else if (!self->owner->is_draining) {
         self->wants_input = true;
     } else if (inbox_receive(&self->in, self->socket) == RECEIVED_SOME) {
         connection_wake(self);
     } else {
-        self->in.has_ended = true; /* it has had its chance, and an unfinished line is dropped */
-        connection_end(self);
+        /* It has had its chance, and half a message is dropped. Only a farewell has an answer. */
+        self->in.has_ended = !transport_of(self)->farewell;
+        connection_finish(self, END_STOPPING);
     }
 }
 
@@ -178,22 +215,18 @@ void session_advance(connection *self)
         if (self->state != CONNECTION_OPEN || !has_capacity(self))
             break;
 
-        const config *settings = settings_of(self);
-        size_t longest =
-            self->role == RPC_STRANGER ? settings->max_stranger_message : settings->max_message;
-        const char *line;
-        size_t length;
-        line_outcome outcome = inbox_take_line(&self->in, longest, &line, &length);
-        if (outcome == LINE_INCOMPLETE)
+        byte_span message;
+        take_outcome outcome = transport_of(self)->take(self, &message);
+        if (outcome == TAKE_NEEDS_INPUT)
             await_input(self);
-        if (outcome == LINE_TOO_LONG && self->queued == 0) /* or its error would jump the queue */
-            refuse_long_line(self, longest);
-        if (outcome != LINE_TAKEN)
+        if (outcome == TAKE_TOO_LONG)
+            refuse_long_message(self);
+        if (outcome != TAKE_MESSAGE)
             break;
 
         if (slice_end == 0)
             slice_end = uv_hrtime() + TIME_SLICE_NS;
-        if (take_message(self, line, length) && uv_hrtime() > slice_end) {
+        if (take_message(self, message) && uv_hrtime() > slice_end) {
             connection_wake(self);
             break;
         }

@@ -1,0 +1,19 @@
+/* Taking a connection into a room, which may be on another worker. */
+#ifndef SERVER_NET_ENTRANCE_H
+#define SERVER_NET_ENTRANCE_H
+
+#include "server/room/room.h"
+
+typedef enum {
+    ENTRANCE_JOINED,
+    ENTRANCE_MOVED,   /* do not touch the connection; try again when it is woken on that worker */
+    ENTRANCE_MISSING, /* with an error, and nothing has changed */
+    ENTRANCE_REFUSED, /* with an error; if the room itself refused, the connection is in none */
+} entrance_outcome;
+
+/* Leaves any room, and joins this one under `grant`, which the connection keeps only if it gets in.
+ * A grant that does not allow the room learns nothing of it. */
+entrance_outcome enter_room(connection *self, const char *name, const access_grant *grant,
+                            rpc_error *error);
+
+#endif

@@ -1,0 +1,68 @@
+/* One HTTP request and its response. A connection has one exchange at a time, so its responses are
+ * in order, and nothing of one exchange is left for the next. */
+#ifndef SERVER_NET_HTTP_EXCHANGE_H
+#define SERVER_NET_HTTP_EXCHANGE_H
+
+#include "server/net/http_request.h"
+#include "server/net/transport.h"
+
+typedef enum {
+    STATUS_OK = 200,
+    STATUS_NO_CONTENT = 204,
+    STATUS_BAD_REQUEST = 400,
+    STATUS_UNAUTHORIZED = 401,
+    STATUS_FORBIDDEN = 403,
+    STATUS_NOT_FOUND = 404,
+    STATUS_METHOD_NOT_ALLOWED = 405,
+    STATUS_REQUEST_TIMEOUT = 408,
+    STATUS_CONTENT_TOO_LARGE = 413,
+    STATUS_UPGRADE_REQUIRED = 426,
+    STATUS_TOO_MANY_REQUESTS = 429,
+    STATUS_HEADERS_TOO_LARGE = 431,
+    STATUS_UNAVAILABLE = 503,
+} response_status;
+
+typedef enum {
+    EXCHANGE_READING_HEAD,
+    EXCHANGE_READING_BODY,
+    EXCHANGE_SERVING,
+    EXCHANGE_RUNNING, /* its message is with the session */
+    EXCHANGE_ANSWERED,
+} exchange_phase;
+
+typedef struct http_exchange {
+    connection *peer;
+    exchange_phase phase;
+    http_request request;
+    arena memory;     /* until the next request */
+    const char *room; /* that the path names, or empty */
+
+    /* Responds, and gives TAKE_NOTHING; or gives the message to run. */
+    take_outcome (*serve)(struct http_exchange *self, byte_span *message);
+
+    /* Why the request will be refused, once its id has been read. */
+    response_status refusal_status;
+    rpc_error refusal;
+
+    /* These last as long as the connection. */
+    rpc_role socket_role;
+    read_mark mark;
+    ecs_buffer known_token; /* the latest good one */
+    access_grant known_grant;
+} http_exchange;
+
+/* `headers` are whole lines, and include the type of any body. */
+void http_respond(http_exchange *self, response_status status, const char *headers, byte_span body);
+void http_respond_json(http_exchange *self, response_status status, byte_span body);
+
+/* Responds with the exchange's refusal, as a JSON-RPC error. */
+void http_respond_refusal(http_exchange *self);
+
+/* Records the refusal and gives false, for `return http_refuse(...)`. */
+#define http_refuse(self, status, ...)                                                             \
+    ((self)->refusal_status = (status), rpc_fail(&(self)->refusal, __VA_ARGS__))
+
+/* Judges a request by its head: finds its route, and takes up its token. Or records a refusal. */
+bool http_admit(http_exchange *self);
+
+#endif

@@ -1,0 +1,187 @@
+/* What each path and method does, and who is asking. */
+#include <openssl/crypto.h>
+#include <strings.h>
+
+#include "server/net/entrance.h"
+#include "server/net/http_exchange.h"
+#include "server/net/websocket.h"
+
+static take_outcome respond_refusal(http_exchange *self)
+{
+    http_respond_refusal(self);
+    return TAKE_NOTHING;
+}
+
+/* A proxy's connection carries many users' tokens, so even this comparison must not show where they
+ * differ. */
+static bool is_known_token(const http_exchange *self, const char *token)
+{
+    const ecs_buffer *known = &self->known_token;
+    return known->size > 0 && known->size == strlen(token) &&
+           CRYPTO_memcmp(known->data, token, known->size) == 0 &&
+           !grant_has_expired(&self->known_grant);
+}
+
+static bool take_up_token(http_exchange *self, const char *token)
+{
+    if (!is_known_token(self, token)) {
+        if (!grant_read(&self->known_grant, token, self->peer->owner->shared->token,
+                        &self->refusal)) {
+            self->refusal_status = STATUS_UNAUTHORIZED;
+            return false;
+        }
+        buffer_truncate(&self->known_token, 0);
+        buffer_append_text(&self->known_token, token);
+    }
+    connection_grant(self->peer, &self->known_grant);
+    return true;
+}
+
+static bool authenticate(http_exchange *self)
+{
+    static const char scheme[] = "Bearer ";
+    const char *credentials = http_request_header(&self->request, "Authorization");
+    if (!credentials)
+        return true;
+    if (strncasecmp(credentials, scheme, strlen(scheme)) != 0)
+        return http_refuse(self, STATUS_UNAUTHORIZED, RPC_UNAUTHORIZED,
+                           "the Authorization header must be \"Bearer\" and a token");
+    const char *token = credentials + strlen(scheme);
+    return take_up_token(self, token + strspn(token, " "));
+}
+
+static bool check_needs_no_token(http_exchange *self, byte_span text)
+{
+    rpc_caller stranger = {.max_nesting = connection_settings(self->peer)->max_nesting};
+    const rpc_message *message = rpc_message_read(&self->memory, text.data, text.size, &stranger);
+    for (size_t i = 0; message && i < message->count; i++) {
+        const rpc_request *request = &message->requests[i];
+        if (request->fault && request->fault->kind == RPC_UNAUTHORIZED)
+            return http_refuse(self, STATUS_UNAUTHORIZED, RPC_UNAUTHORIZED,
+                               "%s needs a token: send \"Authorization: Bearer\" and one",
+                               request->method->name);
+    }
+    return true;
+}
+
+static response_status status_of_entrance(rpc_error_kind kind)
+{
+    if (kind == RPC_NOT_FOUND)
+        return STATUS_NOT_FOUND;
+    return kind == RPC_FORBIDDEN ? STATUS_FORBIDDEN : STATUS_UNAVAILABLE;
+}
+
+/* This starts afresh after a move. */
+static take_outcome serve_call(http_exchange *self, byte_span *message)
+{
+    connection *peer = self->peer;
+    *message = span_of(&self->request.body);
+    message->data = text_trim(message->data, &message->size);
+    if (grant_has_expired(&peer->grant) && !authenticate(self))
+        return respond_refusal(self); /* while its body was on the way */
+    if (peer->role == RPC_STRANGER)
+        return check_needs_no_token(self, *message) ? TAKE_MESSAGE : respond_refusal(self);
+    if (!*self->room)
+        return TAKE_MESSAGE;
+
+    entrance_outcome outcome = enter_room(peer, self->room, &peer->grant, &self->refusal);
+    if (outcome == ENTRANCE_JOINED)
+        return TAKE_MESSAGE;
+    if (outcome == ENTRANCE_MOVED)
+        return TAKE_NOTHING;
+    self->refusal_status = status_of_entrance(self->refusal.kind);
+    return respond_refusal(self);
+}
+
+static take_outcome serve_preflight(http_exchange *self, byte_span *message)
+{
+    (void)message;
+    http_respond(self, STATUS_NO_CONTENT,
+                 "Allow: POST, OPTIONS\r\n"
+                 "Access-Control-Allow-Methods: POST\r\n"
+                 "Access-Control-Allow-Headers: Authorization, Content-Type, *\r\n"
+                 "Access-Control-Max-Age: 86400\r\n",
+                 span_of(NULL));
+    return TAKE_NOTHING;
+}
+
+static bool check_handshake(http_exchange *self)
+{
+    const http_request *request = &self->request;
+    if (!http_request_header_is(request, "Sec-WebSocket-Version", "13"))
+        return http_refuse(self, STATUS_UPGRADE_REQUIRED, RPC_INVALID_REQUEST,
+                           "Sec-WebSocket-Version must be 13");
+    if (!request->parser.upgrade || !http_request_is_version_1_1(request))
+        return http_refuse(self, STATUS_BAD_REQUEST, RPC_INVALID_REQUEST,
+                           "a WebSocket handshake needs HTTP/1.1 and \"Connection: Upgrade\"");
+    return websocket_is_key(http_request_header(request, "Sec-WebSocket-Key")) ||
+           http_refuse(self, STATUS_BAD_REQUEST, RPC_INVALID_REQUEST,
+                       "Sec-WebSocket-Key must be 16 bytes in base64");
+}
+
+/* If it succeeds, the exchange is destroyed. */
+static take_outcome serve_websocket(http_exchange *self, byte_span *message)
+{
+    (void)message;
+    connection *peer = self->peer;
+    if (!websocket_begin(peer, http_request_header(&self->request, "Sec-WebSocket-Key"),
+                         self->room))
+        connection_finish(peer, END_NO_MEMORY);
+    connection_wake(peer);
+    return TAKE_NOTHING;
+}
+
+typedef struct {
+    llhttp_method_t method;
+    const char *path;                   /* or NULL for "/" and "/rooms/NAME" */
+    const char *upgrade;                /* what the request must ask to switch to, or NULL */
+    bool (*admit)(http_exchange *self); /* judges the head, unless it is NULL */
+    take_outcome (*serve)(http_exchange *self, byte_span *message);
+} route;
+
+/* The first that fits is taken. */
+static const route routes[] = {
+    {HTTP_POST, .admit = authenticate, .serve = serve_call},
+    {HTTP_GET, .upgrade = "websocket", .admit = check_handshake, .serve = serve_websocket},
+    {HTTP_OPTIONS, .serve = serve_preflight},
+};
+
+/* Empty for "/", and NULL for a path that is not JSON-RPC's. */
+static const char *room_in(const char *path)
+{
+    static const char prefix[] = "/rooms/";
+    if (strncmp(path, prefix, strlen(prefix)) == 0 && path[strlen(prefix)])
+        return path + strlen(prefix);
+    return strcmp(path, "/") == 0 ? "" : NULL;
+}
+
+bool http_admit(http_exchange *self)
+{
+    const http_request *request = &self->request;
+    /* Only a proxy could bring a web page's request to the Unix socket, whose owner it is not. */
+    if (self->socket_role != RPC_STRANGER && http_request_header(request, "Origin"))
+        connection_grant(self->peer, &(access_grant){0});
+
+    const char *path = http_request_path(request, &self->refusal);
+    if (!path) {
+        self->refusal_status = STATUS_BAD_REQUEST;
+        return false;
+    }
+    self->room = room_in(path);
+    bool is_known_path = false;
+    for (const route *next = routes; next < routes + COUNT_OF(routes); next++) {
+        if (next->path ? strcmp(next->path, path) != 0 : !self->room)
+            continue;
+        is_known_path = true;
+        if (next->method == request->parser.method &&
+            (!next->upgrade || http_request_header_is(request, "Upgrade", next->upgrade))) {
+            self->serve = next->serve;
+            return !next->admit || next->admit(self);
+        }
+    }
+    if (is_known_path)
+        return http_refuse(self, STATUS_METHOD_NOT_ALLOWED, RPC_INVALID_REQUEST,
+                           "this path takes a POST of JSON-RPC, or a WebSocket");
+    return http_refuse(self, STATUS_NOT_FOUND, RPC_NOT_FOUND,
+                       "nothing is at this path: requests go to / or /rooms/NAME");
+}
