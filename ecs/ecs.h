@@ -572,6 +572,53 @@ typedef bool (*ecs_change_filter)(void *context, const ecs_definition *component
 ECS_NODISCARD ecs_status ecs_changes_visit_some(ecs_world *world, ecs_change_filter wants,
                                                 ecs_change_visitor visit, void *context);
 
+/* ---- Watches: a query's result, kept up to date from the change set ---- */
+
+/* Watches that share one reading of each change set, and their spatial indexes. All that they keep
+ * comes from the group's allocator. Destroy its watches, then the group, and then the world. */
+typedef struct ecs_watch_group ecs_watch_group;
+typedef struct ecs_watch ecs_watch;
+
+ECS_NODISCARD ecs_status ecs_watch_group_create(ecs_world *world, const ecs_allocator *allocator,
+                                                ecs_watch_group **group);
+void ecs_watch_group_destroy(ecs_watch_group *group);
+
+/* A watch starts with no members. Fails as ecs_query_create() does. */
+ECS_NODISCARD ecs_status ecs_watch_create(ecs_watch_group *group, const char *terms,
+                                          ecs_watch **watch);
+void ecs_watch_destroy(ecs_watch *watch);
+
+/* Hears how a result has changed, in this order. A member keeps its place, a small number, until
+ * it leaves. The visitor may only read the world. It returns false to fail with ECS_ERR_LIMIT. */
+typedef struct {
+    void (*leave)(void *context, uint32_t place, ecs_entity entity);
+
+    /* A new member, or one whose row may differ. It may call ecs_watch_row(). */
+    bool (*row)(void *context, uint32_t place, ecs_entity entity, bool is_new);
+
+    /* Other members, by rising place, whose own value of a component may differ. It has no texts,
+     * and their rows are otherwise as they were. */
+    bool (*values)(void *context, const ecs_definition *component, const uint32_t *places,
+                   const void *const *values, size_t count);
+    void *context;
+} ecs_watch_visitor;
+
+/* Reports what has changed since the last update. Called at the end of each outermost transaction,
+ * it costs what that changed; after a transaction that it missed, it looks at everything.
+ *
+ * `options` must have the same args each time, and its offset, limit and explain are not used. It
+ * fails as a run does, and with ECS_ERR_BAD_QUERY for dt and random(), which change by themselves.
+ * After a failure the watch has no members. */
+ECS_NODISCARD ecs_status ecs_watch_update(ecs_watch *watch, const ecs_query_options *options,
+                                          const ecs_watch_visitor *visitor);
+
+/* As ecs_query_row(), but definitions come by name and edges by target, so that equal rows are
+ * visited alike. */
+void ecs_watch_row(ecs_watch *watch, ecs_entity entity, const ecs_row_visitor *visitor);
+
+/* The work of the last update, in the steps of a query. */
+size_t ecs_watch_steps(const ecs_watch *watch);
+
 /* ---- Hooks ---- */
 
 /* Hooks hear of net change, in the order of ecs_changes_visit(), once it has all been applied: the

@@ -132,4 +132,26 @@ static inline void *world_cell(const ecs_world *world, uint32_t slot, ecs_id com
     return values ? table_cell(values, world_record(world, slot)->row) : NULL;
 }
 
+/* The same for many entities, most of which are in the same table as the one before. */
+typedef struct {
+    const ecs_world *world;
+    ecs_id component;
+    uint64_t table; /* plus one */
+    const char *cells;
+    size_t size;
+} cell_finder;
+
+static inline const void *cell_find(cell_finder *finder, uint32_t slot)
+{
+    const entity_record *record = world_record(finder->world, slot);
+    if (finder->table != (uint64_t)record->table + 1) {
+        const table_column *values =
+            table_find_column(world_table_of(finder->world, slot), finder->component);
+        finder->table = (uint64_t)record->table + 1;
+        finder->cells = values ? table_cell(values, 0) : NULL;
+        finder->size = values ? values->component->layout.size : 0;
+    }
+    return finder->cells ? finder->cells + record->row * finder->size : NULL;
+}
+
 #endif

@@ -167,6 +167,10 @@ void log_undo(ecs_world *world, size_t start)
     while (log->entries.count > start)
         undo(world, &log->entries.items[--log->entries.count]);
     log->heard = size_min(log->heard, start);
+    if (start < log->watched) {
+        log->base += log->watched + 1;
+        log->watched = 0;
+    }
     log->shape++; /* even a write that failed before its first entry may have moved a column */
 }
 
@@ -249,6 +253,8 @@ void log_release(ecs_world *world)
     change_log *log = &world->log;
     for (size_t i = 0; i < log->entries.count; i++)
         release(world, &log->entries.items[i]);
+    log->base += log->entries.count;
+    log->watched = 0;
     ARRAY_RECYCLE(world->allocator, &log->entries);
     ARRAY_RECYCLE(world->allocator, &log->saved);
     log->heard = 0;

@@ -64,6 +64,11 @@ typedef struct {
     size_t heard;      /* the entries that hooks have been told of */
     uint64_t scopes;   /* counts the transactions that have begun */
     uint64_t shape;    /* changes whenever anything but a value may have, or a value has moved */
+
+    /* An entry's position is `base` and its index. One that a watch has read is never used again.
+     */
+    uint64_t base;
+    size_t watched; /* the entries that watches have read */
 } change_log;
 
 /* Room for some entries, and for `value_size` bytes of saved values among them. */

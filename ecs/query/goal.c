@@ -10,6 +10,7 @@ static bool operand_from_entity(query_run *run, const char *name, ecs_entity han
     const entity_index *index = &run->world->entities;
     *bound = any_entity;
     bound->slot = name ? entity_index_find_name(index, name) : entity_index_find(index, handle);
+    run->lacks_entity |= bound->slot == NO_SLOT;
     if (bound->slot != NO_SLOT || run->options.strictness != ECS_REQUIRE_ALL || !run_is_sound(run))
         return bound->slot != NO_SLOT;
     return run_fail(run, name ? ecs_lookup_required(run->world, name, &handle)

@@ -19,6 +19,7 @@ typedef struct {
     const definition *type;
     goal *nested;     /* the GOAL_NESTED that the target matched */
     ecs_entity order; /* the slot's handle, which unlike the slot survives saving and loading */
+    bool goes_by_name;
 } row_part;
 
 typedef struct {
@@ -41,6 +42,7 @@ static row_part with_order(const row_builder *row, row_part part)
 {
     part.order =
         part.slot == NO_SLOT ? UINT64_MAX : world_record(row->run->world, part.slot)->handle;
+    part.goes_by_name = row->run->sorts_rows;
     return part;
 }
 
@@ -111,6 +113,12 @@ static void collect_matches(row_builder *row, goal *nested, const definition *re
     }
 }
 
+static void collect_each(row_builder *row, const definition *relation, const edge_list *list)
+{
+    for (uint32_t i = 0; i < list->count && run_charge(row->run, 1); i++)
+        add_part(row, (row_part){PART_EDGE, list_halves(list)[i].other, relation, NULL});
+}
+
 static void collect_edges(row_builder *row, const goal *term, goal *nested, unsigned self)
 {
     const ecs_world *world = row->run->world;
@@ -125,6 +133,8 @@ static void collect_edges(row_builder *row, const goal *term, goal *nested, unsi
             term->subject ? term->subject : registry_at(&world->definitions, list_relation(list));
         if (nested)
             collect_matches(row, nested, relation, list);
+        else if (operand_is_any(term->target) && row->run->sorts_rows)
+            collect_each(row, relation, list);
         else if (operand_is_any(term->target) ||
                  walk_has_edge(world, relation, slot, term->target.slot))
             add_part(row, (row_part){PART_EDGE, term->target.slot, relation, NULL});
@@ -161,6 +171,8 @@ static int compare_parts(const void *left, const void *right)
     const row_part *b = right;
     if (a->kind != b->kind)
         return a->kind < b->kind ? -1 : 1;
+    if (a->type != b->type && a->goes_by_name)
+        return strcmp(a->type->name, b->type->name);
     if (a->type != b->type)
         return a->type->view.id < b->type->view.id ? -1 : 1;
     return (a->order > b->order) - (a->order < b->order);

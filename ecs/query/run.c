@@ -4,19 +4,32 @@
 #include "ecs/query/goal.h"
 #include "ecs/query/plan/plan.h"
 
+ecs_status query_init(ecs_query *query, ecs_world *world, const ecs_allocator *allocator,
+                      const ecs_query_text *text)
+{
+    query->world = world;
+    query->memory.allocator = allocator;
+    ecs_status status = syntax_parse(world, &query->memory, text, &query->syntax);
+    return status == ECS_ERR_NO_MEMORY ? world_report(world, status) : status;
+}
+
+void query_clear(ecs_query *query)
+{
+    span_cache_destroy(query);
+    arena_clear(&query->memory);
+}
+
 ecs_status ecs_query_create_with(ecs_world *world, const ecs_query_text *text, ecs_query **query)
 {
     *query = memory_zeroed(world->allocator, sizeof **query);
     if (!*query)
         return world_report(world, ECS_ERR_NO_MEMORY);
-    (*query)->world = world;
-    (*query)->memory.allocator = world->allocator;
-    ecs_status status = syntax_parse(world, &(*query)->memory, text, &(*query)->syntax);
-    if (status == ECS_OK)
-        return ECS_OK;
-    ecs_query_destroy(*query);
-    *query = NULL;
-    return status == ECS_ERR_NO_MEMORY ? world_report(world, status) : status;
+    ecs_status status = query_init(*query, world, world->allocator, text);
+    if (status != ECS_OK) {
+        ecs_query_destroy(*query);
+        *query = NULL;
+    }
+    return status;
 }
 
 ecs_status ecs_query_create(ecs_world *world, const char *terms, ecs_query **query)
@@ -28,8 +41,7 @@ void ecs_query_destroy(ecs_query *query)
 {
     if (!query)
         return;
-    span_cache_destroy(query);
-    arena_clear(&query->memory);
+    query_clear(query);
     memory_free(query->world->allocator, query, sizeof *query);
 }
 

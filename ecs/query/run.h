@@ -77,9 +77,15 @@ struct query_run {
     ecs_status status;
     bool is_selecting; /* its results are bindings, and not entities */
     bool is_satisfied; /* whoever receives the results wants no more */
+    bool sorts_rows;   /* as ecs_watch_row() promises */
     size_t steps;
     arena memory;
     run_store *stores;
+
+    /* What binding met that the goals do not show. */
+    bool lacks_entity;
+    bool reads_context;
+    const text_place *unsteady; /* a dt or a random() */
 
     const ecs_scalar *args[ECS_MAX_QUERY_VARIABLES]; /* by variable; NULL if it has none */
     unsigned variable_count;
@@ -95,6 +101,12 @@ struct query_run {
     void (*deliver)(query_run *run, const block *bindings);
     void *receiver;
 };
+
+/* Parses into a zeroed query, whose syntax is to come from `allocator`. Whatever comes of it,
+ * query_clear() frees that. */
+ECS_NODISCARD ecs_status query_init(ecs_query *query, ecs_world *world,
+                                    const ecs_allocator *allocator, const ecs_query_text *text);
+void query_clear(ecs_query *query);
 
 /* Checks the args and binds the terms. End the run whatever comes of it. */
 void run_begin(query_run *run, ecs_query *query, const ecs_query_options *options);

@@ -22,6 +22,7 @@ enum {
     RECORD_ABOVE = 1 << 4,
     RECORD_BELOW = 1 << 5,
     RECORD_NEWBORN = 1 << 6,
+    RECORD_LISTED = 1 << 7,
 };
 
 typedef struct {

@@ -194,11 +194,13 @@ expression *compile_any(compiler *with, const syntax_expression *syntax)
     case SYNTAX_FIELD:
         return compile_field(with, syntax);
     case SYNTAX_CONTEXT:
+        with->run->reads_context = true;
         return options->lookup
                    ? compiler_constant(
                          with, options->lookup(options->lookup_context, syntax->name.text), at)
                    : missing(with, at);
     case SYNTAX_DT:
+        with->run->unsteady = &syntax->name.at;
         return compiler_constant(with, (ecs_scalar){ECS_SCALAR_NUMBER, .number = options->dt}, at);
     default:
         return compile_call(with, syntax);

@@ -50,7 +50,8 @@ struct expression {
     const ecs_field *field;
     definition *relation;
     const kernel_entry *operation;
-    uint64_t salt; /* of a random() */
+    uint64_t salt;       /* of a random() */
+    const goal *ends[2]; /* the owners of what a distance() is between */
 
     aggregate_kind aggregate;
     expression *next_aggregate;
@@ -73,6 +74,19 @@ size_t expression_compile_select(query_run *run, expression ***columns);
 
 /* Gives the expression's `values` for the bindings. They last until it is next evaluated. */
 const void *expression_evaluate(query_run *run, expression *node, const block *bindings);
+
+/* The field with this name if it holds a number, or NULL. */
+const ecs_field *numeric_field(const ecs_definition *type, const char *name);
+
+static inline double field_number(const ecs_field *field, const void *value)
+{
+    const void *cell = (const char *)value + field->offset;
+    if (field->type == ECS_F32)
+        return *(const float *)cell;
+    double number;
+    numbers_load(&number, cell, field_size(field), field->type, 1);
+    return number;
+}
 
 /* The definition whose value a field's owner finds. */
 static inline const definition *owner_type(const goal *owner)

@@ -72,12 +72,13 @@ static expression *compile_random(compiler *with, const syntax_expression *call)
     expression *node = check_arity(with, call, 0, 0)
                            ? about_entity(with, call, NULL, EXPRESSION_RANDOM, ECS_SCALAR_NUMBER)
                            : NULL;
+    with->run->unsteady = &call->name.at;
     if (node)
         node->salt = call->ordinal;
     return node;
 }
 
-static const ecs_field *numeric_field(const ecs_definition *type, const char *name)
+const ecs_field *numeric_field(const ecs_definition *type, const char *name)
 {
     const ecs_field *field = fields_find(type->fields, type->field_count, name);
     return field && field->type > ECS_BOOL && field->type < ECS_STRING ? field : NULL;
@@ -114,7 +115,12 @@ static expression *compile_distance(compiler *with, const syntax_expression *cal
     }
     if (!sum)
         run_refuse(with->run, at, "distance() needs two values that share numeric fields");
-    return compiler_apply(with, "sqrt", at, sum, NULL, NULL);
+    expression *distance = compiler_apply(with, "sqrt", at, sum, NULL, NULL);
+    if (distance) {
+        distance->ends[0] = from;
+        distance->ends[1] = to;
+    }
+    return distance;
 }
 
 static expression *compile_aggregate(compiler *with, const syntax_expression *call,

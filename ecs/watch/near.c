@@ -1,0 +1,76 @@
+/* Finding a term `distance(C, somewhere) < r` that all of a query's matches must meet. */
+#include <math.h>
+
+#include "ecs/query/value/expression.h"
+#include "ecs/watch/watch.h"
+
+enum {
+    /* A scan of some 4,000 entities. Below that it is as quick as keeping a grid and searching it.
+     */
+    FEWEST_STEPS_INDEXED = 10000,
+};
+
+static const block no_bindings = {.count = 1};
+
+static bool find_centre(query_run *run, const goal *holder, const goal *fixed, circle *area)
+{
+    if (holder->kind != GOAL_COMPONENT || holder->source.variable != THIS_VARIABLE ||
+        fixed->mentioned)
+        return false;
+    edge ends;
+    const void *value = owner_value(run, fixed, &no_bindings, 0, &ends);
+    static const char *const axes[] = {"x", "y"};
+    for (size_t i = 0; i < COUNT_OF(axes); i++) {
+        const ecs_field *there = numeric_field(&owner_type(fixed)->view, axes[i]);
+        if (!value || !there || !numeric_field(&holder->subject->view, axes[i]))
+            return false;
+        area->centre[i] = field_number(there, value);
+    }
+    area->component = holder->subject;
+    return true;
+}
+
+static bool read_circle(query_run *run, const expression *test, circle *area)
+{
+    const char *name = test->kind == EXPRESSION_KERNEL ? test->operation->name : "";
+    if (name[0] != '<' && name[0] != '>')
+        return false;
+    const goal *const *ends = test->arguments[name[0] == '>']->ends;
+    expression *radius = test->arguments[name[0] == '<'];
+    if (!ends[0] || radius->varies ||
+        !(find_centre(run, ends[0], ends[1], area) || find_centre(run, ends[1], ends[0], area)))
+        return false;
+    area->radius = *(const double *)expression_evaluate(run, radius, &no_bindings);
+    /* Outside this range, a square may underflow or overflow. */
+    return area->radius > 0x1p-400 && area->radius < 0x1p400;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): see query/run.h
+static bool find_circle(query_run *run, const goal *term, circle *area)
+{
+    for (const goal *child = goal_is_conjunction(term) ? term->children : NULL; child;
+         child = child->next) {
+        if (find_circle(run, child, area))
+            return true;
+    }
+    return term->kind == GOAL_TEST && read_circle(run, term->test, area);
+}
+
+bool near_search(watch_update *update)
+{
+    ecs_watch *watch = update->watch;
+    ecs_watch_group *group = watch->group;
+    bool is_costly = watch->full_steps >= FEWEST_STEPS_INDEXED;
+    if (!is_costly && list_is_empty(&group->grids))
+        return false;
+
+    circle area;
+    grid *before = watch->index;
+    bool is_indexed = find_circle(&update->run, update->run.root, &area) &&
+                      (is_costly || grid_find(group, &area));
+    watch->index = is_indexed ? grid_acquire(group, &area) : NULL;
+    grid_release(group, before);
+    u32_array *found = &update->scratch->frontiers[0];
+    found->count = 0;
+    return watch->index && grid_search(group, watch->index, &area, found);
+}
