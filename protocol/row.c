@@ -11,25 +11,45 @@ static void open_section(row_writer *row, row_section section, const char *openi
     buffer_append_text(row->out, opening);
 }
 
+static void open_component(row_writer *row, const ecs_definition *component)
+{
+    open_section(row, SECTION_COMPONENTS, ",\"components\":{");
+    json_key(row->out, component->name);
+}
+
 static void write_component(void *context, const ecs_definition *component, const void *value)
 {
     row_writer *row = context;
-    open_section(row, SECTION_COMPONENTS, ",\"components\":{");
-    json_key(row->out, component->name);
+    open_component(row, component);
     rpc_value_write(row->out, component, value);
+}
+
+void row_drop_component(row_writer *row, const ecs_definition *component)
+{
+    open_component(row, component);
+    buffer_append_text(row->out, "null");
+}
+
+void row_open_relation(row_writer *row, const ecs_definition *relation)
+{
+    if (row->section == SECTION_RELATIONS)
+        json_close(row->out, ']');
+    open_section(row, SECTION_RELATIONS, ",\"relations\":{");
+    row->relations[row->depth] = relation;
+    json_open_member(row->out, relation->name, '[');
+}
+
+void row_open_inherited(row_writer *row)
+{
+    open_section(row, SECTION_UP, ",\"up\":{");
 }
 
 static void write_edge(void *context, const ecs_definition *relation, ecs_entity target,
                        const void *value)
 {
     row_writer *row = context;
-    if (row->section != SECTION_RELATIONS || row->relations[row->depth] != relation) {
-        if (row->section == SECTION_RELATIONS)
-            json_close(row->out, ']');
-        open_section(row, SECTION_RELATIONS, ",\"relations\":{");
-        row->relations[row->depth] = relation;
-        json_open_member(row->out, relation->name, '[');
-    }
+    if (row->section != SECTION_RELATIONS || row->relations[row->depth] != relation)
+        row_open_relation(row, relation);
     json_open_item(row->out, '{');
     json_count_member(row->out, "target", target);
     if (relation->field_count > 0) {
@@ -43,7 +63,7 @@ static void write_inherited(void *context, const ecs_definition *component, ecs_
                             const void *value)
 {
     row_writer *row = context;
-    open_section(row, SECTION_UP, ",\"up\":{");
+    row_open_inherited(row);
     json_open_member(row->out, component->name, '{');
     json_count_member(row->out, "entity", ancestor);
     json_key(row->out, "value");
@@ -51,10 +71,14 @@ static void write_inherited(void *context, const ecs_definition *component, ecs_
     json_close(row->out, '}');
 }
 
-static void write_identity(row_writer *row, ecs_entity entity)
+static void write_handle(row_writer *row, ecs_entity entity)
 {
     row->section = SECTION_NONE;
     json_count_member(row->out, "entity", entity);
+}
+
+static void write_name(row_writer *row, ecs_entity entity)
+{
     const char *name = ecs_name(row->world, entity);
     if (name)
         json_text_member(row->out, "name", name);
@@ -66,7 +90,8 @@ static void enter_match(void *context, ecs_entity target)
     row->out->size -= !row->out->failed; /* reopens the edge */
     json_open_member(row->out, "match", '{');
     row->depth++;
-    write_identity(row, target);
+    write_handle(row, target);
+    write_name(row, target);
 }
 
 static void leave_match(void *context)
@@ -78,14 +103,20 @@ static void leave_match(void *context)
     row->section = SECTION_RELATIONS;
 }
 
-void row_begin(row_writer *row, ecs_buffer *out, const ecs_world *world, ecs_entity entity)
+void row_begin_change(row_writer *row, ecs_buffer *out, const ecs_world *world, ecs_entity entity)
 {
     row->visitor = (ecs_row_visitor){write_component, write_edge,  row,
                                      write_inherited, enter_match, leave_match};
     row->out = out;
     row->world = world;
     row->depth = 0;
-    write_identity(row, entity);
+    write_handle(row, entity);
+}
+
+void row_begin(row_writer *row, ecs_buffer *out, const ecs_world *world, ecs_entity entity)
+{
+    row_begin_change(row, out, world, entity);
+    write_name(row, entity);
 }
 
 void row_end(row_writer *row)

@@ -24,4 +24,11 @@ typedef struct {
 void row_begin(row_writer *row, ecs_buffer *out, const ecs_world *world, ecs_entity entity);
 void row_end(row_writer *row);
 
+/* Begins a row of a delta's `change`, which has no name. The rest say what it no longer has: a null
+ * component, and a list of edges or an `up` that stays empty unless more is visited. */
+void row_begin_change(row_writer *row, ecs_buffer *out, const ecs_world *world, ecs_entity entity);
+void row_drop_component(row_writer *row, const ecs_definition *component);
+void row_open_relation(row_writer *row, const ecs_definition *relation);
+void row_open_inherited(row_writer *row);
+
 #endif

@@ -1,15 +1,14 @@
 /* The methods that start and end pushes. They are the host's to implement. */
+#include "protocol/live/delta.h"
 #include "protocol/methods/methods.h"
-
-static const char *const encodings[] = {"json", "binary", NULL};
 
 const rpc_method rpc_subscribe = {
     .name = "subscribe",
     .summary = "Receive a query's rows, and then a delta for each tick that alters them.",
-    .params =
-        RPC_PARAMS({"query", RPC_STRING, "Terms joined by commas."},
-                   {"view", RPC_STRING, "A view's name, instead."}, RPC_ARGS_PARAM,
-                   {"encoding", RPC_CHOICE, "Binary needs a WebSocket.", .choices = encodings}),
+    .params = RPC_PARAMS(
+        {"query", RPC_STRING, "Terms joined by commas."},
+        {"view", RPC_STRING, "A view's name, instead."}, RPC_ARGS_PARAM,
+        {"encoding", RPC_CHOICE, "Binary needs a WebSocket.", .choices = delta_encodings}),
     .role = RPC_PLAYER,
     .effect = RPC_CONTROL,
     .hosted = RPC_HOST_SUBSCRIBE,

@@ -5,10 +5,6 @@
 #include "protocol/event.h"
 #include "server/log.h"
 
-enum {
-    MOST_SUBSCRIPTIONS = 1024, /* on one connection */
-};
-
 typedef struct {
     connection *subscriber;
     uint64_t subscription;

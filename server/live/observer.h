@@ -4,6 +4,10 @@
 
 #include "server/room/room.h"
 
+enum {
+    MOST_SUBSCRIPTIONS = 1024, /* of each kind, on one connection */
+};
+
 /* Starts a subscription for a call's connection. `names` is an array of them, or NULL for all. */
 ECS_NODISCARD bool observer_start(rpc_call *call, const cJSON *names, uint64_t *subscription);
 

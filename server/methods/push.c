@@ -2,11 +2,23 @@
 #include <inttypes.h>
 
 #include "server/live/observer.h"
+#include "server/live/subscription.h"
 #include "server/methods/methods.h"
 
 bool handle_subscribe(rpc_call *call)
 {
-    return rpc_fail(&call->error, RPC_UNKNOWN_METHOD, "subscribe is not built yet");
+    const connection *caller = call->host;
+    delta_encoding encoding = (delta_encoding)rpc_arg_choice(call, "encoding", delta_encodings);
+    if (caller->role == RPC_PLAYER && (rpc_arg(call, "query") || rpc_arg(call, "args")))
+        return rpc_fail(&call->error, RPC_FORBIDDEN,
+                        "a player may only subscribe to a view, and with no args");
+    if (!rpc_args_exclude(call, "query", "view"))
+        return false;
+    if (!rpc_arg(call, "query") && !rpc_arg(call, "view"))
+        return rpc_fail(&call->error, RPC_INVALID_PARAMS, "subscribe needs \"query\" or \"view\"");
+    if (encoding == ENCODING_BINARY && caller->transport != TRANSPORT_WEBSOCKET)
+        return rpc_fail(&call->error, RPC_INVALID_PARAMS, "the binary encoding needs a WebSocket");
+    return subscription_start(call, encoding);
 }
 
 bool handle_observe(rpc_call *call)
@@ -21,7 +33,7 @@ bool handle_observe(rpc_call *call)
 bool handle_unsubscribe(rpc_call *call)
 {
     uint64_t subscription = rpc_arg_count(call, "subscription", 0);
-    return observer_end(call->host, subscription) ||
+    return observer_end(call->host, subscription) || subscription_end(call->host, subscription) ||
            rpc_fail(&call->error, RPC_NOT_FOUND, "this connection has no subscription %" PRIu64,
                     subscription);
 }
