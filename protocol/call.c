@@ -1,5 +1,7 @@
 #include "protocol/call.h"
 
+#include <inttypes.h>
+
 const char *rpc_arg_text(const rpc_call *call, const char *name)
 {
     const cJSON *value = rpc_arg(call, name);
@@ -127,9 +129,26 @@ bool rpc_resolve(rpc_call *call, const cJSON *ref, ecs_entity *entity)
     return rpc_ok(call, ecs_lookup_required(call->world, ref->valuestring, entity));
 }
 
+bool rpc_require_alive(rpc_call *call, ecs_entity entity)
+{
+    return ecs_is_alive(call->world, entity) ||
+           rpc_fail(&call->error, RPC_NOT_FOUND, "entity #%" PRIu64 " is not alive", entity);
+}
+
 bool rpc_definition(rpc_call *call, ecs_kind kind, const char *name, const ecs_definition **found)
 {
     return rpc_ok(call, ecs_definition_require(call->world, kind, name, found));
+}
+
+bool rpc_any_definition(rpc_call *call, const char *name, const ecs_definition **found)
+{
+    *found = ecs_definition_find(call->world, name);
+    if (*found || rpc_definition(call, ECS_COMPONENT, name, found))
+        return true;
+    const char *nearest = call->error.suggestion;
+    rpc_set_error(&call->error, RPC_NOT_FOUND, "no component or relation is named \"%.255s\"",
+                  name);
+    return rpc_suggest(&call->error, nearest);
 }
 
 void *rpc_alloc(rpc_call *call, size_t count, size_t item_size)

@@ -75,8 +75,15 @@ ECS_NODISCARD bool rpc_write_end(rpc_call *call, rpc_write write, bool succeeded
  * to the world, which checks it anyway. */
 ECS_NODISCARD bool rpc_resolve(rpc_call *call, const cJSON *ref, ecs_entity *entity);
 
+/* For a handle that the world is not going to be given. */
+ECS_NODISCARD bool rpc_require_alive(rpc_call *call, ecs_entity entity);
+
 ECS_NODISCARD bool rpc_definition(rpc_call *call, ecs_kind kind, const char *name,
                                   const ecs_definition **found);
+
+/* The same, of either kind. */
+ECS_NODISCARD bool rpc_any_definition(rpc_call *call, const char *name,
+                                      const ecs_definition **found);
 
 /* An array that lasts as long as the call, or NULL with an error. */
 ECS_NODISCARD void *rpc_alloc(rpc_call *call, size_t count, size_t item_size);

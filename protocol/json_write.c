@@ -1,6 +1,7 @@
 #include "protocol/json_write.h"
 
 #include <math.h>
+#include <unistr.h>
 
 #include "protocol/float_text.h"
 
@@ -71,6 +72,19 @@ void json_text(ecs_buffer *out, const char *text)
         write_escape(out, *at);
     }
     buffer_append_byte(out, '"');
+}
+
+void json_repaired_member(ecs_buffer *out, const char *key, const char *text)
+{
+    json_key(out, key);
+    size_t start = out->size;
+    json_text(out, text);
+    for (const uint8_t *broken;
+         !out->failed &&
+         (broken = u8_check((const uint8_t *)out->data + start, out->size - start));) {
+        start = (size_t)((const char *)broken - out->data);
+        memmove(out->data + start, broken + 1, --out->size - start);
+    }
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the reader bounds the nesting

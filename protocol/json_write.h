@@ -75,6 +75,10 @@ static inline void json_text_member(ecs_buffer *out, const char *key, const char
     json_text(out, text);
 }
 
+/* The same for a text that may have been cut inside a character, or never was UTF-8. What is not a
+ * whole character is left out. */
+void json_repaired_member(ecs_buffer *out, const char *key, const char *text);
+
 static inline void json_bool_member(ecs_buffer *out, const char *key, bool value)
 {
     json_key(out, key);

@@ -130,7 +130,8 @@ bool rpc_check_params(const char *owner, const rpc_param *params, const cJSON *g
             param++;
         if (!param->name)
             return refuse_unknown(owner, params, member->string, error);
-        const char *wanted = unmet_type(param->type, member);
+        bool is_excused = param->takes_any || (param->takes_one && rpc_is_ref(member));
+        const char *wanted = is_excused ? NULL : unmet_type(param->type, member);
         if (wanted)
             return rpc_fail(error, RPC_INVALID_PARAMS, "\"%s\" of %s must be %s", param->name,
                             owner, wanted);

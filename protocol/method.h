@@ -26,6 +26,8 @@ typedef struct {
     rpc_type type;
     const char *summary;
     bool required;
+    bool takes_any;             /* of RPC_OBJECT: so will any other JSON */
+    bool takes_one;             /* of RPC_REFS: a lone ref will do */
     const char *const *choices; /* ends with NULL */
 } rpc_param;
 
@@ -54,11 +56,14 @@ typedef enum {
     RPC_HOST_OBSERVE,
     RPC_HOST_SUBSCRIBE,
     RPC_HOST_UNSUBSCRIBE,
+    RPC_HOST_CALL,
     RPC_HOST_ROOM_CREATE,
+    RPC_HOST_ROOM_MATCH,
     RPC_HOST_ROOM_DELETE,
     RPC_HOST_ROOM_LIST,
     RPC_HOST_ROOM_INFO,
     RPC_HOST_ROOM_CONFIGURE,
+    RPC_HOST_ROOM_RELOAD,
     RPC_HOST_ROOM_PAUSE,
     RPC_HOST_ROOM_RESUME,
     RPC_HOST_ROOM_STEP,

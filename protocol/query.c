@@ -100,7 +100,7 @@ bool rpc_query_parse(rpc_call *call, const char *terms, const cJSON *params, ecs
            rpc_ok(call, ecs_query_create_with(call->world, &text, query));
 }
 
-static ecs_scalar scalar_of(rpc_call *call, const cJSON *value)
+ecs_scalar rpc_scalar_read(rpc_call *call, const cJSON *value)
 {
     if (!value || value->type == cJSON_NULL)
         return (ecs_scalar){ECS_SCALAR_MISSING};
@@ -114,29 +114,31 @@ static ecs_scalar scalar_of(rpc_call *call, const cJSON *value)
     return (ecs_scalar){text ? ECS_SCALAR_JSON : ECS_SCALAR_MISSING, .text = text};
 }
 
-static ecs_scalar look_up(void *context, const char *path)
+ecs_scalar rpc_context_look_up(void *context, const char *path)
 {
     rpc_call *call = context;
     char *keys = arena_copy_text(call->error.memory, path, strlen(path));
     const cJSON *value = keys ? rpc_context_value(call, strsep(&keys, ".")) : NULL;
     while (keys)
         value = json_member(value, strsep(&keys, "."));
-    return scalar_of(call, value);
+    return rpc_scalar_read(call, value);
 }
 
 bool rpc_query_options(rpc_call *call, const cJSON *params, ecs_query_options *options)
 {
     const cJSON *given = json_member(params, "args");
     ecs_arg *args = rpc_alloc(call, json_length(given), sizeof *args);
-    *options = (ecs_query_options){
-        .args = args, .dt = call->queries->dt, .lookup = look_up, .lookup_context = call};
+    *options = (ecs_query_options){.args = args,
+                                   .dt = call->queries->dt,
+                                   .lookup = rpc_context_look_up,
+                                   .lookup_context = call};
     for (const cJSON *arg = given ? given->child : NULL; args && arg; arg = arg->next) {
         bool has_sign = arg->string[0] == '$';
         if (has_sign && json_member(given, arg->string + 1))
             return rpc_fail(&call->error, RPC_INVALID_PARAMS,
                             "the arg \"%.255s\" is given both with and without its $",
                             arg->string + 1);
-        ecs_scalar value = scalar_of(call, arg);
+        ecs_scalar value = rpc_scalar_read(call, arg);
         bool is_binding = value.type == ECS_SCALAR_STRING && value.text[0] == '$' &&
                           map_find_name(&call->bindings, value.text + 1);
         if (is_binding) {
@@ -200,24 +202,33 @@ static ecs_query *find_or_parse(rpc_call *call, const char *terms)
     return cached->query;
 }
 
-/* Writes draw from a stored count, so the same writes give the same world whatever reads, ticks and
- * restarts come between them. */
-static bool draw_seed(rpc_call *call, uint64_t *seed)
+static uint64_t stored_draws(const rpc_call *call)
 {
     const char *stored = ecs_property_get(call->world, draws_key);
-    uint64_t draws[] = {stored ? strtoull(stored, NULL, 10) : 0,
-                        call->is_write ? 0 : ++call->queries->read_draws};
-    *seed = hash_bytes(draws, sizeof draws, call->queries->seed);
+    return stored ? strtoull(stored, NULL, 10) : 0;
+}
+
+uint64_t rpc_draw_seed(rpc_call *call)
+{
+    uint64_t draws[] = {stored_draws(call), call->is_write ? 0 : ++call->queries->read_draws};
+    return hash_bytes(draws, sizeof draws, call->queries->seed);
+}
+
+bool rpc_draw_spend(rpc_call *call)
+{
     char next[24];
-    snprintf(next, sizeof next, "%" PRIu64, draws[0] + 1);
-    /* A dry run leaves its numbers for the real one. */
-    return !call->is_write || rpc_arg_bool(call, "dry_run", false) ||
-           rpc_ok(call, ecs_property_set(call->world, draws_key, next));
+    snprintf(next, sizeof next, "%" PRIu64, stored_draws(call) + 1);
+    return rpc_ok(call, ecs_property_set(call->world, draws_key, next));
 }
 
 bool rpc_query_prepare(rpc_call *call, const char *param, rpc_prepared *prepared)
 {
     prepared->query = find_or_parse(call, rpc_arg_text(call, param));
-    return prepared->query && rpc_query_options(call, call->params, &prepared->options) &&
-           (!ecs_query_is_random(prepared->query) || draw_seed(call, &prepared->options.seed));
+    if (!prepared->query || !rpc_query_options(call, call->params, &prepared->options))
+        return false;
+    if (!ecs_query_is_random(prepared->query))
+        return true;
+    prepared->options.seed = rpc_draw_seed(call);
+    /* A dry run leaves its numbers for the real one. */
+    return !call->is_write || rpc_arg_bool(call, "dry_run", false) || rpc_draw_spend(call);
 }

@@ -33,6 +33,16 @@ ECS_NODISCARD bool rpc_query_parse(rpc_call *call, const char *terms, const cJSO
 ECS_NODISCARD bool rpc_query_options(rpc_call *call, const cJSON *params,
                                      ecs_query_options *options);
 
+/* A JSON value, or NULL, as a query sees it. The second is the context's at a path such as "a.b",
+ * and its `context` is a call. */
+ecs_scalar rpc_scalar_read(rpc_call *call, const cJSON *value);
+ecs_scalar rpc_context_look_up(void *context, const char *path);
+
+/* Writes draw their random numbers from a stored count, so the same writes give the same world
+ * whatever reads, ticks and restarts come between them. A write that used its seed spends it. */
+uint64_t rpc_draw_seed(rpc_call *call);
+ECS_NODISCARD bool rpc_draw_spend(rpc_call *call);
+
 typedef struct {
     ecs_query *query; /* the room's, and good until it next prepares one or is trimmed */
     ecs_query_options options;

@@ -1,7 +1,5 @@
 #include "protocol/systems.h"
 
-#include <stdlib.h>
-
 #include "ecs/base/hash.h"
 #include "protocol/query.h"
 
@@ -55,7 +53,7 @@ void rpc_systems_clear(rpc_systems *systems)
 {
     for (size_t i = 0; i < systems->all.count; i++) {
         ecs_query_destroy(systems->all.items[i].query);
-        free(systems->all.items[i].error);
+        rpc_failures_clear(&systems->all.items[i].failures);
     }
     ARRAY_CLEAR(NULL, &systems->all);
     arena_clear(&systems->memory);
@@ -98,7 +96,33 @@ static bool refresh(rpc_systems *systems, rpc_call *call)
     return true;
 }
 
-static bool run(rpc_system *system, rpc_call *call, uint64_t frame, double dt)
+/* A system may name entities that are yet to come, but a misspelt definition is a mistake. */
+bool rpc_system_check(rpc_call *call)
+{
+    ecs_query *query;
+    ecs_query_options options;
+    if (!rpc_check_name_length(call, "a system") ||
+        !rpc_query_options(call, call->params, &options) ||
+        !rpc_query_parse(call, rpc_arg_text(call, "query"), call->params, &query))
+        return false;
+    options.strictness = ECS_REQUIRE_DEFINITIONS;
+    bool is_sound = rpc_ok(call, ecs_query_check(query, &options));
+    ecs_query_destroy(query);
+    for (size_t i = 0; is_sound && i < options.arg_count; i++) {
+        if (options.args[i].value.type == ECS_SCALAR_ENTITY)
+            return rpc_fail(
+                &call->error, RPC_INVALID_PARAMS,
+                "a system outlives its transaction, so its args cannot use \"as\" names");
+    }
+    return is_sound;
+}
+
+uint64_t rpc_system_seed(const rpc_call *call, const char *name, uint64_t frame)
+{
+    return hash_text(name, hash_bytes(&frame, sizeof frame, call->queries->seed));
+}
+
+bool rpc_system_run(rpc_system *system, rpc_call *call, uint64_t frame, double dt)
 {
     const char *terms = json_member(system->params, "query")->valuestring;
     ecs_query_options options;
@@ -107,8 +131,7 @@ static bool run(rpc_system *system, rpc_call *call, uint64_t frame, double dt)
         return false;
     options.strictness = ECS_REQUIRE_NOTHING;
     options.dt = dt;
-    options.seed =
-        hash_text(name_of(system), hash_bytes(&frame, sizeof frame, call->queries->seed));
+    options.seed = rpc_system_seed(call, name_of(system), frame);
     return rpc_ok(call, ecs_query_update(system->query, &options, NULL));
 }
 
@@ -122,18 +145,13 @@ void rpc_systems_run(rpc_systems *systems, rpc_call *call, uint64_t frame, doubl
     for (size_t i = 0; i < systems->all.count; i++) {
         rpc_system *system = &systems->all.items[i];
         size_t mark = call->error.memory->used;
-        system->is_announced &= system->error != NULL;
-        free(system->error);
-        system->error = NULL;
-        if (!run(system, call, frame, dt)) {
-            system->failures++;
-            system->error = strdup(call->error.message);
+        if (rpc_system_run(system, call, frame, dt)) {
+            rpc_failures_note_success(&system->failures);
+        } else {
+            bool is_news =
+                rpc_failures_note(&system->failures, call->error.message, frame, QUIET_FRAMES);
             rpc_set_error(&call->error, call->error.kind, "system \"%s\": %s", name_of(system),
                           call->error.message);
-            bool is_news = !system->is_announced && frame >= system->quiet_until;
-            system->is_announced |= is_news;
-            if (is_news)
-                system->quiet_until = frame + QUIET_FRAMES;
             on_failure(call, is_news);
         }
         arena_rewind(call->error.memory, mark);
@@ -146,12 +164,7 @@ bool rpc_systems_describe(rpc_systems *systems, rpc_call *call)
         return false;
     for (size_t i = 0; i < systems->all.count; i++) {
         const rpc_system *system = &systems->all.items[i];
-        json_open_item(call->out, '{');
-        json_text_member(call->out, "name", name_of(system));
-        json_count_member(call->out, "failures", system->failures);
-        if (system->error)
-            json_text_member(call->out, "error", system->error);
-        json_close(call->out, '}');
+        rpc_failures_describe(&system->failures, name_of(system), call->out);
     }
     return true;
 }

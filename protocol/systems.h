@@ -8,15 +8,22 @@
 
 #include "ecs/base/array.h"
 #include "protocol/call.h"
+#include "protocol/failures.h"
 
 typedef struct {
     const cJSON *params;
     ecs_query *query; /* NULL until it has been parsed */
-    uint64_t failures;
-    uint64_t quiet_until; /* a frame; one that fails on and off must not flood the log */
-    bool is_announced;    /* its present run of failures */
-    char *error;          /* of its latest frame, or NULL */
+    rpc_failures failures;
 } rpc_system;
+
+/* Checks the params of system.define, which are the call's. */
+ECS_NODISCARD bool rpc_system_check(rpc_call *call);
+
+/* Runs one frame of it, as a write of its own. */
+ECS_NODISCARD bool rpc_system_run(rpc_system *system, rpc_call *call, uint64_t frame, double dt);
+
+/* What random numbers start from, for the system of this name in this frame. */
+uint64_t rpc_system_seed(const rpc_call *call, const char *name, uint64_t frame);
 
 /* Start from zero. */
 typedef struct {
@@ -35,8 +42,7 @@ ECS_NODISCARD const cJSON *rpc_systems_read(rpc_call *call);
 ECS_NODISCARD bool rpc_systems_write(rpc_call *call, const cJSON *stored, const cJSON *dropped,
                                      const cJSON *added);
 
-/* Hears that a system changed nothing in this frame. It `is_news` once for each run of failures,
- * but not twice within a short while. */
+/* Hears that a system changed nothing in this frame; see protocol/failures.h for what is news. */
 typedef void (*rpc_system_failure)(rpc_call *call, bool is_news);
 
 /* Runs each system as a write of its own. The call has no params and no output. */

@@ -15,13 +15,6 @@ static const struct {
     [ECS_U32] = {0, UINT32_MAX, 4},
 };
 
-/* A field that is being given a value. */
-typedef struct {
-    const ecs_definition *type;
-    const ecs_field *field;
-    void *cell;
-} field_place;
-
 const char *rpc_json_as_text(rpc_call *call, const cJSON *value)
 {
     ecs_buffer written = {0};
@@ -34,14 +27,25 @@ const char *rpc_json_as_text(rpc_call *call, const cJSON *value)
     return text;
 }
 
-static bool refuse_type(rpc_call *call, field_place place, const cJSON *given)
+bool rpc_type_read(rpc_call *call, const char *name, ecs_type *type)
+{
+    const char *names[ECS_TYPE_COUNT + 1] = {0};
+    for (size_t i = 0; i < ECS_TYPE_COUNT; i++)
+        names[i] = ecs_type_name((ecs_type)i);
+    size_t position;
+    bool is_known = rpc_choose("a field's type", names, name, &position, &call->error);
+    *type = (ecs_type)position;
+    return is_known;
+}
+
+static bool refuse_type(rpc_call *call, rpc_field_place place, const cJSON *given)
 {
     return rpc_fail(&call->error, RPC_INVALID_VALUE, "%s.%s is of type %s, and cannot hold %s",
-                    place.type->name, place.field->name, ecs_type_name(place.field->type),
+                    place.owner, place.field->name, ecs_type_name(place.field->type),
                     json_type_phrase(given));
 }
 
-static bool read_number(rpc_call *call, field_place place, const cJSON *given)
+static bool read_number(rpc_call *call, rpc_field_place place, const cJSON *given)
 {
     ecs_type type = place.field->type;
     double number = given->valuedouble;
@@ -53,14 +57,14 @@ static bool read_number(rpc_call *call, field_place place, const cJSON *given)
         *(float *)place.cell = (float)number;
         return isfinite((float)number) ||
                rpc_fail(&call->error, RPC_INVALID_VALUE, "%s.%s is of type f32, and cannot hold %g",
-                        place.type->name, place.field->name, number);
+                        place.owner, place.field->name, number);
     }
     if (!json_is_integer(given, integers[type].least, integers[type].most)) {
         const char *text = rpc_json_as_text(call, given);
         return text && rpc_fail(&call->error, RPC_INVALID_VALUE,
                                 "%s.%s is of type %s, and holds whole numbers from %.0f to %.0f, "
                                 "not %s",
-                                place.type->name, place.field->name, ecs_type_name(type),
+                                place.owner, place.field->name, ecs_type_name(type),
                                 integers[type].least, integers[type].most, text);
     }
     int64_t integer = (int64_t)number;
@@ -68,7 +72,7 @@ static bool read_number(rpc_call *call, field_place place, const cJSON *given)
     return true;
 }
 
-static bool read_field(rpc_call *call, field_place place, const cJSON *given)
+bool rpc_field_read(rpc_call *call, rpc_field_place place, const cJSON *given)
 {
     const char **text = place.cell;
     switch (place.field->type) {
@@ -87,6 +91,25 @@ static bool read_field(rpc_call *call, field_place place, const cJSON *given)
     }
 }
 
+void rpc_field_move(ecs_type type, void *to, const void *from)
+{
+    if (type == ECS_F32)
+        memcpy(to, from, sizeof(float));
+    else if (type == ECS_F64)
+        memcpy(to, from, sizeof(double));
+    else
+        memcpy(to, from, type == ECS_BOOL ? sizeof(bool) : integers[type].size);
+}
+
+bool rpc_refuse_field(rpc_call *call, const ecs_definition *type, const char *name)
+{
+    spelling search = spelling_begin(name);
+    for (size_t i = 0; i < type->field_count; i++)
+        spelling_consider(&search, type->fields[i].name);
+    rpc_set_error(&call->error, RPC_INVALID_VALUE, "%s has no field \"%.255s\"", type->name, name);
+    return rpc_suggest(&call->error, search.nearest);
+}
+
 /* Fields mostly come in their own order, so the search starts after the last one found. */
 static const ecs_field *find_field(rpc_call *call, const ecs_definition *type, const cJSON *member,
                                    size_t *next)
@@ -97,12 +120,7 @@ static const ecs_field *find_field(rpc_call *call, const ecs_definition *type, c
         if (json_key_is(member, field->name))
             return field;
     }
-    spelling search = spelling_begin(member->string);
-    for (size_t i = 0; i < type->field_count; i++)
-        spelling_consider(&search, type->fields[i].name);
-    rpc_set_error(&call->error, RPC_INVALID_VALUE, "%s has no field \"%.255s\"", type->name,
-                  member->string);
-    rpc_suggest(&call->error, search.nearest);
+    rpc_refuse_field(call, type, member->string);
     return NULL;
 }
 
@@ -126,7 +144,9 @@ const void *rpc_value_read(rpc_call *call, const ecs_definition *type, const voi
     size_t next = 0;
     for (const cJSON *member = given->child; member; member = member->next) {
         const ecs_field *field = find_field(call, type, member, &next);
-        if (!field || !read_field(call, (field_place){type, field, value + field->offset}, member))
+        if (!field ||
+            !rpc_field_read(call, (rpc_field_place){type->name, field, value + field->offset},
+                            member))
             return NULL;
     }
     return value;
@@ -151,7 +171,7 @@ bool rpc_components_read(rpc_call *call, ecs_entity entity, const cJSON *given,
     return next != NULL;
 }
 
-static int64_t integer_in(ecs_type type, const void *cell)
+int64_t rpc_integer_in(ecs_type type, const void *cell)
 {
     switch (type) {
     case ECS_I8:
@@ -191,7 +211,7 @@ static void write_field(ecs_buffer *out, ecs_type type, const void *cell)
         buffer_append_text(out, *text ? *text : "null");
         break;
     default:
-        json_integer(out, integer_in(type, cell));
+        json_integer(out, rpc_integer_in(type, cell));
     }
 }
 

@@ -4,6 +4,25 @@
 
 #include "protocol/call.h"
 
+/* A field that is being given a value. */
+typedef struct {
+    const char *owner; /* names it in messages */
+    const ecs_field *field;
+    void *cell;
+} rpc_field_place;
+
+/* A text that it stores lasts as long as the call and `given` do. Failure may spoil the cell. */
+ECS_NODISCARD bool rpc_field_read(rpc_call *call, rpc_field_place place, const cJSON *given);
+
+/* Copies one cell that is not a text. */
+void rpc_field_move(ecs_type type, void *to, const void *from);
+
+/* Records that there is no such field, suggesting the nearest. Gives false. */
+bool rpc_refuse_field(rpc_call *call, const ecs_definition *type, const char *name);
+
+/* The type with this name, such as "f32". */
+ECS_NODISCARD bool rpc_type_read(rpc_call *call, const char *name, ecs_type *type);
+
 /* A copy of `base`, or of zeroes if that is NULL, with the fields that `given` names overwritten.
  * It lasts as long as the call and `base` do. Gives NULL with an error. */
 ECS_NODISCARD const void *rpc_value_read(rpc_call *call, const ecs_definition *type,
@@ -13,6 +32,7 @@ ECS_NODISCARD const void *rpc_value_read(rpc_call *call, const ecs_definition *t
 ECS_NODISCARD bool rpc_components_read(rpc_call *call, ecs_entity entity, const cJSON *given,
                                        const ecs_value **values, size_t *count);
 
+int64_t rpc_integer_in(ecs_type type, const void *cell);
 void rpc_value_write(ecs_buffer *out, const ecs_definition *type, const void *value);
 
 void rpc_scalar_write(ecs_buffer *out, ecs_scalar value);

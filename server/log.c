@@ -42,3 +42,12 @@ void log_line(log_level level, const char *format, ...)
     strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &now));
     fprintf(stderr, "%s %s: %s\n", stamp, levels[level], escaped);
 }
+
+void log_room_error(const char *room, const rpc_error *error)
+{
+    if (error->suggestion)
+        log_line(LOG_WARNING, "room \"%s\": %s; did you mean \"%s\"?", room, error->message,
+                 error->suggestion);
+    else
+        log_line(LOG_WARNING, "room \"%s\": %s", room, error->message);
+}

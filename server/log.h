@@ -2,7 +2,7 @@
 #ifndef SERVER_LOG_H
 #define SERVER_LOG_H
 
-#include "ecs/base/memory.h"
+#include "protocol/error.h"
 
 typedef enum {
     LOG_INFO,
@@ -16,6 +16,9 @@ PRINTF_LIKE(2) void log_line(log_level level, const char *format, ...);
 
 /* Logs an error and gives false, for `return log_failure(...)`. */
 #define log_failure(...) (log_line(LOG_ERROR, __VA_ARGS__), false)
+
+/* A warning of what has gone wrong in a room. */
+void log_room_error(const char *room, const rpc_error *error);
 
 /* The length in bytes of the C0 or C1 control character that `text` starts with, or 0. */
 size_t control_character_length(const char *text);

@@ -1,4 +1,6 @@
 /* ecsd: sets up the process, then runs the server. */
+#include <dirent.h>
+#include <errno.h>
 #include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -35,6 +37,19 @@ static void prepare_process(void)
     json_init();
 }
 
+/* Points the settings at an absolute path, for free(). */
+static bool locate_scripts(config *settings, char **path)
+{
+    if (!settings->scripts)
+        return true;
+    DIR *folder = opendir(settings->scripts);
+    if (!folder || closedir(folder) != 0 || !(*path = realpath(settings->scripts, NULL)))
+        return log_failure("cannot use the scripts folder %s: %s", settings->scripts,
+                           strerror(errno));
+    settings->scripts = *path;
+    return true;
+}
+
 int main(int argc, char **argv)
 {
     config settings;
@@ -43,10 +58,12 @@ int main(int argc, char **argv)
         return outcome == CONFIG_ANSWERED ? EXIT_SUCCESS : EXIT_USAGE;
     prepare_process();
 
-    /* The environment's token comes first, while a relative path still means what was meant. */
+    /* These come first, while a relative path still means what was meant. */
+    char *scripts = NULL;
     char *token = NULL;
     data_directory data = {.lock = -1};
-    bool succeeded = token_from_environment(&token) && data_directory_enter(&data, settings.data);
+    bool succeeded = locate_scripts(&settings, &scripts) && token_from_environment(&token) &&
+                     data_directory_enter(&data, settings.data);
     if (succeeded) {
         log_line(LOG_INFO, "ecsd %s starting, with %zu event loops and its data in %s",
                  ECSD_VERSION, settings.threads, data.path);
@@ -55,5 +72,6 @@ int main(int argc, char **argv)
     }
     data_directory_leave(&data);
     free(token);
+    free(scripts);
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

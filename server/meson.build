@@ -6,16 +6,22 @@ server_sources = files(
     'loop/mailbox.c',
     'loop/worker.c',
     'main.c',
+    'methods/game.c',
+    'methods/match.c',
     'methods/methods.c',
     'methods/push.c',
     'methods/rooms.c',
     'methods/session.c',
     'methods/snapshots.c',
     'methods/time.c',
+    'room/announce.c',
     'room/directory.c',
-    'room/options.c',
+    'room/expiry.c',
     'room/recovery.c',
     'room/room.c',
+    'room/seat.c',
+    'room/seat_release.c',
+    'room/seat_take.c',
     'room/shared_space.c',
     'room/snapshots.c',
     'room/tick.c',
@@ -36,6 +42,7 @@ server_deps = [
 
 subdir('access')
 subdir('live')
+subdir('logic')
 subdir('net')
 
 ecsd = executable(
@@ -43,5 +50,9 @@ ecsd = executable(
     server_sources,
     c_args: strict_args,
     dependencies: server_deps,
+    include_directories: include_directories('../ecs'),
+    link_whole: ecs_static,
+    export_dynamic: true,
+    gnu_symbol_visibility: 'hidden',
     install: true,
 )

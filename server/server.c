@@ -121,7 +121,8 @@ bool server_run(const config *settings, const char *token, const char *data_path
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     daemon_state state = {.shared = {.settings = settings, .token = token}};
-    atomic_store(&state.shared.last_epoch, (uint64_t)(now.tv_sec * 1000000 + now.tv_nsec / 1000));
+    state.shared.first_epoch = (uint64_t)(now.tv_sec * 1000000 + now.tv_nsec / 1000);
+    atomic_store(&state.shared.last_epoch, state.shared.first_epoch);
 
     if (!directory_init(&state.shared.rooms))
         return log_failure("cannot create a lock");

@@ -20,6 +20,7 @@ typedef struct {
     store *writer;
     worker *workers;
     size_t worker_count;
+    uint64_t first_epoch; /* differs from one start to the next */
 
     directory rooms;
     atomic_uint_fast64_t last_stream;

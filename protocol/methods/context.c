@@ -12,19 +12,30 @@ static const char *property_key(rpc_call *call, const char *key)
     return prefixed;
 }
 
-const cJSON *rpc_context_value(rpc_call *call, const char *key)
+const char *rpc_context_text(rpc_call *call, const char *key)
 {
     const char *prefixed = property_key(call, key);
-    const char *text = prefixed ? ecs_property_get(call->world, prefixed) : NULL;
+    return prefixed ? ecs_property_get(call->world, prefixed) : NULL;
+}
+
+const cJSON *rpc_context_value(rpc_call *call, const char *key)
+{
+    const char *text = rpc_context_text(call, key);
     return text ? json_parse(text, strlen(text), CJSON_NESTING_LIMIT, &call->error) : NULL;
+}
+
+bool rpc_context_store(rpc_call *call, const char *key, const cJSON *value)
+{
+    const char *prefixed = property_key(call, key);
+    const char *text = prefixed && value ? rpc_json_as_text(call, value) : NULL;
+    return prefixed && (text || !value) &&
+           rpc_ok(call, ecs_property_set(call->world, prefixed, text));
 }
 
 bool rpc_merge_context(rpc_call *call, const cJSON *values)
 {
     for (const cJSON *value = values ? values->child : NULL; value; value = value->next) {
-        const char *key = property_key(call, value->string);
-        const char *text = key ? rpc_json_as_text(call, value) : NULL;
-        if (!text || !rpc_ok(call, ecs_property_set(call->world, key, text)))
+        if (!rpc_context_store(call, value->string, value))
             return false;
     }
     return true;
@@ -44,15 +55,24 @@ const rpc_method rpc_context_set = {
     .handler = handle_set,
 };
 
+bool rpc_context_next(const ecs_world *world, size_t *cursor, const char **key, const char **text)
+{
+    while (ecs_property_next(world, cursor, key, text)) {
+        if (strncmp(*key, prefix, strlen(prefix)) == 0) {
+            *key += strlen(prefix);
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool handle_get(rpc_call *call)
 {
     json_open_member(call->out, "values", '{');
     const char *key;
     const char *text;
-    for (size_t cursor = 0; ecs_property_next(call->world, &cursor, &key, &text);) {
-        if (strncmp(key, prefix, strlen(prefix)) != 0)
-            continue;
-        json_text_key(call->out, key + strlen(prefix));
+    for (size_t cursor = 0; rpc_context_next(call->world, &cursor, &key, &text);) {
+        json_text_key(call->out, key);
         buffer_append_text(call->out, text);
     }
     json_close(call->out, '}');

@@ -1,6 +1,7 @@
 /* Defining, deleting and listing components and relations. */
 #include "protocol/methods/methods.h"
 #include "protocol/systems.h"
+#include "protocol/value.h"
 #include "protocol/views.h"
 
 /* In the order of ecs_policy. */
@@ -9,10 +10,6 @@ static const char *const target_policies[] = {"remove", "delete", "restrict", NU
 
 static bool read_fields(rpc_call *call, ecs_definition *wanted)
 {
-    const char *type_names[ECS_TYPE_COUNT + 1] = {0};
-    for (size_t type = 0; type < ECS_TYPE_COUNT; type++)
-        type_names[type] = ecs_type_name((ecs_type)type);
-
     const cJSON *given = rpc_arg(call, "fields");
     ecs_field *fields = rpc_alloc(call, json_length(given), sizeof *fields);
     wanted->fields = fields;
@@ -21,10 +18,10 @@ static bool read_fields(rpc_call *call, ecs_definition *wanted)
             return rpc_fail(&call->error, RPC_INVALID_PARAMS,
                             "field \"%.255s\" needs a type, such as \"f32\", not %s", field->string,
                             json_type_phrase(field));
-        size_t type;
-        if (!rpc_choose("a field's type", type_names, field->valuestring, &type, &call->error))
+        ecs_type type;
+        if (!rpc_type_read(call, field->valuestring, &type))
             return false;
-        fields[wanted->field_count++] = (ecs_field){.name = field->string, .type = (ecs_type)type};
+        fields[wanted->field_count++] = (ecs_field){.name = field->string, .type = type};
     }
     return fields != NULL;
 }

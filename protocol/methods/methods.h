@@ -13,6 +13,8 @@
     X(rpc_delete)                                                                                  \
     X(rpc_update)                                                                                  \
     X(rpc_transaction)                                                                             \
+    X(rpc_call_action)                                                                             \
+    X(rpc_emit)                                                                                    \
     X(rpc_get)                                                                                     \
     X(rpc_query)                                                                                   \
     X(rpc_subscribe)                                                                               \
@@ -35,9 +37,11 @@
     X(rpc_join)                                                                                    \
     X(rpc_leave)                                                                                   \
     X(rpc_room_create)                                                                             \
+    X(rpc_room_match)                                                                              \
     X(rpc_room_list)                                                                               \
     X(rpc_room_info)                                                                               \
     X(rpc_room_configure)                                                                          \
+    X(rpc_room_reload)                                                                             \
     X(rpc_room_pause)                                                                              \
     X(rpc_room_resume)                                                                             \
     X(rpc_room_step)                                                                               \
@@ -58,6 +62,15 @@ RPC_METHODS(RPC_METHOD_DECLARATION)
 
 /* One key of the room's context, which lasts as long as the call; or NULL. */
 const cJSON *rpc_context_value(rpc_call *call, const char *key);
+
+/* The same as JSON text, which lasts until the world changes. */
+const char *rpc_context_text(rpc_call *call, const char *key);
+
+/* A NULL value removes the key. */
+ECS_NODISCARD bool rpc_context_store(rpc_call *call, const char *key, const cJSON *value);
+
+/* Steps through the context. Start `cursor` at 0. */
+bool rpc_context_next(const ecs_world *world, size_t *cursor, const char **key, const char **text);
 
 /* Merges an object, or NULL for nothing, into the room's context. */
 ECS_NODISCARD bool rpc_merge_context(rpc_call *call, const cJSON *values);

@@ -1,23 +1,47 @@
 /* The methods that concern rooms as wholes. They are the host's to implement. */
 #include "protocol/methods/methods.h"
 
-static const char tick_rate_summary[] =
-    "Ticks a second, up to 1000. At 0 the room ticks as soon as it has work.";
+#define OPTION_PARAMS                                                                              \
+    {"tick_rate", RPC_NUMBER,                                                                      \
+     "Ticks a second, up to 1000. At 0 the room ticks as soon as it has work."},                   \
+        {"max_seats", RPC_COUNT, "How many players it seats; 0 for any number."},                  \
+        {"seat_grace", RPC_NUMBER, "Seconds that a seat outlives its connection; 30 by default."}, \
+        {"empty_ttl", RPC_NUMBER,                                                                  \
+         "Delete the room once it has been empty for so many seconds; 0 for never."},              \
+    {                                                                                              \
+        "locked", RPC_BOOL, "Give no more seats."                                                  \
+    }
+
+static const char script_summary[] = "The name of a script or module under --scripts.";
+static const char labels_summary[] = "Rooms are matched only to requests with the same labels.";
 
 const rpc_method rpc_room_create = {
     .name = "room.create",
     .summary = "Create a room: an isolated world.",
     .params = RPC_PARAMS(
-        {"name", RPC_STRING, "The room's name.", .required = true},
-        {"tick_rate", RPC_NUMBER, tick_rate_summary},
+        {"name", RPC_STRING, "The room's name.", .required = true}, OPTION_PARAMS,
         {"durable", RPC_BOOL, "False keeps the room in memory only."},
         {"context", RPC_OBJECT, "The room's own data."},
         {"id_space", RPC_STRING, "Rooms with the same id_space never hold the same handle."},
-        {"seed", RPC_COUNT, "The room's random seed."}),
+        {"seed", RPC_COUNT, "The room's random seed."}, {"script", RPC_STRING, script_summary},
+        {"labels", RPC_OBJECT, labels_summary}),
     .role = RPC_ADMIN,
     .effect = RPC_CONTROL,
     .is_roomless = true,
     .hosted = RPC_HOST_ROOM_CREATE,
+};
+
+const rpc_method rpc_room_match = {
+    .name = "room.match",
+    .summary = "Reserve a seat in a room that has one free, or in a new room, and issue its token.",
+    .params = RPC_PARAMS({"script", RPC_STRING, script_summary, .required = true},
+                         {"subject", RPC_STRING, "Who the player is.", .required = true},
+                         {"labels", RPC_OBJECT, labels_summary},
+                         {"ttl", RPC_COUNT, "How many seconds the token lasts; 3600 by default."}),
+    .role = RPC_ADMIN,
+    .effect = RPC_CONTROL,
+    .is_roomless = true,
+    .hosted = RPC_HOST_ROOM_MATCH,
 };
 
 const rpc_method rpc_room_delete = {
@@ -43,7 +67,7 @@ const rpc_method rpc_room_list = {
 const rpc_method rpc_room_info = {
     .name = "room.info",
     .summary = "Describe the room.",
-    .params = RPC_NO_PARAMS,
+    .params = RPC_PARAMS({"digest", RPC_BOOL, "Also hash its world, as ecsd sim does."}),
     .role = RPC_READER,
     .effect = RPC_READ,
     .stands_alone = true,
@@ -53,10 +77,20 @@ const rpc_method rpc_room_info = {
 const rpc_method rpc_room_configure = {
     .name = "room.configure",
     .summary = "Change the room's options.",
-    .params = RPC_PARAMS({"tick_rate", RPC_NUMBER, tick_rate_summary}),
+    .params = RPC_PARAMS(OPTION_PARAMS),
     .role = RPC_ADMIN,
     .effect = RPC_CONTROL,
     .hosted = RPC_HOST_ROOM_CONFIGURE,
+};
+
+const rpc_method rpc_room_reload = {
+    .name = "room.reload",
+    .summary =
+        "Load the room's script again, and keep the world. If that fails, the old one stays.",
+    .params = RPC_NO_PARAMS,
+    .role = RPC_ADMIN,
+    .effect = RPC_CONTROL,
+    .hosted = RPC_HOST_ROOM_RELOAD,
 };
 
 const rpc_method rpc_room_pause = {

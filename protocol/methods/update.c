@@ -43,33 +43,11 @@ static const cJSON *find_system(const cJSON *stored, const char *name)
     return params;
 }
 
-/* A system may name entities that are yet to come, but a misspelt definition is a mistake. */
-static bool check_system(rpc_call *call)
-{
-    ecs_query *query;
-    ecs_query_options options;
-    if (!rpc_query_options(call, call->params, &options) ||
-        !rpc_query_parse(call, rpc_arg_text(call, "query"), call->params, &query))
-        return false;
-    options.strictness = ECS_REQUIRE_DEFINITIONS;
-    bool is_sound = rpc_ok(call, ecs_query_check(query, &options));
-    ecs_query_destroy(query);
-    for (size_t i = 0; is_sound && i < options.arg_count; i++) {
-        if (options.args[i].value.type == ECS_SCALAR_ENTITY)
-            return rpc_fail(
-                &call->error, RPC_INVALID_PARAMS,
-                "a system outlives its transaction, so its args cannot use \"as\" names");
-    }
-    return is_sound;
-}
-
 static bool handle_define(rpc_call *call)
 {
     const char *name = rpc_arg_text(call, "name");
-    if (!rpc_check_name_length(call, "a system"))
-        return false;
     const cJSON *stored = rpc_systems_read(call);
-    if (!stored || !check_system(call))
+    if (!stored || !rpc_system_check(call))
         return false;
     const cJSON *held = find_system(stored, name);
     if (held)

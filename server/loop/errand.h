@@ -15,6 +15,7 @@ struct errand {
     const cJSON *params;
     rpc_error error;
     uint64_t result;
+    const char *text; /* a result too, in the error's arena */
 
     /* Runs back at `home`. */
     void (*on_return)(errand *self);

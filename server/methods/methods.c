@@ -14,6 +14,9 @@ const rpc_handler hosted_handlers[RPC_HOSTED_COUNT] = {
     [RPC_HOST_LEAVE] = handle_leave,
     [RPC_HOST_OBSERVE] = handle_observe,
     [RPC_HOST_UNSUBSCRIBE] = handle_unsubscribe,
+    [RPC_HOST_CALL] = handle_call,
+    [RPC_HOST_ROOM_RELOAD] = handle_reload,
+    [RPC_HOST_ROOM_MATCH] = handle_match,
     [RPC_HOST_ROOM_CREATE] = handle_nothing_more,
     [RPC_HOST_ROOM_DELETE] = handle_nothing_more,
     [RPC_HOST_ROOM_LIST] = handle_list,
@@ -37,6 +40,8 @@ const hosted_prelude hosted_preludes[RPC_HOSTED_COUNT] = {
     [RPC_HOST_ROOM_RESUME] = answer_in_tick,
     [RPC_HOST_ROOM_STEP] = prepare_step,
     [RPC_HOST_ROOM_SNAPSHOT] = prepare_snapshot,
+    [RPC_HOST_ROOM_RELOAD] = answer_in_tick,
+    [RPC_HOST_ROOM_MATCH] = prepare_match,
 };
 
 rpc_error *prelude_error(connection *caller)

@@ -45,6 +45,14 @@ control_outcome prepare_join(connection *caller, const cJSON *params, const rpc_
 bool handle_join(rpc_call *call);
 bool handle_leave(rpc_call *call);
 
+/* game.c */
+bool handle_call(rpc_call *call);
+bool handle_reload(rpc_call *call);
+
+/* match.c */
+control_outcome prepare_match(connection *caller, const cJSON *params, const rpc_error **refusal);
+bool handle_match(rpc_call *call);
+
 /* rooms.c */
 void create_room_to_join(errand *self);
 control_outcome prepare_create(connection *caller, const cJSON *params, const rpc_error **refusal);

@@ -68,6 +68,16 @@ bool handle_list(rpc_call *call)
     return true;
 }
 
+static void write_options(const stage_options *options, ecs_buffer *out)
+{
+    json_count_member(out, "max_seats", options->max_seats);
+    json_key(out, "seat_grace");
+    json_double(out, options->seat_grace);
+    json_key(out, "empty_ttl");
+    json_double(out, options->empty_ttl);
+    json_bool_member(out, "locked", options->is_locked);
+}
+
 bool handle_info(rpc_call *call)
 {
     room *self = room_of(call);
@@ -78,9 +88,10 @@ bool handle_info(rpc_call *call)
     json_count_member(call->out, "dropped_frames", self->dropped_frames);
     json_count_member(call->out, "entities", ecs_entity_count(self->stage.world));
     json_count_member(call->out, "memory", self->stage.budget.used);
-    json_open_member(call->out, "systems", '[');
-    if (!rpc_systems_describe(&self->stage.systems, call))
-        return false;
+    write_options(&self->stage.options, call->out);
+    json_open_member(call->out, "players", '[');
+    seats_describe(self, call->out);
     json_close(call->out, ']');
-    return true;
+    return (!rpc_arg_bool(call, "digest", false) || stage_write_digest(&self->stage, call)) &&
+           stage_describe(&self->stage, call);
 }

@@ -1,6 +1,5 @@
 /* How a room's time passes: room.configure, room.pause, room.resume and room.step. */
 #include "server/methods/methods.h"
-#include "server/room/options.h"
 #include "server/room/tick.h"
 
 enum {
@@ -25,17 +24,17 @@ control_outcome answer_in_tick(connection *caller, const cJSON *params, const rp
 
 bool handle_configure(rpc_call *call)
 {
-    return room_options_check(call->params, &call->error) && room_options_write(call);
+    return stage_options_write(&room_of(call)->stage, call, call->params, OPTIONS_OVERWRITE);
 }
 
 bool handle_pause(rpc_call *call)
 {
-    return room_options_pause(call, true);
+    return stage_options_pause(&room_of(call)->stage, call, true);
 }
 
 bool handle_resume(rpc_call *call)
 {
-    return room_options_pause(call, false);
+    return stage_options_pause(&room_of(call)->stage, call, false);
 }
 
 /* Steps for a slice of each turn, so that the worker's other rooms run in between. */
@@ -52,6 +51,8 @@ control_outcome prepare_step(connection *caller, const cJSON *params, const rpc_
         *refusal = &bad_dt;
     else if (room_refuses_writes(caller->room))
         *refusal = &storage_failure;
+    else if (!stage_require_script(&caller->room->stage, prelude_error(caller)))
+        *refusal = &caller->errand.error;
 
     uint64_t slice_end = uv_hrtime() + STEP_SLICE_NS;
     while (!*refusal && caller->frames_stepped < frames) {

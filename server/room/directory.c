@@ -8,7 +8,7 @@
 
 bool directory_init(directory *rooms)
 {
-    rooms->by_name = (hash_map){0};
+    *rooms = (directory){0};
     return uv_mutex_init(&rooms->lock) == 0;
 }
 
@@ -25,6 +25,7 @@ bool directory_add(directory *rooms, room *added, rpc_error *error)
     bool is_added = !is_taken && map_reserve(NULL, &rooms->by_name, 1);
     if (is_added)
         map_insert_name(&rooms->by_name, added->name);
+    rooms->additions += is_added;
     uv_mutex_unlock(&rooms->lock);
     if (is_taken)
         return rpc_fail(error, RPC_CONFLICT, "a room is already named \"%s\"", added->name);
@@ -54,6 +55,29 @@ room_address directory_find(directory *rooms, const char *name, rpc_error *error
     }
     uv_mutex_unlock(&rooms->lock);
     return address;
+}
+
+room_match directory_match(directory *rooms, uint64_t key, const char *subject)
+{
+    room *best = NULL;
+    uv_mutex_lock(&rooms->lock);
+    size_t cursor = 0;
+    for (const map_entry *entry; (entry = map_next(&rooms->by_name, &cursor));) {
+        room *next = CONTAINER_OF(entry->pointer, room, name);
+        if (next->match_key != key)
+            continue;
+        const hash_map *seats = &next->seats.by_subject;
+        if (map_find_name(seats, subject)) {
+            best = next;
+            break;
+        }
+        if (atomic_load(&next->has_free_seat) &&
+            (!best || seats->count > best->seats.by_subject.count))
+            best = next;
+    }
+    room_match match = {{best ? best->owner : NULL, best}, rooms->additions};
+    uv_mutex_unlock(&rooms->lock);
+    return match;
 }
 
 static int compare_names(const void *left, const void *right)

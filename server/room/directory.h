@@ -14,6 +14,7 @@ typedef struct worker worker;
 typedef struct {
     uv_mutex_t lock;
     hash_map by_name;
+    uint64_t additions;
 } directory;
 
 bool directory_init(directory *rooms);
@@ -29,6 +30,15 @@ typedef struct {
 
 /* A missing room is an error that suggests the nearest name. */
 room_address directory_find(directory *rooms, const char *name, rpc_error *error);
+
+typedef struct {
+    room_address found;
+    uint64_t additions; /* to the directory so far */
+} room_match;
+
+/* Among the rooms with this key: the one where the subject has a seat, or else the fullest that has
+ * one free. */
+room_match directory_match(directory *rooms, uint64_t key, const char *subject);
 
 /* Appends each room's summary as an item, in order of name; or just that of `only`, unless that is
  * NULL. Gives false without memory. */

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "server/log.h"
-#include "server/room/room.h"
+#include "server/room/tick.h"
 
 typedef struct {
     server *shared;
@@ -91,6 +91,26 @@ static bool mark_damaged(room *self, const char *fault)
     return self->damage != NULL;
 }
 
+static bool resume_stage(rpc_call *call, void *context)
+{
+    return stage_resume(context, &call->error);
+}
+
+/* An edited script may have new definitions, so it is loaded in a tick. */
+static bool resume(room *self, rpc_error *error)
+{
+    if (self->script_name && !room_tick_with_task(self, resume_stage, &self->stage, error)) {
+        log_room_error(self->name, error);
+        log_line(LOG_ERROR, "room \"%s\" is halted until room.reload loads its script", self->name);
+    }
+    if ((self->script_name && !self->stage.script && !stage_is_halted(&self->stage)) ||
+        !seats_restore(self))
+        return false;
+    room_publish(self);
+    room_reschedule(self);
+    return true;
+}
+
 static bool recover_room(recovery *state, const stream_identity *identity,
                          const stream_contents *contents, const char *fault)
 {
@@ -108,8 +128,9 @@ static bool recover_room(recovery *state, const stream_identity *identity,
         fault = rebuild_room(state, self, contents);
 
     arena scratch = {0};
-    bool is_open =
-        (!fault || mark_damaged(self, fault)) && room_open(self, &(rpc_error){.memory = &scratch});
+    rpc_error error = {.memory = &scratch};
+    bool is_open = (!fault || mark_damaged(self, fault)) && room_open(self, &error);
+    bool is_running = is_open && (fault || resume(self, &error));
     arena_clear(&scratch);
     if (!is_open) {
         room_discard(self);
@@ -117,7 +138,7 @@ static bool recover_room(recovery *state, const stream_identity *identity,
         state->rooms++;
         state->entities += ecs_entity_count(self->stage.world);
     }
-    return is_open;
+    return is_running;
 }
 
 static bool recover_stream(void *context, const stream_identity *identity)

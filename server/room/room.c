@@ -2,11 +2,12 @@
 
 #include <stdlib.h>
 
-#include "protocol/methods/methods.h"
+#include "ecs/base/hash.h"
 #include "server/live/observer.h"
 #include "server/live/subscription.h"
 #include "server/log.h"
-#include "server/room/options.h"
+#include "server/room/announce.h"
+#include "server/room/expiry.h"
 #include "server/room/snapshots.h"
 #include "server/room/tick.h"
 
@@ -30,8 +31,9 @@ room *room_allocate(worker *owner, const char *name, bool is_durable)
     self->is_durable = is_durable;
     self->epoch = atomic_fetch_add(&owner->shared->last_epoch, 1) + 1;
     self->queue_end = &self->queue;
-    rpc_queries_init(&self->stage.queries);
-    budget_init(&self->stage.budget, owner->shared->settings->max_room_memory);
+    stage_init(&self->stage, owner->shared->settings, self->name, &self->now.frame,
+               room_report_failure);
+    seats_init(&self->seats);
     list_node *const nodes[] = {&self->members, &self->observers, &self->siblings, &self->due,
                                 &self->drifting};
     for (size_t i = 0; i < COUNT_OF(nodes); i++)
@@ -41,39 +43,80 @@ room *room_allocate(worker *owner, const char *name, bool is_durable)
 
 ecs_world_options room_world_options(room *self)
 {
-    const config *settings = self->owner->shared->settings;
-    return (ecs_world_options){
-        .allocator = &self->stage.budget.allocator,
-        .id_space = self->space ? self->space->ids : NULL,
-        .context = self,
-        .max_entities = settings->max_entities,
-        .max_query_steps = settings->max_query_steps,
-    };
+    ecs_world_options options = stage_world_options(&self->stage);
+    options.id_space = self->space ? self->space->ids : NULL;
+    options.context = self;
+    return options;
+}
+
+uint64_t room_match_key(const char *script, const cJSON *labels)
+{
+    uint64_t key = hash_text(script, 0);
+    for (const cJSON *label = labels ? labels->child : NULL; label; label = label->next) {
+        uint64_t seed = hash_text(label->string, (uint64_t)label->type);
+        double number = label->type == cJSON_Number ? label->valuedouble + 0 : 0; /* -0 is 0 */
+        key += label->valuestring ? hash_text(label->valuestring, seed)
+                                  : hash_bytes(&number, sizeof number, seed);
+    }
+    return key;
+}
+
+static bool copy_identity(room *self, rpc_error *error)
+{
+    const char *script = stage_script_name(&self->stage);
+    const char *labels = stage_labels(&self->stage);
+    const cJSON *parsed =
+        labels ? json_parse(labels, strlen(labels), CJSON_NESTING_LIMIT, error) : NULL;
+    if ((script && !(self->script_name = strdup(script))) ||
+        (labels && (!parsed || !(self->labels = strdup(labels)))))
+        return rpc_fail_no_memory(error);
+    self->match_key = script ? room_match_key(script, parsed) : 0;
+    return true;
+}
+
+void room_publish(room *self)
+{
+    stage_options_read(&self->stage);
+    const stage_options *options = &self->stage.options;
+    double old_rate = atomic_exchange(&self->tick_rate, options->tick_rate);
+    bool was_paused = atomic_exchange(&self->is_paused, options->is_paused);
+    if (options->tick_rate != old_rate || options->is_paused != was_paused)
+        room_reschedule(self);
+    atomic_store(&self->has_free_seat,
+                 !options->is_paused && !stage_is_halted(&self->stage) && seats_are_free(self));
+    room_watch_expiry(self);
 }
 
 bool room_open(room *self, rpc_error *error)
 {
     worker *owner = self->owner;
-    if (self->stage.world)
-        room_options_read(self);
+    if (self->stage.world && !copy_identity(self, error))
+        return false;
+    /* A new room is free from the moment that it is listed, or a match would make another. */
+    atomic_store(&self->has_free_seat, self->stage.world != NULL);
     if (!directory_add(&owner->shared->rooms, self, error))
         return false;
     list_append(&owner->rooms, &self->siblings);
     atomic_fetch_add(&owner->room_count, 1);
     uv_timer_init(&owner->loop, &self->timer);
-    room_reschedule(self);
+    uv_timer_init(&owner->loop, &self->expiry_timer);
+    self->timer.data = self->expiry_timer.data = self;
+    self->open_timers = 2;
+    if (self->stage.world)
+        room_publish(self);
     return true;
 }
 
 static void free_contents(room *self)
 {
     room_snapshots_clear(self);
-    rpc_systems_clear(&self->stage.systems);
-    rpc_queries_clear(&self->stage.queries);
-    ecs_world_destroy(self->stage.world);
+    seats_clear(&self->seats);
+    stage_fini(&self->stage);
     if (self->space)
         shared_space_leave(self->space);
     free(self->damage);
+    free(self->script_name);
+    free(self->labels);
 }
 
 void room_discard(room *self)
@@ -84,7 +127,9 @@ void room_discard(room *self)
 
 static void on_timer_closed(uv_handle_t *handle)
 {
-    memory_free_named(NULL, CONTAINER_OF(handle, room, timer), offsetof(room, name));
+    room *self = handle->data;
+    if (--self->open_timers == 0)
+        memory_free_named(NULL, self, offsetof(room, name));
 }
 
 void room_close(room *self)
@@ -97,30 +142,22 @@ void room_close(room *self)
     list_remove(&self->drifting);
     free_contents(self);
     uv_close((uv_handle_t *)&self->timer, on_timer_closed);
+    uv_close((uv_handle_t *)&self->expiry_timer, on_timer_closed);
 }
 
-/* Makes the world, and leaves it in an open transaction that holds its options and context. */
+/* Makes the world, and leaves it in an open transaction that holds all it starts with. */
 static bool begin_world(room *self, const cJSON *params, ecs_transaction *setup, rpc_error *error)
 {
     ecs_world_options options = room_world_options(self);
     if (ecs_world_create(&options, &self->stage.world) != ECS_OK)
         return rpc_fail_no_memory(error);
     *setup = ecs_begin(self->stage.world);
-    rpc_call call = {.params = params,
-                     .error = *error,
-                     .world = self->stage.world,
-                     .budget = &self->stage.budget};
-    self->stage.budget.is_enforced = true;
-    bool succeeded = room_options_write(&call) && room_options_ensure_seed(&call) &&
-                     rpc_merge_context(&call, rpc_arg(&call, "context"));
-    self->stage.budget.is_enforced = false;
-    *error = call.error;
-    return succeeded;
+    return stage_create(&self->stage, params, error);
 }
 
 static bool store_new_room(room *self)
 {
-    if (self->space && !shared_space_store(self->space))
+    if (self->space && (!shared_space_store(self->space) || !shared_space_journal(self->space)))
         return false;
     worker *owner = self->owner;
     stream_identity identity = {atomic_fetch_add(&owner->shared->last_stream, 1) + 1, STREAM_ROOM,
@@ -133,7 +170,7 @@ room *room_create(worker *owner, const char *name, const cJSON *params, rpc_erro
 {
     const cJSON *durable = json_member(params, "durable");
     const cJSON *id_space = json_member(params, "id_space");
-    if (!check_name("a room's name", name, error) || !room_options_check(params, error) ||
+    if (!check_name("a room's name", name, error) || !stage_options_check(params, error) ||
         (id_space && !check_name("an id_space", id_space->valuestring, error)))
         return NULL;
     room *self = room_allocate(owner, name, !durable || durable->type == cJSON_True);
@@ -157,6 +194,7 @@ room *room_create(worker *owner, const char *name, const cJSON *params, rpc_erro
         (void)rpc_fail_no_memory(error);
         return NULL;
     }
+    room_snapshot_if_due(self);
     log_line(LOG_INFO, "created room \"%s\"", name);
     return self;
 }
@@ -202,29 +240,42 @@ bool room_delete(room *self, rpc_error *error)
 
 bool room_join(room *self, connection *member, rpc_error *error)
 {
-    (void)error;
+    /* A player is a member first, so that it hears what on_join emits. */
     member->room = self;
     list_append(&self->members, &member->member);
     atomic_fetch_add(&self->member_count, 1);
+    if (member->role == RPC_PLAYER && !seat_take(member, error)) {
+        room_leave(member);
+        return false;
+    }
+    room_watch_expiry(self);
     return true;
 }
 
 void room_leave(connection *member)
 {
-    if (!member->room)
+    room *self = member->room;
+    if (!self)
         return;
     ECS_ASSERT(member->queued == 0);
     observers_end_all(member);
     subscriptions_end_all(member);
+    seat_vacate(member);
     list_remove(&member->member);
-    atomic_fetch_sub(&member->room->member_count, 1);
+    atomic_fetch_sub(&self->member_count, 1);
     member->room = NULL;
     member->join_gate = 0;
+    member->has_input = false;
+    room_watch_expiry(self);
 }
 
 void room_leave_for_good(connection *member)
 {
+    room *self = member->room;
+    bool had_seat = self && seat_give_up(member);
     room_leave(member);
+    if (had_seat)
+        room_tick(self, TICK_COMMANDS);
 }
 
 void room_write_summary(const room *self, ecs_buffer *out)
@@ -233,6 +284,14 @@ void room_write_summary(const room *self, ecs_buffer *out)
     json_bool_member(out, "durable", self->is_durable);
     if (self->space)
         json_text_member(out, "id_space", self->space->name);
+    if (self->script_name)
+        json_text_member(out, "script", self->script_name);
+    if (self->labels) {
+        json_key(out, "labels");
+        buffer_append_text(out, self->labels);
+    }
+    if (self->seats.by_subject.count > 0)
+        json_count_member(out, "seats", self->seats.by_subject.count);
     json_key(out, "tick_rate");
     json_double(out, atomic_load(&self->tick_rate));
     json_bool_member(out, "paused", atomic_load(&self->is_paused));

@@ -5,6 +5,7 @@
 
 #include "server/logic/stage.h"
 #include "server/net/connection.h"
+#include "server/room/seats.h"
 #include "server/room/shared_space.h"
 
 typedef struct queued_message queued_message;
@@ -23,11 +24,20 @@ struct room {
     uint64_t epoch;
     moment now;
 
-    /* Copies of the options, which are properties of the world, and so are stored with it. */
+    /* What other threads may know of it; see room_publish(). */
+    char *script_name; /* or NULL */
+    char *labels;      /* as JSON, or NULL */
+    uint64_t match_key;
     _Atomic double tick_rate;
     atomic_bool is_paused;
-    bool has_new_options;
+    atomic_bool has_free_seat;
 
+    seating seats;
+    uv_timer_t expiry_timer;
+    uint64_t empty_since_ms; /* 0 while it has a member or a seat */
+
+    bool is_stepping; /* somebody awaits the frame in progress */
+    unsigned open_timers;
     uv_timer_t timer;
     uint64_t next_frame_ns;
     uint64_t dropped_frames;
@@ -63,6 +73,9 @@ ecs_world_options room_world_options(room *self);
 ECS_NODISCARD bool room_open(room *self, rpc_error *error);
 void room_discard(room *self);
 
+/* Brings the options, the timers and the summary up to date, after a tick that changed them. */
+void room_publish(room *self);
+
 /* Frees an open room that has no members, and leaves what is stored alone. */
 void room_close(room *self);
 
@@ -95,6 +108,9 @@ static inline uint64_t room_gate(const room *self)
 
 /* Appends the members that room.list gives. */
 void room_write_summary(const room *self, ecs_buffer *out);
+
+/* Rooms with one script and the same labels, in any order, have one key. `labels` may be NULL. */
+uint64_t room_match_key(const char *script, const cJSON *labels);
 
 /* Whether a room, an id space or a snapshot may have this name. */
 ECS_NODISCARD bool check_name(const char *what, const char *name, rpc_error *error);

@@ -5,7 +5,7 @@
 #include "server/live/subscription.h"
 #include "server/log.h"
 #include "server/net/session.h"
-#include "server/room/options.h"
+#include "server/room/announce.h"
 #include "server/room/snapshots.h"
 
 enum {
@@ -32,6 +32,12 @@ static bool runs_on_timer(const room *self)
     return self->next_frame_ns != 0;
 }
 
+void room_request_tick(room *self)
+{
+    if (!runs_on_timer(self))
+        worker_schedule(self->owner, &self->owner->due_rooms, &self->due);
+}
+
 bool room_enqueue(connection *sender, const rpc_message *message, size_t size)
 {
     room *self = sender->room;
@@ -46,8 +52,8 @@ bool room_enqueue(connection *sender, const rpc_message *message, size_t size)
 
     if (!runs_on_timer(self) && self->queued_bytes > PROMPT_TICK_BYTES)
         room_tick(self, TICK_COMMANDS);
-    else if (!runs_on_timer(self))
-        worker_schedule(self->owner, &self->owner->due_rooms, &self->due);
+    else
+        room_request_tick(self);
     return true;
 }
 
@@ -93,49 +99,22 @@ static const queued_message *hint_from(const room *self, const queued_message *q
     return queued;
 }
 
-/* Runs the queue, and says whether anybody awaits an answer. */
-static bool run_queue(room *self)
+/* Runs the queue, and says whether the tick must be journalled at once: it must if somebody awaits
+ * it, or might go on to read what they wrote. A player cannot read, and pushes do not wait. */
+static bool run_queue(room *self, ecs_transaction tick)
 {
     const rpc_error *refusal = room_refuses_writes(self) ? &storage_failure : NULL;
     bool is_awaited = false;
+    bool may_be_read = false;
     const queued_message *unhinted = self->queue;
     for (const queued_message *queued = self->queue; queued; queued = queued->next) {
         if (queued == unhinted)
             unhinted = hint_from(self, queued);
         session_answer(queued->sender, queued->message, refusal);
         is_awaited |= queued->message->is_awaited;
+        may_be_read |= queued->sender->role != RPC_PLAYER;
     }
-    return is_awaited && !refusal;
-}
-
-/* A system that keeps failing is announced when it starts to, and to whoever steps the room. */
-static void report_system_failure(rpc_call *call, bool is_news)
-{
-    const room *self = ecs_world_context(call->world);
-    const tick_kind *kind = call->host;
-    if (is_news)
-        log_line(LOG_WARNING, "room \"%s\": %s", self->name, call->error.message);
-    if (!is_news && *kind != TICK_AWAITED_FRAME)
-        return;
-    LIST_EACH (node, &self->members) {
-        connection *member = CONTAINER_OF(node, connection, member);
-        if (outbox_backlog(&member->out) <= self->owner->shared->settings->max_output)
-            connection_warn(member, &call->error);
-    }
-}
-
-static void run_systems(room *self, tick_kind kind, double dt)
-{
-    arena scratch = {0};
-    rpc_call call = {.error.memory = &scratch,
-                     .world = self->stage.world,
-                     .budget = &self->stage.budget,
-                     .queries = &self->stage.queries,
-                     .host = &kind};
-    self->stage.budget.is_enforced = true;
-    rpc_systems_run(&self->stage.systems, &call, self->now.frame, dt, report_system_failure);
-    self->stage.budget.is_enforced = false;
-    arena_clear(&scratch);
+    return (is_awaited && !refusal) || (may_be_read && ecs_has_written(self->stage.world, tick));
 }
 
 /* Empties the queue, sealing each sender's replies once. */
@@ -177,6 +156,79 @@ static bool persist(room *self, bool must_be_journalled)
     return true;
 }
 
+typedef struct {
+    tick_kind kind;
+    double dt;
+    room_task task; /* or NULL */
+    void *context;
+    rpc_error *error; /* of the task */
+} tick_plan;
+
+static void run_task(room *self, const tick_plan *plan)
+{
+    rpc_call call = stage_call(&self->stage, plan->error->memory);
+    rpc_write write = rpc_write_begin(&call, true);
+    if (!rpc_write_end(&call, write, plan->task(&call, plan->context)))
+        *plan->error = call.error;
+}
+
+/* Makes all of the tick's writes, and journals them. */
+static bool play(room *self, const tick_plan *plan, ecs_transaction tick)
+{
+    /* A frame that went by without its timers would lose them. */
+    bool is_frame =
+        plan->kind != TICK_COMMANDS && !room_refuses_writes(self) && !stage_is_halted(&self->stage);
+    self->now.tick++;
+    self->now.frame += is_frame;
+    self->dropped_frames += plan->kind != TICK_COMMANDS && !is_frame;
+    self->is_stepping = plan->kind == TICK_AWAITED_FRAME;
+
+    seats_settle(self);
+    bool must_be_journalled = run_queue(self, tick) || self->is_stepping || plan->task;
+    if (plan->task)
+        run_task(self, plan);
+    if (is_frame)
+        stage_run_frame(&self->stage, plan->dt);
+    return stage_run_hooks(&self->stage) &&
+           (!self->is_durable || persist(self, must_be_journalled));
+}
+
+static void undo(room *self, ecs_transaction tick, moment before)
+{
+    log_line(LOG_ERROR, "room \"%s\": %s", self->name, tick_was_undone.message);
+    ecs_rollback(self->stage.world, tick);
+    ecs_buffer_clear(&self->stage.messages);
+    self->now = before;
+}
+
+static void reveal_and_commit(room *self, ecs_transaction tick)
+{
+    if (ecs_has_written(self->stage.world, tick))
+        observers_notify(self);
+    subscriptions_notify(self);
+    room_send_messages(self);
+    ecs_status status = ecs_commit(self->stage.world, tick);
+    ECS_ASSERT(status == ECS_OK); /* only hooks can fail a commit, and they have run */
+}
+
+static bool run_tick(room *self, tick_plan plan)
+{
+    moment before = self->now;
+    ecs_transaction tick = ecs_begin(self->stage.world);
+    bool stands = play(self, &plan, tick);
+    if (stands)
+        reveal_and_commit(self, tick);
+    else
+        undo(self, tick, before);
+    settle_queue(self, stands ? NULL : &tick_was_undone);
+    seats_end_tick(self, stands);
+    if (self->stage.has_new_options)
+        room_publish(self);
+    if (stands)
+        room_snapshot_if_due(self);
+    return stands;
+}
+
 bool room_tick(room *self, tick_kind kind)
 {
     return room_tick_with_dt(self, kind, self->stage.queries.dt);
@@ -184,33 +236,15 @@ bool room_tick(room *self, tick_kind kind)
 
 bool room_tick_with_dt(room *self, tick_kind kind, double dt)
 {
-    moment before = self->now;
-    self->now.tick++;
-    self->now.frame += kind != TICK_COMMANDS;
+    return run_tick(self, (tick_plan){kind, dt});
+}
 
-    ecs_transaction tick = ecs_begin(self->stage.world);
-    bool is_awaited = run_queue(self) || kind == TICK_AWAITED_FRAME;
-    bool must_be_journalled = is_awaited || ecs_has_written(self->stage.world, tick);
-    if (kind != TICK_COMMANDS && !room_refuses_writes(self))
-        run_systems(self, kind, dt);
-    if (self->is_durable && !persist(self, must_be_journalled)) {
-        log_line(LOG_ERROR, "room \"%s\": %s", self->name, tick_was_undone.message);
-        ecs_rollback(self->stage.world, tick);
-        self->now = before;
-        settle_queue(self, &tick_was_undone);
-        return false;
-    }
-    if (ecs_has_written(self->stage.world, tick))
-        observers_notify(self);
-    subscriptions_notify(self);
-    ecs_status status = ecs_commit(self->stage.world, tick);
-    ECS_ASSERT(status == ECS_OK); /* only hooks can fail a commit, and a room has none */
-    settle_queue(self, NULL);
-
-    if (self->has_new_options && room_options_read(self))
-        room_reschedule(self);
-    room_snapshot_if_due(self);
-    return true;
+bool room_tick_with_task(room *self, room_task work, void *context, rpc_error *error)
+{
+    error->kind = RPC_NO_ERROR;
+    if (!run_tick(self, (tick_plan){TICK_COMMANDS, .task = work, context, error}))
+        rpc_set_error(error, RPC_LIMIT, "%s", tick_was_undone.message);
+    return error->kind == RPC_NO_ERROR;
 }
 
 static uint64_t frame_ns(const room *self)
@@ -230,7 +264,7 @@ static void arm_timer(room *self)
 
 static void on_frame_time(uv_timer_t *handle)
 {
-    room *self = CONTAINER_OF(handle, room, timer);
+    room *self = handle->data;
     uint64_t now = uv_hrtime();
     uint64_t missed = now > self->next_frame_ns ? (now - self->next_frame_ns) / frame_ns(self) : 0;
     self->dropped_frames += missed;
@@ -249,6 +283,6 @@ void room_reschedule(room *self)
         arm_timer(self);
     else
         uv_timer_stop(&self->timer);
-    if (!runs && self->queue)
-        worker_schedule(self->owner, &self->owner->due_rooms, &self->due);
+    if (self->queue || !list_is_empty(&self->seats.unsettled))
+        room_request_tick(self);
 }

@@ -1,8 +1,8 @@
 /* A room's queue and its ticks.
  *
- * A tick is one transaction on the world: the queued commands in order, each atomic; then, in a
- * frame, the systems; then its net change goes to the journal and to observers; then the replies
- * are sealed behind its gate. */
+ * A tick is one transaction on the world: the seats that have fallen vacant; the queued commands in
+ * order, each atomic; in a frame, the timers and systems; and the hooks. Then its net change goes
+ * to the journal, to observers and to subscribers, and the replies are sealed behind its gate. */
 #ifndef SERVER_ROOM_TICK_H
 #define SERVER_ROOM_TICK_H
 
@@ -25,6 +25,13 @@ bool room_tick(room *self, tick_kind kind);
 
 /* The same, for a frame whose dt is not the room's own. */
 bool room_tick_with_dt(room *self, tick_kind kind, double dt);
+
+/* Runs a tick at once, with a write of the server's own after the queue. It fails as that does. */
+typedef bool (*room_task)(rpc_call *call, void *context);
+ECS_NODISCARD bool room_tick_with_task(room *self, room_task work, void *context, rpc_error *error);
+
+/* Sees that a tick comes: in this turn, unless the room has a timer. */
+void room_request_tick(room *self);
 
 /* Starts or stops the timer to suit the room's options and its worker's state. */
 void room_reschedule(room *self);

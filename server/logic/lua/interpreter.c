@@ -1,0 +1,245 @@
+#include "server/logic/lua/interpreter.h"
+
+#include <stdlib.h>
+#include <time.h>
+#include <uv.h>
+
+enum {
+    STEPS_PER_CHECK = 1000,
+    NS_PER_MS = 1000 * 1000,
+    MOST_CALLERS_SHOWN = 4,
+};
+
+static const char handlers_key[] = "ecsd.handlers";
+
+static void *allocate(void *context, void *block, size_t old_size, size_t new_size)
+{
+    const ecs_allocator *allocator = context;
+    return allocator->resize(allocator->context, block, block ? old_size : 0, new_size);
+}
+
+static void destroy(void *context)
+{
+    interpreter *self = context;
+    if (self->state)
+        lua_close(self->state);
+    free(self);
+}
+
+interpreter *interpreter_create(ecsd_room *script)
+{
+    interpreter *self = calloc(1, sizeof *self);
+    if (self) {
+        self->script = script;
+        budget_init(&self->heap, script->stage->settings->max_script_memory);
+        self->heap.is_enforced = true;
+        self->state = lua_newstate(allocate, &self->heap.allocator);
+        script->heap = &self->heap;
+        ecsd_on_unload(script, destroy, self);
+    }
+    if (!self || !self->state) {
+        (void)rpc_fail_no_memory(&script->call.error);
+        return NULL;
+    }
+    *(interpreter **)lua_getextraspace(self->state) = self;
+    return self;
+}
+
+static uint64_t cpu_time_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (uint64_t)now.tv_sec * 1000 * NS_PER_MS + (uint64_t)now.tv_nsec;
+}
+
+/* Time stops what steps do not measure, such as a loop of heavy queries. Reading the processor's
+ * time is a system call, so the first eighth is taken from the wall clock. */
+static bool is_out_of_time(interpreter *self)
+{
+    uint64_t limit = self->script->stage->settings->max_script_time * NS_PER_MS;
+    uint64_t elapsed = uv_hrtime() - self->started_ns;
+    if (elapsed > limit / 8 && !self->cpu_deadline_ns)
+        self->cpu_deadline_ns = cpu_time_ns() + limit - limit / 8;
+    return elapsed > limit && cpu_time_ns() > self->cpu_deadline_ns;
+}
+
+/* `level` is that of the Lua function to blame. */
+static void charge(lua_State *L, uint64_t steps, int level)
+{
+    interpreter *self = interpreter_of(L);
+    self->steps_left -= self->steps_left < 0 ? 0 : (int64_t)size_min(steps, INT64_MAX);
+    if (self->steps_left >= 0 && !is_out_of_time(self))
+        return;
+    const config *settings = self->script->stage->settings;
+    self->is_stopping = self->script->has_run_away = true;
+    luaL_where(L, level);
+    if (self->steps_left < 0)
+        lua_pushfstring(L, "the call is past the limit of %I steps (--max-script-steps)",
+                        (lua_Integer)settings->max_script_steps);
+    else
+        lua_pushfstring(L, "the call is past the limit of %I ms (--max-script-time)",
+                        (lua_Integer)settings->max_script_time);
+    lua_concat(L, 2);
+    lua_error(L);
+}
+
+void charge_steps(lua_State *L, uint64_t steps)
+{
+    charge(L, steps, 1);
+}
+
+static void on_count(lua_State *L, lua_Debug *event)
+{
+    (void)event;
+    charge(L, STEPS_PER_CHECK, 0);
+}
+
+void require_running(lua_State *L)
+{
+    if (interpreter_of(L)->loading)
+        luaL_error(L, "the top level of a script is for declarations, as it runs again at every "
+                      "restart: do this in on_create or another handler");
+}
+
+int raise_call_error(lua_State *L)
+{
+    const rpc_error *error = &script_of(L)->call.error;
+    if (error->suggestion)
+        return luaL_error(L, "%s; did you mean \"%s\"?", error->message, error->suggestion);
+    return luaL_error(L, "%s", error->message);
+}
+
+int raise_scratch_error(lua_State *L)
+{
+    return luaL_error(L, "the value is past the limit of %I bytes (--max-script-memory)",
+                      (lua_Integer)script_of(L)->scratch_budget.limit);
+}
+
+void push_handlers(lua_State *L)
+{
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, handlers_key);
+}
+
+void push_sealed_metatable(lua_State *L, const luaL_Reg *functions)
+{
+    lua_newtable(L);
+    luaL_setfuncs(L, functions, 0);
+    lua_pushboolean(L, false);
+    lua_setfield(L, -2, "__metatable");
+}
+
+static int make_thread(lua_State *L)
+{
+    lua_newthread(L);
+    return 1;
+}
+
+/* It is kept on the main state's stack. */
+static bool obtain_thread(interpreter *self)
+{
+    if (self->thread)
+        return true;
+    lua_pushcfunction(self->state, make_thread);
+    if (lua_pcall(self->state, 0, 1, 0) == LUA_OK)
+        self->thread = lua_tothread(self->state, -1);
+    return self->thread != NULL;
+}
+
+static void drop_thread(interpreter *self)
+{
+    lua_settop(self->state, 0);
+    self->thread = NULL;
+}
+
+void interpreter_tidy(interpreter *self)
+{
+    drop_thread(self);
+    lua_gc(self->state, LUA_GCCOLLECT);
+}
+
+typedef struct {
+    char text[LUA_IDSIZE + 16];
+} location;
+
+/* The innermost Lua functions' lines, or else where the handler begins. Gives how many. */
+static size_t locate(const interpreter *self, location *found, size_t most)
+{
+    size_t count = 0;
+    lua_Debug frame;
+    for (int level = 0; self->thread && count < most && lua_getstack(self->thread, level, &frame);
+         level++) {
+        if (lua_getinfo(self->thread, "Sl", &frame) && frame.currentline > 0)
+            snprintf(found[count++].text, sizeof found->text, "%s:%d", frame.short_src,
+                     frame.currentline);
+    }
+    if (count == 0 && self->running) {
+        push_handlers(self->state);
+        lua_rawgeti(self->state, -1, self->running);
+        lua_getinfo(self->state, ">S", &frame);
+        snprintf(found[count++].text, sizeof found->text, "%s:%d", frame.short_src,
+                 frame.linedefined);
+    }
+    return count;
+}
+
+/* A thread that has failed keeps its stack, which shows even where memory ran out. */
+static void describe_failure(const interpreter *self, int status)
+{
+    location places[MOST_CALLERS_SHOWN + 1];
+    size_t count = locate(self, places, COUNT_OF(places));
+    char callers[MOST_CALLERS_SHOWN * (sizeof(location) + 2) + 16] = "";
+    for (size_t i = 1, length = 0; i < count; i++)
+        length +=
+            (size_t)snprintf(callers + length, sizeof callers - length, "%s%s%s",
+                             i == 1 ? " (from " : ", ", places[i].text, i + 1 == count ? ")" : "");
+
+    char reason[96];
+    const char *message = reason;
+    if (status == LUA_ERRMEM)
+        snprintf(reason, sizeof reason,
+                 "the script is past the limit of %zu bytes (--max-script-memory)",
+                 self->heap.limit);
+    else if (lua_type(self->thread, -1) == LUA_TSTRING)
+        message = lua_tostring(self->thread, -1);
+    else
+        snprintf(reason, sizeof reason, "it raised a %s as an error",
+                 luaL_typename(self->thread, -1));
+    bool needs_place = count > 0 && !strstr(message, ".lua:");
+    ecsd_fail(self->script, "%s%s%.700s%s", needs_place ? places[0].text : "",
+              needs_place ? ": " : "", message, callers);
+}
+
+static void recover(interpreter *self, int status)
+{
+    ecsd_room *script = self->script;
+    if (!script->has_refused)
+        describe_failure(self, status);
+    script->has_run_away |= status == LUA_ERRMEM;
+    /* Resetting the thread would run its __close handlers, and with no hook to stop them. */
+    drop_thread(self);
+    if (script->has_run_away)
+        interpreter_tidy(self);
+    script->is_spent |= status == LUA_ERRMEM && self->heap.used > self->heap.limit / 2;
+}
+
+bool interpreter_run(interpreter *self, lua_CFunction body)
+{
+    self->calls++;
+    self->steps_left = (int64_t)self->script->stage->settings->max_script_steps;
+    self->started_ns = uv_hrtime();
+    self->cpu_deadline_ns = 0;
+    self->is_stopping = self->is_settling_field = false;
+
+    int status = LUA_ERRMEM;
+    if (obtain_thread(self)) {
+        lua_sethook(self->thread, on_count, LUA_MASKCOUNT, STEPS_PER_CHECK);
+        lua_pushcfunction(self->thread, body);
+        int results;
+        status = lua_resume(self->thread, NULL, 0, &results);
+    }
+    if (status != LUA_OK)
+        recover(self, status);
+    self->running = 0;
+    ARRAY_CLEAR(&self->script->stage->budget.allocator, &self->loop_entities);
+    return status == LUA_OK;
+}

@@ -1,0 +1,272 @@
+#include "server/logic/lua/proxy.h"
+
+#include <math.h>
+
+#include "protocol/value.h"
+#include "server/logic/lua/convert.h"
+#include "server/logic/lua/loan.h"
+#include "server/logic/lua/sandbox.h"
+
+enum {
+    PACKED_ID_BITS = 12, /* what a handle leaves of a pointer */
+    PACKED_IDS = 1 << PACKED_ID_BITS,
+};
+
+static const char proxy_key[] = "ecsd.proxy";
+
+void push_proxy(lua_State *L, value_place place)
+{
+    if (sizeof(void *) == sizeof(ecs_entity) && !place.target && place.id < PACKED_IDS) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed
+        lua_pushlightuserdata(L, (void *)(uintptr_t)(place.entity << PACKED_ID_BITS | place.id));
+        return;
+    }
+    *(value_place *)lua_newuserdatauv(L, sizeof place, 0) = place;
+    luaL_setmetatable(L, proxy_key);
+}
+
+static inline value_place unpack(const void *packed)
+{
+    return (value_place){.entity = (uintptr_t)packed >> PACKED_ID_BITS,
+                         .id = (uintptr_t)packed % PACKED_IDS};
+}
+
+bool proxy_read(lua_State *L, int index, value_place *place)
+{
+    if (lua_islightuserdata(L, index)) {
+        *place = unpack(lua_touserdata(L, index));
+        return true;
+    }
+    const value_place *boxed = luaL_testudata(L, index, proxy_key);
+    if (boxed)
+        *place = *boxed;
+    return boxed != NULL;
+}
+
+/* A proxy's value as it is now. */
+typedef struct {
+    const ecs_definition *type;
+    const char *bytes;
+} held_value;
+
+static void refuse_stale(lua_State *L, value_place place, const ecs_definition *type)
+{
+    const char *name = type ? type->name : "value";
+    if (!ecs_is_alive(script_of(L)->stage->world, place.entity))
+        luaL_error(L, "this %s belonged to entity #%I, which is not alive", name,
+                   (lua_Integer)place.entity);
+    luaL_error(L, "entity #%I no longer has this %s", (lua_Integer)place.entity, name);
+}
+
+ALWAYS_INLINE held_value find_value(lua_State *L, value_place place)
+{
+    const ecs_world *world = script_of(L)->stage->world;
+    held_value held = {ecs_definition_get(world, (ecs_id)place.id), place_value(world, place)};
+    if (!held.bytes) {
+        refuse_stale(L, place, held.type);
+        __builtin_unreachable();
+    }
+    return held;
+}
+
+/* The field that the key at index 2 names. */
+ALWAYS_INLINE const ecs_field *find_field(lua_State *L, const ecs_definition *type)
+{
+    const char *name = lua_tostring(L, 2);
+    for (const ecs_field *field = type->fields; name && field < type->fields + type->field_count;
+         field++) {
+        if (json_key_is(&(cJSON){.string = (char *)name}, field->name))
+            return field;
+    }
+    rpc_refuse_field(script_fresh_call(script_of(L)), type, luaL_tolstring(L, 2, NULL));
+    raise_call_error(L);
+    __builtin_unreachable();
+}
+
+ALWAYS_INLINE void push_field(lua_State *L, const ecs_field *field, const char *value)
+{
+    const void *cell = value + field->offset;
+    const char *const *text = cell;
+    if (field->type == ECS_F32)
+        lua_pushnumber(L, *(const float *)cell);
+    else if (field->type == ECS_F64)
+        lua_pushnumber(L, *(const double *)cell);
+    else if (field->type == ECS_BOOL)
+        lua_pushboolean(L, *(const bool *)cell);
+    else if (field->type == ECS_STRING)
+        lua_pushstring(L, *text ? *text : "");
+    else if (field->type == ECS_JSON)
+        push_json_text(L, *text);
+    else
+        lua_pushinteger(L, rpc_integer_in(field->type, cell));
+}
+
+void push_value_copy(lua_State *L, const ecs_definition *type, const void *value)
+{
+    lua_createtable(L, 0, (int)type->field_count);
+    for (size_t i = 0; i < type->field_count; i++) {
+        push_field(L, &type->fields[i], value);
+        lua_setfield(L, -2, type->fields[i].name);
+    }
+}
+
+ALWAYS_INLINE int read_field(lua_State *L, value_place place)
+{
+    held_value held = find_value(L, place);
+    const ecs_field *field = find_field(L, held.type);
+    if (field->type == ECS_JSON)
+        loan_push_field(L, place, (size_t)(field - held.type->fields));
+    else
+        push_field(L, field, held.bytes);
+    return 1;
+}
+
+static bool has_texts(const ecs_definition *type)
+{
+    for (size_t i = 0; i < type->field_count; i++) {
+        if (type->fields[i].type >= ECS_STRING)
+            return true;
+    }
+    return false;
+}
+
+static bool write_whole(rpc_call *call, value_place place, held_value held, const ecs_field *field,
+                        const cJSON *given)
+{
+    char *value = rpc_alloc(call, 1, held.type->size);
+    if (!value)
+        return false;
+    memcpy(value, held.bytes, held.type->size);
+    ecs_id id = held.type->id;
+    return rpc_field_read(call, (rpc_field_place){held.type->name, field, value + field->offset},
+                          given) &&
+           rpc_ok(call, place.target
+                            ? ecs_relate(call->world, place.entity, id, place.target, value)
+                            : ecs_set(call->world, place.entity, id, value));
+}
+
+ALWAYS_INLINE bool write_in_place(rpc_call *call, value_place place, held_value held,
+                                  const ecs_field *field, const cJSON *given)
+{
+    uint64_t checked = 0;
+    void *value;
+    if (!rpc_field_read(call, (rpc_field_place){held.type->name, field, &checked}, given) ||
+        !rpc_ok(call, ecs_edit(call->world, place.entity, held.type->id, &value)))
+        return false;
+    rpc_field_move(field->type, (char *)value + field->offset, &checked);
+    return true;
+}
+
+ALWAYS_INLINE void write_field(lua_State *L, value_place place, held_value held,
+                               const ecs_field *field, const cJSON *given)
+{
+    rpc_call *call = &script_of(L)->call;
+    if (!(place.target || has_texts(held.type) ? write_whole(call, place, held, field, given)
+                                               : write_in_place(call, place, held, field, given)))
+        raise_call_error(L);
+}
+
+void proxy_write_field(lua_State *L, value_place place, size_t field, const cJSON *given)
+{
+    held_value held = find_value(L, place);
+    write_field(L, place, held, &held.type->fields[field], given);
+}
+
+ALWAYS_INLINE int assign_field(lua_State *L, value_place place)
+{
+    held_value held = find_value(L, place);
+    const ecs_field *field = find_field(L, held.type);
+    if (!place.target && field->type < ECS_STRING && lua_type(L, 3) == LUA_TNUMBER) {
+        cJSON number = {.type = cJSON_Number, .valuedouble = lua_tonumber(L, 3)};
+        if (isfinite(number.valuedouble) && !has_texts(held.type))
+            return write_in_place(&script_of(L)->call, place, held, field, &number)
+                       ? 0
+                       : raise_call_error(L);
+    }
+    size_t position = (size_t)(field - held.type->fields);
+    script_fresh_call(script_of(L));
+    proxy_write_field(L, place, position, to_json(L, 3));
+    if (field->type == ECS_JSON)
+        loan_adopt_field(L, place, position, 3);
+    return 0;
+}
+
+cJSON *proxy_to_json(lua_State *L, value_place place)
+{
+    const ecs_definition *type = find_value(L, place).type;
+    for (size_t i = 0; i < type->field_count; i++) {
+        if (type->fields[i].type == ECS_JSON)
+            loan_settle_field(L, place, i);
+    }
+    ecsd_room *script = script_of(L);
+    ecs_buffer text = {.allocator = script->scratch.allocator};
+    rpc_value_write(&text, type, place_value(script->stage->world, place));
+    rpc_error unread = {.memory = &script->scratch};
+    cJSON *value =
+        text.failed ? NULL : json_parse(text.data, text.size, CJSON_NESTING_LIMIT, &unread);
+    ecs_buffer_clear(&text);
+    return check_built(L, value);
+}
+
+/* The metamethods come twice, to spare the busy ones from asking which kind they have. */
+
+static int read_packed(lua_State *L)
+{
+    return read_field(L, unpack(lua_touserdata(L, 1)));
+}
+
+static int assign_packed(lua_State *L)
+{
+    return assign_field(L, unpack(lua_touserdata(L, 1)));
+}
+
+static int read_boxed(lua_State *L)
+{
+    return read_field(L, *(const value_place *)lua_touserdata(L, 1));
+}
+
+static int assign_boxed(lua_State *L)
+{
+    return assign_field(L, *(const value_place *)lua_touserdata(L, 1));
+}
+
+static int list_fields(lua_State *L)
+{
+    value_place place = {0};
+    proxy_read(L, 1, &place);
+    held_value held = find_value(L, place);
+    push_value_copy(L, held.type, held.bytes);
+    lua_replace(L, 1);
+    return ordered_pairs(L);
+}
+
+static int describe(lua_State *L)
+{
+    value_place place = {0};
+    proxy_read(L, 1, &place);
+    rpc_call *call = script_fresh_call(script_of(L));
+    const char *text = rpc_json_as_text(call, proxy_to_json(L, place));
+    if (!text)
+        return raise_scratch_error(L);
+    lua_pushfstring(L, "%s%s", find_value(L, place).type->name, text);
+    return 1;
+}
+
+static void push_metatable(lua_State *L, lua_CFunction read, lua_CFunction assign)
+{
+    push_sealed_metatable(L, (const luaL_Reg[]){{"__index", read},
+                                                {"__newindex", assign},
+                                                {"__pairs", list_fields},
+                                                {"__tostring", describe},
+                                                {0}});
+}
+
+void proxies_open(lua_State *L)
+{
+    lua_pushlightuserdata(L, NULL);
+    push_metatable(L, read_packed, assign_packed);
+    lua_setmetatable(L, -2); /* which every light userdata shares */
+    lua_pop(L, 1);
+    push_metatable(L, read_boxed, assign_boxed);
+    lua_setfield(L, LUA_REGISTRYINDEX, proxy_key);
+}

@@ -1,0 +1,155 @@
+#include "server/logic/options.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "protocol/value.h"
+#include "server/logic/stage.h"
+
+typedef enum {
+    TICK_RATE,
+    SEAT_GRACE,
+    EMPTY_TTL,
+    MAX_SEATS,
+    LOCKED,
+    SEED,
+    SCRIPT,
+    LABELS,
+    PAUSED,
+    OPTION_COUNT,
+} option;
+
+#define KEY_PREFIX "room."
+#define YEAR (366.0 * 24 * 60 * 60)
+
+/* A param has its key's name. A number with a range may also be 0. */
+static const struct {
+    const char *key;
+    double least;
+    double most;
+    double fallback;
+} known[OPTION_COUNT] = {
+    [TICK_RATE] = {KEY_PREFIX "tick_rate", 0.001, 1000}, /* timers count milliseconds */
+    [SEAT_GRACE] = {KEY_PREFIX "seat_grace", 0.001, YEAR, .fallback = 30},
+    [EMPTY_TTL] = {KEY_PREFIX "empty_ttl", 0.001, YEAR},
+    [MAX_SEATS] = {KEY_PREFIX "max_seats"},
+    [LOCKED] = {KEY_PREFIX "locked"},
+    [SEED] = {KEY_PREFIX "seed"},
+    [SCRIPT] = {KEY_PREFIX "script"},
+    [LABELS] = {KEY_PREFIX "labels"},
+    [PAUSED] = {KEY_PREFIX "paused"},
+};
+
+static const double nominal_rate = 60; /* for the dt of a room with no timer */
+
+static const cJSON *param_of(const cJSON *params, option which)
+{
+    return json_member(params, known[which].key + strlen(KEY_PREFIX));
+}
+
+bool stage_options_check(const cJSON *params, rpc_error *error)
+{
+    for (option which = 0; which < OPTION_COUNT; which++) {
+        const cJSON *given = known[which].most > 0 ? param_of(params, which) : NULL;
+        double number = given ? given->valuedouble : 0;
+        if (number != 0 && (number < known[which].least || number > known[which].most))
+            return rpc_fail(error, RPC_INVALID_PARAMS, "\"%s\" must be 0, or from %g to %.0f",
+                            given->string, known[which].least, known[which].most);
+    }
+    const cJSON *labels = param_of(params, LABELS);
+    for (const cJSON *label = labels ? labels->child : NULL; label; label = label->next) {
+        if (!rpc_is_ref(label) && !json_is_bool(label))
+            return rpc_fail(error, RPC_INVALID_PARAMS,
+                            "the label \"%.255s\" must be a string, a number or a boolean, not %s",
+                            label->string, json_type_phrase(label));
+    }
+    return true;
+}
+
+static const char *stored(const stage *self, option which)
+{
+    return ecs_property_get(self->world, known[which].key);
+}
+
+static bool store(stage *self, rpc_call *call, option which, const char *text)
+{
+    self->has_new_options = true;
+    return rpc_ok(call, ecs_property_set(self->world, known[which].key, text));
+}
+
+bool stage_options_write(stage *self, rpc_call *call, const cJSON *params, options_merge merge)
+{
+    if (!stage_options_check(params, &call->error))
+        return false;
+    for (option which = 0; which < OPTION_COUNT; which++) {
+        const cJSON *given = param_of(params, which);
+        if (!given || (merge == OPTIONS_IF_ABSENT && stored(self, which)))
+            continue;
+        const char *text =
+            given->type == cJSON_String ? given->valuestring : rpc_json_as_text(call, given);
+        if (!text || !store(self, call, which, text))
+            return false;
+    }
+    return true;
+}
+
+bool stage_options_pause(stage *self, rpc_call *call, bool is_paused)
+{
+    return store(self, call, PAUSED, is_paused ? "true" : NULL);
+}
+
+bool stage_options_ensure_seed(stage *self, rpc_call *call)
+{
+    if (stored(self, SEED))
+        return true;
+    char text[16];
+    snprintf(text, sizeof text, "%" PRIu32, arc4random());
+    return store(self, call, SEED, text);
+}
+
+bool stage_options_remove(rpc_call *call)
+{
+    for (option which = 0; which < OPTION_COUNT; which++) {
+        if (!rpc_ok(call, ecs_property_set(call->world, known[which].key, NULL)))
+            return false;
+    }
+    return true;
+}
+
+static double number_of(const stage *self, option which)
+{
+    const char *text = stored(self, which);
+    return text ? strtod(text, NULL) : known[which].fallback;
+}
+
+static bool is_true(const stage *self, option which)
+{
+    const char *text = stored(self, which);
+    return text && strcmp(text, "true") == 0;
+}
+
+void stage_options_read(stage *self)
+{
+    self->has_new_options = false;
+    self->options = (stage_options){
+        .tick_rate = number_of(self, TICK_RATE),
+        .seat_grace = number_of(self, SEAT_GRACE),
+        .empty_ttl = number_of(self, EMPTY_TTL),
+        .max_seats = (size_t)number_of(self, MAX_SEATS),
+        .is_locked = is_true(self, LOCKED),
+        .is_paused = is_true(self, PAUSED),
+    };
+    self->queries.seed = (uint64_t)number_of(self, SEED);
+    self->queries.dt = 1 / (self->options.tick_rate > 0 ? self->options.tick_rate : nominal_rate);
+}
+
+const char *stage_script_name(const stage *self)
+{
+    return stored(self, SCRIPT);
+}
+
+const char *stage_labels(const stage *self)
+{
+    return stored(self, LABELS);
+}

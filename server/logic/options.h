@@ -1,0 +1,43 @@
+/* A room's options. They are properties of its world, so they are journalled and snapshotted with
+ * it, and need no storage of their own. */
+#ifndef SERVER_LOGIC_OPTIONS_H
+#define SERVER_LOGIC_OPTIONS_H
+
+#include "protocol/call.h"
+
+typedef struct stage stage;
+
+/* A copy of the world's, as of the last stage_options_read(). */
+typedef struct {
+    double tick_rate;
+    double seat_grace; /* in seconds */
+    double empty_ttl;  /* likewise; 0 for never */
+    size_t max_seats;  /* 0 for any number */
+    bool is_locked;
+    bool is_paused;
+} stage_options;
+
+typedef enum {
+    OPTIONS_OVERWRITE,
+    OPTIONS_IF_ABSENT,
+} options_merge;
+
+/* `params` are those of room.create or room.configure, or NULL. */
+ECS_NODISCARD bool stage_options_check(const cJSON *params, rpc_error *error);
+
+/* These change the world. The first checks and sets the options among some params. */
+ECS_NODISCARD bool stage_options_write(stage *self, rpc_call *call, const cJSON *params,
+                                       options_merge merge);
+ECS_NODISCARD bool stage_options_pause(stage *self, rpc_call *call, bool is_paused);
+ECS_NODISCARD bool stage_options_ensure_seed(stage *self, rpc_call *call);
+ECS_NODISCARD bool stage_options_remove(rpc_call *call);
+
+/* Brings the stage's copy, its seed and its dt up to date with the world. */
+void stage_options_read(stage *self);
+
+/* These never change once the room has been created, and give NULL for none. The labels are JSON.
+ */
+const char *stage_script_name(const stage *self);
+const char *stage_labels(const stage *self);
+
+#endif

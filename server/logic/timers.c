@@ -1,0 +1,117 @@
+#include "server/logic/timers.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "protocol/json_build.h"
+#include "protocol/value.h"
+
+/* Place 0 holds how many a frame has. Ids stay below 2^53, so JSON and an i64 field hold them. */
+enum {
+    PLACE_BITS = 20,
+    LAST_PLACE = (1 << PLACE_BITS) - 1,
+};
+#define LAST_FRAME (((uint64_t)1 << (53 - PLACE_BITS)) - 1)
+
+typedef struct {
+    char text[32];
+} timer_key;
+
+static timer_key key_of(uint64_t id)
+{
+    timer_key key;
+    snprintf(key.text, sizeof key.text, "timer.%" PRIu64, id);
+    return key;
+}
+
+static uint64_t count_in(const ecs_world *world, uint64_t frame)
+{
+    const char *count = ecs_property_get(world, key_of(frame << PLACE_BITS).text);
+    return count ? strtoull(count, NULL, 10) : 0;
+}
+
+static bool store(rpc_call *call, uint64_t id, const cJSON *value)
+{
+    const char *text = value ? rpc_json_as_text(call, value) : NULL;
+    return (text || rpc_fail_no_memory(&call->error)) &&
+           rpc_ok(call, ecs_property_set(call->world, key_of(id).text, text));
+}
+
+static const cJSON *describe(arena *memory, const char *name, const cJSON *data)
+{
+    cJSON *timer = json_new(memory, cJSON_Object);
+    return json_add(timer, "name", json_new_text(memory, name)) &&
+                   (!data || json_add(timer, "data", (cJSON *)data))
+               ? timer
+               : NULL;
+}
+
+static bool check_delay(const ecsd_room *script, double seconds, rpc_error *error)
+{
+    if (script->is_loading)
+        return rpc_fail(error, RPC_SCRIPT, "a timer is set from a handler, such as on_create");
+    return (seconds >= 0 &&
+            *script->stage->frame + script_frames_in(script, seconds) <= LAST_FRAME) ||
+           rpc_fail(error, RPC_SCRIPT, "a timer cannot wait for %g seconds", seconds);
+}
+
+uint64_t timers_add(ecsd_room *script, double seconds, const char *name, const cJSON *data)
+{
+    rpc_call *call = &script->call;
+    if (!check_delay(script, seconds, &call->error) ||
+        !script_require(script, ECSD_TIMER, name, &call->error))
+        return 0;
+    uint64_t frame = *script->stage->frame + script_frames_in(script, seconds);
+    uint64_t place = count_in(call->world, frame) + 1;
+    if (place > LAST_PLACE)
+        return rpc_fail(&call->error, RPC_LIMIT, "a frame's limit is %d timers", LAST_PLACE);
+
+    arena *memory = call->error.memory;
+    uint64_t first = frame << PLACE_BITS;
+    rpc_write write = rpc_write_begin(call, true);
+    bool is_stored = store(call, first, json_new_number(memory, (double)place)) &&
+                     store(call, first + place, describe(memory, name, data));
+    return rpc_write_end(call, write, is_stored) ? first + place : 0;
+}
+
+static bool forget(rpc_call *call, uint64_t id)
+{
+    return rpc_ok(call, ecs_property_set(call->world, key_of(id).text, NULL));
+}
+
+bool ecsd_cancel(ecsd_room *room, uint64_t id)
+{
+    return (id & LAST_PLACE) == 0 || forget(script_fresh_call(room), id);
+}
+
+static void run_timer(ecsd_room *script, rpc_call *call, uint64_t id)
+{
+    const char *text = ecs_property_get(call->world, key_of(id).text);
+    if (!text)
+        return;
+    const cJSON *timer = json_parse(text, strlen(text), CJSON_NESTING_LIMIT, &call->error);
+    /* The script may have been reloaded without this timer. */
+    script_handler *handler =
+        timer && forget(call, id)
+            ? script_require(script, ECSD_TIMER, json_member(timer, "name")->valuestring,
+                             &call->error)
+            : NULL;
+    if (handler)
+        script_invoke(script, handler, call, (script_occasion){.data = json_member(timer, "data")});
+    else
+        script_report(script, &script->stray_failures, &call->error);
+}
+
+void timers_run(ecsd_room *script, rpc_call *call)
+{
+    uint64_t frame = *script->stage->frame;
+    uint64_t count = count_in(call->world, frame);
+    size_t mark = call->error.memory->used;
+    for (uint64_t place = 1; place <= count; place++) {
+        run_timer(script, call, (frame << PLACE_BITS) + place);
+        arena_rewind(call->error.memory, mark);
+    }
+    if (count > 0 && !forget(call, frame << PLACE_BITS))
+        script_report(script, &script->stray_failures, &call->error);
+}

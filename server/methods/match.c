@@ -1,0 +1,81 @@
+/* room.match: finding a subject a seat. The search is made again on the room's own worker, and over
+ * again from the start if the answer has changed meanwhile. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "ecs/base/hash.h"
+#include "server/methods/methods.h"
+
+static const char *param_text(const cJSON *params, const char *name)
+{
+    return json_member(params, name)->valuestring;
+}
+
+static room_match search(server *shared, const cJSON *params)
+{
+    uint64_t key = room_match_key(param_text(params, "script"), json_member(params, "labels"));
+    return directory_match(&shared->rooms, key, param_text(params, "subject"));
+}
+
+/* Matches that find no room at the same moment choose the same name, so only one creates it. The
+ * name is never used again, as the old room's tokens would be good for the new one. */
+static room *create_for(errand *self, uint64_t additions)
+{
+    server *shared = self->site->shared;
+    const char *script = param_text(self->params, "script");
+    size_t stem =
+        strspn(script, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
+    char name[64];
+    snprintf(name, sizeof name, "%.*s-%016" PRIx64, (int)size_min(stem, 32), script,
+             hash_bytes(&additions, sizeof additions, shared->first_epoch));
+
+    /* The params that room.create shares are all that it looks at. */
+    room *created = room_create(self->site, name, self->params, &self->error);
+    if (!created && directory_find(&shared->rooms, name, &(rpc_error){self->error.memory}).owner)
+        self->error.kind = RPC_NO_ERROR;
+    return created;
+}
+
+static void reserve(errand *self)
+{
+    room_match match = search(self->site->shared, self->params);
+    if (match.found.owner && match.found.owner != self->site)
+        return;
+    room *chosen = match.found.owner ? match.found.room : create_for(self, match.additions);
+    if (!chosen)
+        return;
+    if (!seat_reserve(chosen, param_text(self->params, "subject"), &self->error)) {
+        /* A new room that seats nobody would otherwise be followed by another at every match. */
+        if (!match.found.owner && !room_delete(chosen, &(rpc_error){self->error.memory}))
+            atomic_store(&chosen->has_free_seat, false);
+        return;
+    }
+    self->text = arena_copy_text(self->error.memory, chosen->name, strlen(chosen->name));
+    if (!self->text)
+        (void)rpc_fail_no_memory(&self->error);
+    journal_await(&self->site->log, chosen->gate);
+    errand_await(self, &self->site->log.synced, chosen->gate);
+}
+
+control_outcome prepare_match(connection *caller, const cJSON *params, const rpc_error **refusal)
+{
+    if (caller->errand_state == ERRAND_BACK && (caller->errand.text || caller->errand.error.kind))
+        return run_errand(caller, NULL, reserve, params, refusal);
+    caller->errand_state = ERRAND_NONE;
+    rpc_error *error = prelude_error(caller);
+    if (!stage_options_check(params, error)) {
+        *refusal = error;
+        return CONTROL_ANSWER;
+    }
+    server *shared = caller->owner->shared;
+    worker *site = search(shared, params).found.owner;
+    return run_errand(caller, site ? site : worker_for_room(shared, NULL), reserve, params,
+                      refusal);
+}
+
+bool handle_match(rpc_call *call)
+{
+    const connection *caller = call->host;
+    json_text_member(call->out, "room", caller->errand.text);
+    return true;
+}
