@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "ecs/base/hash.h"
+#include "server/access/jwt.h"
 #include "server/methods/methods.h"
 
 static const char *param_text(const cJSON *params, const char *name)
@@ -63,7 +64,8 @@ control_outcome prepare_match(connection *caller, const cJSON *params, const rpc
         return run_errand(caller, NULL, reserve, params, refusal);
     caller->errand_state = ERRAND_NONE;
     rpc_error *error = prelude_error(caller);
-    if (!stage_options_check(params, error)) {
+    if (!check_name("a subject", param_text(params, "subject"), error) ||
+        !stage_options_check(params, error)) {
         *refusal = error;
         return CONTROL_ANSWER;
     }
@@ -77,5 +79,11 @@ bool handle_match(rpc_call *call)
 {
     const connection *caller = call->host;
     json_text_member(call->out, "room", caller->errand.text);
+    access_claims claims = {RPC_PLAYER, caller->errand.text, rpc_arg_text(call, "subject"),
+                            grant_bound_expiry(&caller->grant, rpc_arg_count(call, "ttl", 3600))};
+    json_open_member(call->out, "token", '"');
+    if (!jwt_write(call->out, caller->owner->shared->token, &claims))
+        return rpc_fail_no_memory(&call->error);
+    json_close(call->out, '"');
     return true;
 }
