@@ -36,6 +36,7 @@ subdir('ecs')
 subdir('protocol')
 subdir('server')
 subdir('clients')
+subdir('examples')
 
 if get_option('tests')
     subdir('tests')

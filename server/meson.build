@@ -44,6 +44,7 @@ subdir('access')
 subdir('live')
 subdir('logic')
 subdir('net')
+subdir('sim')
 
 ecsd = executable(
     'ecsd',
