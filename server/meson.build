@@ -29,6 +29,7 @@ server_sources = files(
     'store/database.c',
     'store/database_read.c',
     'store/journal.c',
+    'store/replay.c',
     'store/statement.c',
     'store/store.c',
 )

@@ -4,6 +4,7 @@
 
 #include "server/log.h"
 #include "server/room/tick.h"
+#include "server/store/replay.h"
 
 typedef struct {
     server *shared;
@@ -47,38 +48,20 @@ static bool recover_space(recovery *state, const stream_identity *identity,
     return true;
 }
 
-static const char *load_snapshot(recovery *state, room *self, const stream_contents *contents)
+static const char *rebuild_room(recovery *state, room *self, const stream_contents *contents)
 {
     ecs_world_options options = room_world_options(self);
-    if (contents->snapshots.count == 0)
-        return ecs_world_create(&options, &self->stage.world) == ECS_OK ? NULL : "out of memory";
-    if (ecs_world_load(&options, contents->snapshot.data, contents->snapshot.size,
-                       &self->stage.world, &state->error) != ECS_OK)
+    self->stage.world = replay_world(contents, &options, &self->now, &state->error);
+    if (!self->stage.world)
         return state->error.message;
-
     self->entities_at_snapshot = ecs_entity_count(self->stage.world);
     for (size_t i = 0; i < contents->snapshots.count; i++) {
         const snapshot_info *info = &contents->snapshots.items[i];
-        self->now = (moment){info->tick, info->frame};
         if (info->is_requested &&
             !ARRAY_PUSH(NULL, &self->snapshots, (kept_snapshot){.info = *info}))
             return "out of memory";
     }
     return NULL;
-}
-
-static const char *rebuild_room(recovery *state, room *self, const stream_contents *contents)
-{
-    const char *fault = load_snapshot(state, self, contents);
-    decoder records = {.at = contents->journal.data, .left = contents->journal.size};
-    while (!fault && records.left > 0) {
-        decoder changes;
-        if (!stream_read_record(&records, &self->now, &changes))
-            return "its journal is malformed";
-        if (ecs_changes_apply(self->stage.world, changes.at, changes.left) != ECS_OK)
-            return ecs_last_error(self->stage.world)->message;
-    }
-    return fault;
 }
 
 static bool mark_damaged(room *self, const char *fault)

@@ -1,0 +1,11 @@
+/* Rebuilding a world from what is stored of it: a snapshot, and then the journal after that. */
+#ifndef SERVER_STORE_REPLAY_H
+#define SERVER_STORE_REPLAY_H
+
+#include "server/store/journal.h"
+
+/* Gives NULL, with the reason in `error`. `reached` is where the journal ends. */
+ecs_world *replay_world(const stream_contents *contents, const ecs_world_options *options,
+                        moment *reached, ecs_error *error);
+
+#endif
