@@ -1,0 +1,99 @@
+/* What a player may send, and what its errors may say. */
+#include "tests/e2e/harness/harness.h"
+#include "tests/transport/support/tokens.h"
+#include "tests/transport/support/websocket_client.h"
+
+static client *connect_player(void)
+{
+    return connect_with(token_for("player", "*"));
+}
+
+static void assert_no_suggestion(const char *message)
+{
+    cr_assert_null(strstr(message, "did you mean"), "%s", message);
+}
+
+ROOM_TEST(player, neither_it_nor_a_stranger_is_given_a_suggestion)
+{
+    client *const callers[] = {connect_tcp(), connect_player()};
+    for (size_t i = 0; i < COUNT_OF(callers); i++) {
+        assert_no_suggestion(refused(callers[i], "unknown_method", "spawm"));
+        tell(callers[i], "spawm");
+        assert_no_suggestion(text_at(notification(callers[i], "warning"), "message"));
+    }
+    assert_no_suggestion(refused(callers[1], "not_found", "join {'room':'arenb'}"));
+    assert_no_suggestion(ws_refused(ws_open(connect_tcp(), "/rooms/arenb"), "not_found",
+                                    "auth {'token':'%s'}", token_for("player", "*")));
+    assert_mentions(refused(c, "not_found", "join {'room':'arenb'}"), "did you mean");
+}
+
+E2E_TEST(player, a_message_takes_64_kb)
+{
+    daemon_start("");
+    client *c = connect_player();
+    const char *ping = "{'id':0,'method':'ping'";
+    for (size_t size = 64 << 10; size <= (64 << 10) + 1; size++)
+        send_line(c, "%s%s}", ping, repeat(" ", size - strlen(ping) - 1));
+    assert_has(receive(c), "{'result':{}}");
+    assert_mentions(text_at(receive(c), "error.message"), "--max-player-message");
+    assert_closed(c);
+}
+
+static const char *batch_of_pings(size_t count)
+{
+    return format("[%s{'id':0,'method':'ping'}]", repeat("{'method':'ping'},", count - 1));
+}
+
+E2E_TEST(player, a_second_takes_240_requests_whatever_their_batches)
+{
+    start_in_arena("");
+    client *within = connect_player();
+    send_line(within, "%s", batch_of_pings(240));
+    assert_has(receive(within), "[{'result':{}}]");
+
+    websocket *past = ws_connect_room("arena", token_for("player", "arena"));
+    ws_send_json(past, batch_of_pings(241));
+    assert_has(ws_receive_json(past), "{'error':{'data':{'kind':'limit'}}}");
+    assert_mentions(ws_assert_closed(past, 1008), "--max-player-rate");
+
+    client *writer = connect_with(token_for("writer", "*"));
+    send_line(writer, "%s", batch_of_pings(1000));
+    assert_has(receive(writer), "[{'result':{}}]");
+}
+
+E2E_TEST(player, a_flood_is_answered_in_order_up_to_its_limit_and_auth_does_not_lift_that)
+{
+    daemon_start("--max-player-rate 5");
+    client *c = connect_player();
+    for (int i = 0; i < 300; i++)
+        post(c, "auth {'token':'%s'}", token_for("player", i % 2 ? "*" : "arena"));
+    const cJSON *response;
+    while (find(response = reply(c), "result")) {
+    }
+    assert_has(response, "{'error':{'data':{'kind':'limit'}}}");
+    cr_assert_geq(c->answered, 7);
+    assert_closed(c);
+}
+
+E2E_TEST(player, a_flood_of_notifications_is_warned)
+{
+    daemon_start("--max-player-rate 5");
+    client *c = connect_player();
+    for (int i = 0; i < 300; i++)
+        tell(c, "ping");
+    assert_mentions(text_at(notification(c, "warning"), "message"), "--max-player-rate");
+    assert_closed(c);
+}
+
+E2E_TEST(player, its_allowance_comes_back_with_time)
+{
+    daemon_start("--max-player-rate 100");
+    client *c = connect_player();
+    for (int i = 0; i < 3; i++) {
+        double start = seconds_since_1970();
+        send_line(c, "%s", batch_of_pings(50));
+        assert_has(receive(c), "[{'result':{}}]");
+        for (patience waiting = {0}; seconds_since_1970() < start + 0.5;)
+            keep_waiting(&waiting, "half a second");
+    }
+}
