@@ -45,31 +45,36 @@ static bool refuse_type(rpc_call *call, rpc_field_place place, const cJSON *give
                     json_type_phrase(given));
 }
 
+bool rpc_number_store(ecs_type type, void *cell, double number)
+{
+    if (type == ECS_F32 && isfinite((float)number)) {
+        *(float *)cell = (float)number;
+    } else if (type == ECS_F64 && isfinite(number)) {
+        *(double *)cell = number;
+    } else if (type >= ECS_I8 && type <= ECS_U32 && number >= integers[type].least &&
+               number <= integers[type].most && (double)(int64_t)number == number) {
+        int64_t integer = (int64_t)number;
+        memcpy(cell, &integer, integers[type].size); /* its low bytes, which come first */
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static bool read_number(rpc_call *call, rpc_field_place place, const cJSON *given)
 {
     ecs_type type = place.field->type;
-    double number = given->valuedouble;
-    if (type == ECS_F64) {
-        *(double *)place.cell = number;
+    if (rpc_number_store(type, place.cell, given->valuedouble))
         return true;
-    }
-    if (type == ECS_F32) {
-        *(float *)place.cell = (float)number;
-        return isfinite((float)number) ||
-               rpc_fail(&call->error, RPC_INVALID_VALUE, "%s.%s is of type f32, and cannot hold %g",
-                        place.owner, place.field->name, number);
-    }
-    if (!json_is_integer(given, integers[type].least, integers[type].most)) {
-        const char *text = rpc_json_as_text(call, given);
-        return text && rpc_fail(&call->error, RPC_INVALID_VALUE,
-                                "%s.%s is of type %s, and holds whole numbers from %.0f to %.0f, "
-                                "not %s",
-                                place.owner, place.field->name, ecs_type_name(type),
-                                integers[type].least, integers[type].most, text);
-    }
-    int64_t integer = (int64_t)number;
-    memcpy(place.cell, &integer, integers[type].size); /* its low bytes, which come first */
-    return true;
+    if (type == ECS_F32 || type == ECS_F64)
+        return rpc_fail(&call->error, RPC_INVALID_VALUE, "%s.%s is of type %s, and cannot hold %g",
+                        place.owner, place.field->name, ecs_type_name(type), given->valuedouble);
+    const char *text = rpc_json_as_text(call, given);
+    return text &&
+           rpc_fail(&call->error, RPC_INVALID_VALUE,
+                    "%s.%s is of type %s, and holds whole numbers from %.0f to %.0f, not %s",
+                    place.owner, place.field->name, ecs_type_name(type), integers[type].least,
+                    integers[type].most, text);
 }
 
 bool rpc_field_read(rpc_call *call, rpc_field_place place, const cJSON *given)
@@ -89,16 +94,6 @@ bool rpc_field_read(rpc_call *call, rpc_field_place place, const cJSON *given)
         return given->type == cJSON_Number ? read_number(call, place, given)
                                            : refuse_type(call, place, given);
     }
-}
-
-void rpc_field_move(ecs_type type, void *to, const void *from)
-{
-    if (type == ECS_F32)
-        memcpy(to, from, sizeof(float));
-    else if (type == ECS_F64)
-        memcpy(to, from, sizeof(double));
-    else
-        memcpy(to, from, type == ECS_BOOL ? sizeof(bool) : integers[type].size);
 }
 
 bool rpc_refuse_field(rpc_call *call, const ecs_definition *type, const char *name)

@@ -14,8 +14,8 @@ typedef struct {
 /* A text that it stores lasts as long as the call and `given` do. Failure may spoil the cell. */
 ECS_NODISCARD bool rpc_field_read(rpc_call *call, rpc_field_place place, const cJSON *given);
 
-/* Copies one cell that is not a text. */
-void rpc_field_move(ecs_type type, void *to, const void *from);
+/* Stores a number in a cell, if a field of this type can hold it. */
+bool rpc_number_store(ecs_type type, void *cell, double number);
 
 /* Records that there is no such field, suggesting the nearest. Gives false. */
 bool rpc_refuse_field(rpc_call *call, const ecs_definition *type, const char *name);

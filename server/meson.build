@@ -50,7 +50,7 @@ subdir('sim')
 ecsd = executable(
     'ecsd',
     server_sources,
-    c_args: strict_args,
+    c_args: strict_args + cc.get_supported_arguments('-fno-plt'),
     dependencies: server_deps,
     include_directories: include_directories('../ecs'),
     link_whole: ecs_static,

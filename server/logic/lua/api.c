@@ -47,6 +47,7 @@ void command_prepare(lua_State *L, const rpc_method *method, cJSON *params)
 void command_run(lua_State *L, const rpc_method *method, cJSON *params)
 {
     command_prepare(L, method, params);
+    interpreter_forget_values(interpreter_of(L));
     if (!script_command(script_of(L), method, params))
         raise_call_error(L);
 }

@@ -225,6 +225,7 @@ static void recover(interpreter *self, int status)
 bool interpreter_run(interpreter *self, lua_CFunction body)
 {
     self->calls++;
+    interpreter_forget_values(self);
     self->steps_left = (int64_t)self->script->stage->settings->max_script_steps;
     self->started_ns = uv_hrtime();
     self->cpu_deadline_ns = 0;

@@ -12,6 +12,18 @@
 #include "server/logic/script.h"
 #include "server/logic/source.h"
 
+/* Where a proxy's value was last found; see proxy.h. */
+typedef struct {
+    const void *packed; /* the proxy, or NULL */
+    const ecs_definition *type;
+    char *bytes;
+    bool is_editable; /* in place, as ecs_edit() has given it */
+} found_value;
+
+enum {
+    RECENT_VALUES = 8,
+};
+
 typedef struct {
     ecsd_room *script;
     memory_budget heap;
@@ -27,8 +39,9 @@ typedef struct {
     bool is_stopping;         /* by a limit or a refusal, which pcall() cannot catch */
     bool has_loans;
     bool is_settling_field;
-    int running;             /* the position of its function among the handlers, or 0 */
-    u64_array loop_entities; /* a stack of the matches of each open loop */
+    int running;                       /* the position of its function among the handlers, or 0 */
+    found_value recent[RECENT_VALUES]; /* by component id */
+    u64_array loop_entities;           /* a stack of the matches of each open loop */
 } interpreter;
 
 /* It lasts until the script is unloaded. NULL with an error. */
@@ -49,6 +62,13 @@ static inline interpreter *interpreter_of(lua_State *L)
 static inline ecsd_room *script_of(lua_State *L)
 {
     return interpreter_of(L)->script;
+}
+
+/* Call it whenever a value may have moved. */
+static inline void interpreter_forget_values(interpreter *self)
+{
+    for (size_t i = 0; i < RECENT_VALUES; i++)
+        self->recent[i].packed = NULL;
 }
 
 /* Counts work that C does for the script, and raises an error if the call is past a limit. */

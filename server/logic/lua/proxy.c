@@ -1,7 +1,5 @@
 #include "server/logic/lua/proxy.h"
 
-#include <math.h>
-
 #include "protocol/value.h"
 #include "server/logic/lua/convert.h"
 #include "server/logic/lua/loan.h"
@@ -14,15 +12,39 @@ enum {
 
 static const char proxy_key[] = "ecsd.proxy";
 
+static inline bool can_pack(value_place place)
+{
+    return sizeof(void *) == sizeof(ecs_entity) && !place.target && place.id < PACKED_IDS;
+}
+
+static inline void *pack(value_place place)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed
+    return (void *)(uintptr_t)(place.entity << PACKED_ID_BITS | place.id);
+}
+
+static inline found_value *recent_for(lua_State *L, const void *packed)
+{
+    return &interpreter_of(L)->recent[(uintptr_t)packed % RECENT_VALUES];
+}
+
 void push_proxy(lua_State *L, value_place place)
 {
-    if (sizeof(void *) == sizeof(ecs_entity) && !place.target && place.id < PACKED_IDS) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed
-        lua_pushlightuserdata(L, (void *)(uintptr_t)(place.entity << PACKED_ID_BITS | place.id));
+    if (can_pack(place)) {
+        lua_pushlightuserdata(L, pack(place));
         return;
     }
     *(value_place *)lua_newuserdatauv(L, sizeof place, 0) = place;
     luaL_setmetatable(L, proxy_key);
+}
+
+void push_found_proxy(lua_State *L, ecs_entity entity, const ecs_definition *type,
+                      const void *value)
+{
+    value_place place = {.entity = entity, .id = type->id};
+    if (can_pack(place))
+        *recent_for(L, pack(place)) = (found_value){pack(place), type, (char *)value};
+    push_proxy(L, place);
 }
 
 static inline value_place unpack(const void *packed)
@@ -43,12 +65,6 @@ bool proxy_read(lua_State *L, int index, value_place *place)
     return boxed != NULL;
 }
 
-/* A proxy's value as it is now. */
-typedef struct {
-    const ecs_definition *type;
-    const char *bytes;
-} held_value;
-
 static void refuse_stale(lua_State *L, value_place place, const ecs_definition *type)
 {
     const char *name = type ? type->name : "value";
@@ -58,15 +74,28 @@ static void refuse_stale(lua_State *L, value_place place, const ecs_definition *
     luaL_error(L, "entity #%I no longer has this %s", (lua_Integer)place.entity, name);
 }
 
-ALWAYS_INLINE held_value find_value(lua_State *L, value_place place)
+static found_value find_value(lua_State *L, value_place place)
 {
     const ecs_world *world = script_of(L)->stage->world;
-    held_value held = {ecs_definition_get(world, (ecs_id)place.id), place_value(world, place)};
+    found_value held = {.type = ecs_definition_get(world, (ecs_id)place.id),
+                        .bytes = (char *)place_value(world, place)};
     if (!held.bytes) {
         refuse_stale(L, place, held.type);
         __builtin_unreachable();
     }
     return held;
+}
+
+/* Of the packed proxy at index 1. */
+ALWAYS_INLINE found_value *recall_value(lua_State *L)
+{
+    const void *packed = lua_touserdata(L, 1);
+    found_value *recent = recent_for(L, packed);
+    if (recent->packed != packed) {
+        *recent = find_value(L, unpack(packed));
+        recent->packed = packed;
+    }
+    return recent;
 }
 
 /* The field that the key at index 2 names. */
@@ -110,14 +139,14 @@ void push_value_copy(lua_State *L, const ecs_definition *type, const void *value
     }
 }
 
-ALWAYS_INLINE int read_field(lua_State *L, value_place place)
+ALWAYS_INLINE int read_field(lua_State *L, const found_value *held)
 {
-    held_value held = find_value(L, place);
-    const ecs_field *field = find_field(L, held.type);
-    if (field->type == ECS_JSON)
-        loan_push_field(L, place, (size_t)(field - held.type->fields));
+    const ecs_field *field = find_field(L, held->type);
+    value_place place;
+    if (field->type == ECS_JSON && proxy_read(L, 1, &place))
+        loan_push_field(L, place, (size_t)(field - held->type->fields));
     else
-        push_field(L, field, held.bytes);
+        push_field(L, field, held->bytes);
     return 1;
 }
 
@@ -130,65 +159,55 @@ static bool has_texts(const ecs_definition *type)
     return false;
 }
 
-static bool write_whole(rpc_call *call, value_place place, held_value held, const ecs_field *field,
-                        const cJSON *given)
+void proxy_write_field(lua_State *L, value_place place, size_t position, const cJSON *given)
 {
-    char *value = rpc_alloc(call, 1, held.type->size);
-    if (!value)
-        return false;
-    memcpy(value, held.bytes, held.type->size);
+    found_value held = find_value(L, place);
+    const ecs_field *field = &held.type->fields[position];
     ecs_id id = held.type->id;
-    return rpc_field_read(call, (rpc_field_place){held.type->name, field, value + field->offset},
-                          given) &&
-           rpc_ok(call, place.target
-                            ? ecs_relate(call->world, place.entity, id, place.target, value)
-                            : ecs_set(call->world, place.entity, id, value));
-}
-
-ALWAYS_INLINE bool write_in_place(rpc_call *call, value_place place, held_value held,
-                                  const ecs_field *field, const cJSON *given)
-{
-    uint64_t checked = 0;
-    void *value;
-    if (!rpc_field_read(call, (rpc_field_place){held.type->name, field, &checked}, given) ||
-        !rpc_ok(call, ecs_edit(call->world, place.entity, held.type->id, &value)))
-        return false;
-    rpc_field_move(field->type, (char *)value + field->offset, &checked);
-    return true;
-}
-
-ALWAYS_INLINE void write_field(lua_State *L, value_place place, held_value held,
-                               const ecs_field *field, const cJSON *given)
-{
     rpc_call *call = &script_of(L)->call;
-    if (!(place.target || has_texts(held.type) ? write_whole(call, place, held, field, given)
-                                               : write_in_place(call, place, held, field, given)))
+    char *value = arena_copy(call->error.memory, held.bytes, held.type->size);
+    if (!value)
+        raise_scratch_error(L);
+    else if (!rpc_field_read(call, (rpc_field_place){held.type->name, field, value + field->offset},
+                             given) ||
+             !rpc_ok(call, place.target
+                               ? ecs_relate(call->world, place.entity, id, place.target, value)
+                               : ecs_set(call->world, place.entity, id, value)))
         raise_call_error(L);
 }
 
-void proxy_write_field(lua_State *L, value_place place, size_t field, const cJSON *given)
+static int assign_field(lua_State *L)
 {
-    held_value held = find_value(L, place);
-    write_field(L, place, held, &held.type->fields[field], given);
-}
-
-ALWAYS_INLINE int assign_field(lua_State *L, value_place place)
-{
-    held_value held = find_value(L, place);
-    const ecs_field *field = find_field(L, held.type);
-    if (!place.target && field->type < ECS_STRING && lua_type(L, 3) == LUA_TNUMBER) {
-        cJSON number = {.type = cJSON_Number, .valuedouble = lua_tonumber(L, 3)};
-        if (isfinite(number.valuedouble) && !has_texts(held.type))
-            return write_in_place(&script_of(L)->call, place, held, field, &number)
-                       ? 0
-                       : raise_call_error(L);
-    }
-    size_t position = (size_t)(field - held.type->fields);
+    value_place place = {0};
+    proxy_read(L, 1, &place);
+    const ecs_definition *type = find_value(L, place).type;
+    size_t position = (size_t)(find_field(L, type) - type->fields);
     script_fresh_call(script_of(L));
     proxy_write_field(L, place, position, to_json(L, 3));
-    if (field->type == ECS_JSON)
+    if (type->fields[position].type == ECS_JSON)
         loan_adopt_field(L, place, position, 3);
     return 0;
+}
+
+static bool make_editable(lua_State *L, found_value *held)
+{
+    void *bytes;
+    held->is_editable =
+        !has_texts(held->type) && ecs_edit(script_of(L)->stage->world, unpack(held->packed).entity,
+                                           held->type->id, &bytes) == ECS_OK;
+    if (held->is_editable)
+        held->bytes = bytes;
+    return held->is_editable;
+}
+
+/* Puts a number that fits straight into its cell. Anything else, errors too, goes the long way. */
+static int assign_packed(lua_State *L)
+{
+    found_value *held = recall_value(L);
+    const ecs_field *field = find_field(L, held->type);
+    bool is_done = lua_type(L, 3) == LUA_TNUMBER && (held->is_editable || make_editable(L, held)) &&
+                   rpc_number_store(field->type, held->bytes + field->offset, lua_tonumber(L, 3));
+    return is_done ? 0 : assign_field(L);
 }
 
 cJSON *proxy_to_json(lua_State *L, value_place place)
@@ -208,33 +227,22 @@ cJSON *proxy_to_json(lua_State *L, value_place place)
     return check_built(L, value);
 }
 
-/* The metamethods come twice, to spare the busy ones from asking which kind they have. */
-
 static int read_packed(lua_State *L)
 {
-    return read_field(L, unpack(lua_touserdata(L, 1)));
-}
-
-static int assign_packed(lua_State *L)
-{
-    return assign_field(L, unpack(lua_touserdata(L, 1)));
+    return read_field(L, recall_value(L));
 }
 
 static int read_boxed(lua_State *L)
 {
-    return read_field(L, *(const value_place *)lua_touserdata(L, 1));
-}
-
-static int assign_boxed(lua_State *L)
-{
-    return assign_field(L, *(const value_place *)lua_touserdata(L, 1));
+    found_value held = find_value(L, *(const value_place *)lua_touserdata(L, 1));
+    return read_field(L, &held);
 }
 
 static int list_fields(lua_State *L)
 {
     value_place place = {0};
     proxy_read(L, 1, &place);
-    held_value held = find_value(L, place);
+    found_value held = find_value(L, place);
     push_value_copy(L, held.type, held.bytes);
     lua_replace(L, 1);
     return ordered_pairs(L);
@@ -267,6 +275,6 @@ void proxies_open(lua_State *L)
     push_metatable(L, read_packed, assign_packed);
     lua_setmetatable(L, -2); /* which every light userdata shares */
     lua_pop(L, 1);
-    push_metatable(L, read_boxed, assign_boxed);
+    push_metatable(L, read_boxed, assign_field);
     lua_setfield(L, LUA_REGISTRYINDEX, proxy_key);
 }

@@ -2,6 +2,7 @@
  * field goes to the world, so a proxy is never stale, and a write is checked at its own line.
  *
  * A component's proxy is a light userdata that packs the entity and the id, so it takes no memory.
+ * The interpreter remembers where the latest were found, until the next command.
  */
 #ifndef SERVER_LOGIC_LUA_PROXY_H
 #define SERVER_LOGIC_LUA_PROXY_H
@@ -17,6 +18,10 @@ typedef struct {
 void proxies_open(lua_State *L);
 void push_proxy(lua_State *L, value_place place);
 
+/* The same for a component whose value has just been found, which its first use need not repeat. */
+void push_found_proxy(lua_State *L, ecs_entity entity, const ecs_definition *type,
+                      const void *value);
+
 /* Gives false if the value at this index is not a proxy. */
 bool proxy_read(lua_State *L, int index, value_place *place);
 
@@ -31,7 +36,7 @@ static inline const void *place_value(const ecs_world *world, value_place place)
 
 /* In the script's scratch. */
 cJSON *proxy_to_json(lua_State *L, value_place place);
-void proxy_write_field(lua_State *L, value_place place, size_t field, const cJSON *given);
+void proxy_write_field(lua_State *L, value_place place, size_t position, const cJSON *given);
 
 /* Pushes a plain table of a value's fields. */
 void push_value_copy(lua_State *L, const ecs_definition *type, const void *value);

@@ -103,23 +103,26 @@ static int on_loop_closed(lua_State *L)
 static inline int push_match(lua_State *L, const loop *self, ecs_entity entity)
 {
     const ecs_world *world = script_of(L)->stage->world;
-    if (!ecs_is_alive(world, entity))
-        return 0;
     lua_pushinteger(L, (lua_Integer)entity);
     int pushed = 1;
+    bool is_known_alive = false;
     for (const loop_term *term = self->terms; term < self->terms + self->term_count; term++) {
-        bool is_present = ecs_get(world, entity, term->component);
-        if (!is_present && term->is_required) {
+        const void *value = ecs_get(world, entity, term->component);
+        is_known_alive |= value != NULL;
+        if (!value && term->is_required) {
             lua_pop(L, pushed);
             return 0;
         }
-        if (term->is_given && is_present)
-            push_proxy(L, (value_place){.entity = entity, .id = term->component});
+        if (term->is_given && value)
+            push_found_proxy(L, entity, ecs_definition_get(world, term->component), value);
         else if (term->is_given)
             lua_pushnil(L);
         pushed += term->is_given;
     }
-    return pushed;
+    if (is_known_alive || ecs_is_alive(world, entity))
+        return pushed;
+    lua_pop(L, pushed);
+    return 0;
 }
 
 static int step(lua_State *L)
