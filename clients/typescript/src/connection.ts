@@ -7,7 +7,7 @@ import { because, EcsdError, type ErrorKind } from "./errors.js";
 import { Link, type LinkHandlers } from "./link.js";
 import type { Settings } from "./options.js";
 import { notSent, type Request, Requests } from "./request.js";
-import { renewalDelay } from "./token.js";
+import { isRenewal, renewalDelay } from "./token.js";
 
 export type State = "connecting" | "online" | "reconnecting" | "closed";
 export type Send = (request: Request) => void;
@@ -135,7 +135,11 @@ export class Connection {
   async #renew(link: Link, current: string): Promise<void> {
     try {
       const token = await this.#fetchToken();
-      await this.#authenticate(link, token);
+      if (isRenewal(current, token)) await this.#authenticate(link, token);
+      else
+        link.close(
+          new EcsdError("disconnected", "the new token has another role, room or subject"),
+        );
       this.#planRenewal(link, token);
     } catch (error) {
       if (link === this.#link) this.#handlers.warning(error as EcsdError);

@@ -21,6 +21,9 @@ type Incoming = Reply | Reply[] | { method: string; params: unknown };
 const BEATS_BEFORE_PING = 2;
 const BEATS_BEFORE_DEATH = 4;
 
+/** The close code of a daemon that has just given its reason as a warning. */
+const DISMISSED = 1008;
+
 const ignore = (): void => {};
 
 export class Link {
@@ -32,8 +35,7 @@ export class Link {
   readonly #awaited = new Map<number, Request>();
   /** Errors for messages that the daemon could not read as far as their ids. */
   readonly #unclaimed: EcsdError[] = [];
-  /** The latest message, if it was a warning, which may be why the daemon then hangs up. */
-  #lastWord: EcsdError | undefined;
+  #lastWarning: EcsdError | undefined;
   #silentBeats = 0;
   #isOpen = false;
   #end: EcsdError | undefined;
@@ -84,7 +86,6 @@ export class Link {
   #receive(read: () => void): void {
     if (this.#end) return;
     this.#silentBeats = 0;
-    this.#lastWord = undefined;
     try {
       read();
     } catch (error) {
@@ -100,7 +101,7 @@ export class Link {
   }
 
   #warn(warning: EcsdError): void {
-    this.#lastWord = warning;
+    this.#lastWarning = warning;
     this.#handlers.warning(warning);
   }
 
@@ -143,8 +144,8 @@ export class Link {
   }
 
   #explainClose(url: string, code: number, reason: string): EcsdError {
-    if (this.#lastWord?.kind === "conflict" && code !== 1001 && code !== 1006)
-      return this.#lastWord;
+    const isTakeover = code === DISMISSED && this.#lastWarning?.kind === "conflict";
+    if (isTakeover) return this.#lastWarning as EcsdError;
     const what = this.#isOpen ? "the connection closed" : `cannot connect to ${url}`;
     const why = this.#unclaimed.at(-1) ?? (reason || `code ${code}`);
     return because("disconnected", what, why);

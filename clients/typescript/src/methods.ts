@@ -217,7 +217,7 @@ export interface Methods<S extends Schema = AnySchema> extends WorldMethods<S>, 
   ping: Roomless<NoParams>;
   "token.create": Roomless<
     { role: Role; room: string; subject?: string; ttl?: number },
-    { token: string }
+    { token: string; exp: number }
   >;
   "room.create": Roomless<
     Named &

@@ -5,8 +5,7 @@ import { Connection, type Send, type State } from "./connection.js";
 import type { EcsdError } from "./errors.js";
 import type { Joined } from "./methods.js";
 import type { Settings } from "./options.js";
-import type { Opening } from "./subscriptions.js";
-import { Subscriptions } from "./subscriptions.js";
+import { type Opening, Subscriptions } from "./subscriptions.js";
 import { roomOf } from "./token.js";
 
 export interface Membership extends Joined {
@@ -43,6 +42,8 @@ export class Session {
   lostInput = 0;
   /** The room to join on a new link. */
   #wanted: JoinParams | "the token's" | undefined;
+  /** The latest warning that may mean that the room is gone, while that is being checked. */
+  #suspicion: EcsdError | undefined;
   readonly #emit: Emit;
 
   constructor(settings: Settings, emit: Emit) {
@@ -135,23 +136,28 @@ export class Session {
   }
 
   #warned(error: EcsdError): void {
+    const isChecking = this.#suspicion !== undefined;
+    if (error.kind === "not_found" && this.membership) {
+      this.#suspicion = error;
+      if (!isChecking) this.#checkForDeletion();
+    }
     this.#emit("warning", error);
-    if (error.kind === "not_found" && this.membership) this.#checkForDeletion(error);
   }
 
   /**
    * A deleted room gives the same kind of warning as an input that names a dead entity. So this
    * ends a subscription that cannot exist, which any role may try, and sees how that fails.
    */
-  #checkForDeletion(warning: EcsdError): void {
-    const { connection, membership } = this;
-    const failed = ({ kind }: EcsdError): void => {
-      if (kind === "no_room" && this.membership === membership) this.#forgetRoom(warning);
+  #checkForDeletion(): void {
+    const [checked, membership] = [this.#suspicion, this.membership];
+    const conclude = (outcome: unknown): void => {
+      const isOut = (outcome as EcsdError).kind === "no_room" && this.membership === membership;
+      if (isOut) this.#forgetRoom(this.#suspicion);
+      if (isOut || this.#suspicion === checked) this.#suspicion = undefined;
+      else this.#checkForDeletion();
     };
-    if (connection.state === "online")
-      connection.send(
-        connection.requests.single("unsubscribe", { subscription: 0 }, () => {}, failed),
-      );
+    const { requests, send } = this.connection;
+    send(requests.single("unsubscribe", { subscription: 0 }, conclude, conclude));
   }
 
   #lost(cause: EcsdError): void {

@@ -4,7 +4,9 @@
 export type TokenSource = string | (() => string | Promise<string>);
 
 interface Claims {
+  role?: string;
   room?: string;
+  sub?: string;
   exp?: number;
 }
 
@@ -27,6 +29,12 @@ function claimsOf(token: string): Claims {
 export function roomOf(token: string): string | undefined {
   const { room } = claimsOf(token);
   return room === "*" ? undefined : room;
+}
+
+/** Whether one token can follow another on a connection, which then keeps its room. */
+export function isRenewal(current: string, next: string): boolean {
+  const [a, b] = [claimsOf(current), claimsOf(next)];
+  return a.role === b.role && a.room === b.room && a.sub === b.sub;
 }
 
 /**

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
 import { Daemon } from "./support/daemon.js";
-import { typeCheck } from "./support/programs.js";
+import { SCRIPTS, typeCheck } from "./support/programs.js";
 
 const PRELUDE = `
   import { type Client, EcsdError, Interpolator, type ViewRow } from "ecsd-client";
@@ -87,4 +87,26 @@ test("names stay text, whatever they hold", async (t) => {
     const row = (await client.view("new")).rows.get(1)!;
     const fields: [number, boolean] = [row.components.class.new, row.components.class.readonly];`;
   await check(t, room, right, 'client.view("x");');
+});
+
+test("a script's actions are typed", async (t) => {
+  const daemon = await Daemon.start(t, "--scripts", SCRIPTS);
+  await daemon.ctl("room.create", "arena", "--script", "walk");
+  const right = `
+    client.call("move", { dx: 1 });
+    client.input("greet", { target: 1 });
+    client.input("greet", { target: 1, note: "hello" });
+    client.call("wait");
+    client.call('odd "*/ name', { "a-b": true });
+    client.request("call", { action: "move", args: { dx: 1 }, seat: 1 });
+    const x: number | undefined = (await client.view("mine")).rows.get(1)?.components.At.x;`;
+  const wrong = `
+    client.call("mvoe", { dx: 1 });
+    client.call("move");
+    client.call("move", { dx: "1" });
+    client.input("move", { dx: 1, dy: 1 });
+    client.input("greet", { note: "hello" });
+    client.call("wait", { dx: 1 });
+    client.request("call", { action: "move", args: { target: 1 } });`;
+  await check(t, await daemon.ctl("-r", "arena", "types"), right, wrong);
 });

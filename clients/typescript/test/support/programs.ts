@@ -9,6 +9,7 @@ import { promisify } from "node:util";
 
 export const PACKAGE = fileURLToPath(new URL("../..", import.meta.url));
 export const ROOT = join(PACKAGE, "../..");
+export const SCRIPTS = join(PACKAGE, "test/scripts");
 
 const build = process.env.E2E_BUILD ?? join(ROOT, "build/test");
 export const ECSD = process.env.E2E_DAEMON ?? join(build, "server/ecsd");
