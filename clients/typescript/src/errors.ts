@@ -32,7 +32,7 @@ export type ErrorKind = DaemonErrorKind | ClientErrorKind;
 export interface WireError {
   code: number;
   message: string;
-  data: { kind: DaemonErrorKind; offset?: number; index?: number };
+  data: { kind: DaemonErrorKind; offset?: number; index?: number; subscription?: number };
 }
 
 export class EcsdError extends Error {
@@ -43,6 +43,8 @@ export class EcsdError extends Error {
   declare readonly offset?: number;
   /** For a transaction, the position of the command that failed. */
   declare readonly index?: number;
+  /** For a warning that ends a subscription, its number. */
+  declare readonly subscription?: number;
 
   constructor(
     readonly kind: ErrorKind,

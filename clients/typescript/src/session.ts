@@ -136,6 +136,7 @@ export class Session {
   }
 
   #warned(error: EcsdError): void {
+    if (error.subscription !== undefined) this.subscriptions.abort(error.subscription, error);
     const isChecking = this.#suspicion !== undefined;
     if (error.kind === "not_found" && this.membership) {
       this.#suspicion = error;

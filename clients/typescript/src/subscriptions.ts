@@ -65,6 +65,12 @@ export class Subscriptions {
     this.#end(feed);
   }
 
+  /** For when the daemon has ended one. */
+  abort(subscription: number, cause: EcsdError): void {
+    const feed = this.#byNumber.get(subscription);
+    if (feed) this.#end(feed, cause);
+  }
+
   /** For when the link has gone. */
   detachAll(cause: EcsdError): void {
     this.#byNumber.clear();

@@ -127,3 +127,11 @@ test("a listener that throws is reported, and the mirror goes on", async (t) => 
   const printed = await run(process.execPath, ["--input-type=module", "--eval", program], PACKAGE);
   assert.equal(printed, "thrown\nthrown\n2 online\n");
 });
+
+test("a subscription that the daemon ends is ended, and the others go on", async (t) => {
+  const client = await (await Daemon.start(t, "--max-reply", "64KB")).connect();
+  await client.request("component.define", { name: "Text", fields: { s: "string" } });
+  const [log, other] = [record(await client.subscribe("Text")), await client.subscribe("")];
+  await client.request("spawn", { components: { Text: { s: "x".repeat(200_000) } } });
+  assert.deepEqual([log, other.rows.size], [["end limit"], 1]);
+});
