@@ -12,7 +12,7 @@ import type {
   Result,
   SessionMethod,
 } from "./methods.js";
-import { Mirror, type MirrorHost } from "./mirror.js";
+import { Mirror } from "./mirror.js";
 import { Observer, type ObserverEvents } from "./observer.js";
 import { type ClientOptions, settingsFrom } from "./options.js";
 import type {
@@ -52,10 +52,6 @@ export class Client<S extends Schema = AnySchema> extends Emitter<ClientEvents> 
   readonly ready: Promise<void>;
   readonly #session: Session;
   readonly #encoding: Encoding;
-  readonly #host: MirrorHost = {
-    close: (feed) => this.#session.subscriptions.close(feed),
-    lostInput: () => this.#session.lostInput,
-  };
 
   /** Starts to connect. Listeners that are added straight away miss nothing. */
   constructor(options: ClientOptions) {
@@ -123,9 +119,7 @@ export class Client<S extends Schema = AnySchema> extends Emitter<ClientEvents> 
     action: A,
     ...[args]: Optional<S["actions"][A]>
   ): number | undefined {
-    const session = this.#session;
-    const isSent = session.connection.post("call", { action, args, input: session.lastInput + 1 });
-    return isSent ? ++session.lastInput : undefined;
+    return this.#session.inputs.send(action, args);
   }
 
   /** Mirrors a view. It resolves once the mirror has its first rows. */
@@ -149,7 +143,7 @@ export class Client<S extends Schema = AnySchema> extends Emitter<ClientEvents> 
     listener: (...args: ObserverEvents<S>["events"]) => void,
     options: Params<S, "observe"> = {},
   ): Promise<Observer<S>> {
-    const observer = new Observer<S>(this.#host.close, options);
+    const observer = new Observer<S>(this.#session.subscriptions, options);
     observer.on("events", listener);
     await this.#session.subscriptions.open(observer.feed);
     return observer;
@@ -186,7 +180,7 @@ export class Client<S extends Schema = AnySchema> extends Emitter<ClientEvents> 
     encoding?: Encoding;
   }): Promise<Mirror<R>> {
     const encoding = params.encoding ?? this.#encoding;
-    const mirror = new Mirror<R>(this.#host, { ...params, encoding });
+    const mirror = new Mirror<R>(this.#session, { ...params, encoding });
     await this.#session.subscriptions.open(mirror.feed);
     return mirror;
   }

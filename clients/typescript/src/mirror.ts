@@ -6,6 +6,7 @@ import type { EcsdError } from "./errors.js";
 import type { Encoding } from "./methods.js";
 import type { WireRow } from "./rows.js";
 import type { Entity, Row } from "./schema.js";
+import type { Session } from "./session.js";
 import type { Feed, Opening } from "./subscriptions.js";
 import { type Header, type JsonDelta, Table } from "./table.js";
 
@@ -15,7 +16,7 @@ export interface MirrorEvents<R> {
   /** `names` are those of the components and relations that differ, and "up" if that does. */
   change: [row: R, names: readonly string[]];
   leave: [row: R];
-  /** After the other events of each delta. */
+  /** After the other events of each delta, and when `input` moves on without one. */
   update: [];
   /** After its rows have left for the last time. There is no cause if that was asked for. */
   end: [cause?: EcsdError];
@@ -25,33 +26,26 @@ export interface BinaryDelta extends Header {
   reader: Reader;
 }
 
-/** What a mirror needs of its client. */
-export interface MirrorHost {
-  close(feed: Feed): void;
-  /** The last input that was sent on an earlier link, and so will never be acknowledged. */
-  lostInput(): number;
-}
-
 export class Mirror<R = Row> extends Emitter<MirrorEvents<R>> {
   /** The rows are the mirror's own, and change in place. Copy what you keep or alter. */
   readonly rows: ReadonlyMap<Entity, R>;
   /** Those of the last delta. */
   tick = 0;
   frame = 0;
-  /** The number of the last input that is no longer pending. */
-  input = 0;
   /** @internal */
   readonly feed: Feed;
-  readonly #host: MirrorHost;
+  readonly #session: Session;
   readonly #table = new Table();
   readonly #decoder = new Decoder(this.#table);
+  readonly #progress = { input: 0, acknowledge: (input: number) => this.#acknowledge(input) };
+  #hasEnded = false;
   #isReporting = false;
   #postponedEnd: (() => void) | undefined;
 
   /** @internal */
-  constructor(host: MirrorHost, params: { encoding: Encoding }) {
+  constructor(session: Session, params: { encoding: Encoding }) {
     super();
-    this.#host = host;
+    this.#session = session;
     this.rows = this.#table.rows as Map<Entity, R>;
     this.feed = {
       method: "subscribe",
@@ -61,6 +55,12 @@ export class Mirror<R = Row> extends Emitter<MirrorEvents<R>> {
       pushed: (delta: JsonDelta | BinaryDelta) => this.#apply(delta),
       ended: (cause) => this.#end(cause),
     };
+  }
+
+  /** The last input that is no longer pending. Once it has been read, it is kept from lagging. */
+  get input(): number {
+    if (!this.#hasEnded) this.#session.inputs.predicting.add(this.#progress);
+    return this.#progress.input;
   }
 
   override on<E extends keyof MirrorEvents<R>>(
@@ -75,12 +75,16 @@ export class Mirror<R = Row> extends Emitter<MirrorEvents<R>> {
 
   /** Ends the subscription. Every row leaves. */
   close(): void {
-    this.#host.close(this.feed);
+    this.#session.subscriptions.close(this.feed);
   }
 
   #opened({ rows, ...header }: Opening & { rows?: WireRow[] }): void {
-    this.input = this.#host.lostInput();
+    this.#progress.input = this.#session.inputs.lost;
     if (!this.feed.awaitsPush) this.#apply({ ...header, reset: true, enter: rows });
+  }
+
+  #acknowledge(input: number): void {
+    if (input > this.#progress.input) this.#apply({ tick: this.tick, input });
   }
 
   #apply(delta: JsonDelta | BinaryDelta): void {
@@ -88,7 +92,7 @@ export class Mirror<R = Row> extends Emitter<MirrorEvents<R>> {
     else this.#table.applyJson(delta);
     this.tick = delta.tick;
     this.frame = delta.frame ?? this.frame;
-    this.input = delta.input || this.input;
+    this.#progress.input = Math.max(this.#progress.input, delta.input ?? 0);
 
     this.#isReporting = true;
     this.#report();
@@ -115,6 +119,8 @@ export class Mirror<R = Row> extends Emitter<MirrorEvents<R>> {
       this.#postponedEnd = () => this.#end(cause);
       return;
     }
+    this.#hasEnded = true;
+    this.#session.inputs.predicting.delete(this.#progress);
     this.#table.applyJson({ tick: this.tick, reset: true });
     this.#report();
     this.emit("end", cause);

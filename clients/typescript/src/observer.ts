@@ -2,7 +2,7 @@
 import { Emitter } from "./emitter.js";
 import type { EcsdError } from "./errors.js";
 import type { AnySchema, Schema, WorldEvent } from "./schema.js";
-import type { Feed } from "./subscriptions.js";
+import type { Feed, Subscriptions } from "./subscriptions.js";
 
 export interface ObserverEvents<S extends Schema> {
   /** One tick's net change. */
@@ -16,12 +16,12 @@ export interface ObserverEvents<S extends Schema> {
 export class Observer<S extends Schema = AnySchema> extends Emitter<ObserverEvents<S>> {
   /** @internal */
   readonly feed: Feed;
-  readonly #close: (feed: Feed) => void;
+  readonly #subscriptions: Subscriptions;
 
   /** @internal */
-  constructor(close: (feed: Feed) => void, params: object) {
+  constructor(subscriptions: Subscriptions, params: object) {
     super();
-    this.#close = close;
+    this.#subscriptions = subscriptions;
     this.feed = {
       method: "observe",
       params: structuredClone(params),
@@ -35,6 +35,6 @@ export class Observer<S extends Schema = AnySchema> extends Emitter<ObserverEven
   }
 
   close(): void {
-    this.#close(this.feed);
+    this.#subscriptions.close(this.feed);
   }
 }

@@ -3,6 +3,7 @@ import { readHeader } from "./binary/decoder.js";
 import { Reader } from "./binary/reader.js";
 import { Connection, type Send, type State } from "./connection.js";
 import type { EcsdError } from "./errors.js";
+import { Inputs } from "./inputs.js";
 import type { Joined } from "./methods.js";
 import type { Settings } from "./options.js";
 import { type Opening, Subscriptions } from "./subscriptions.js";
@@ -36,10 +37,8 @@ type JoinParams = { room: string; create?: boolean };
 export class Session {
   readonly connection: Connection;
   readonly subscriptions: Subscriptions;
+  readonly inputs: Inputs;
   membership: Membership | undefined;
-  lastInput = 0;
-  /** `lastInput`, as it was when a link last ended or a room was left. */
-  lostInput = 0;
   /** The room to join on a new link. */
   #wanted: JoinParams | "the token's" | undefined;
   /** The latest warning that may mean that the room is gone, while that is being checked. */
@@ -59,6 +58,7 @@ export class Session {
       state: (state, cause) => this.#entered(state, cause),
     });
     this.subscriptions = new Subscriptions(this.connection);
+    this.inputs = new Inputs(this.connection);
   }
 
   join(params: JoinParams): Promise<Membership> {
@@ -119,7 +119,7 @@ export class Session {
     const wasInRoom = this.membership !== undefined;
     this.#wanted = undefined;
     this.membership = undefined;
-    this.lostInput = this.lastInput;
+    this.inputs.abandon();
     this.subscriptions.endAll(cause);
     if (wasInRoom) this.#emit("leave", cause);
   }
@@ -162,7 +162,7 @@ export class Session {
   }
 
   #lost(cause: EcsdError): void {
-    this.lostInput = this.lastInput;
+    this.inputs.abandon();
     this.subscriptions.detachAll(cause);
   }
 

@@ -33,7 +33,7 @@ export class Interpolator<R extends AnyRow, C extends keyof Components<R> & stri
   readonly #options: Required<InterpolationOptions<Value<R, C>>>;
   readonly #clock: FrameClock;
   readonly #unlisteners: Unlisten[];
-  #frame = 0;
+  #frame = -1;
 
   constructor(mirror: Mirror<R>, component: C, options: InterpolationOptions<Value<R, C>>) {
     const { tickRate, span = 1, blend = blendFields, now = () => performance.now() } = options;
@@ -69,8 +69,8 @@ export class Interpolator<R extends AnyRow, C extends keyof Components<R> & stri
       this.#tracks.clear();
       for (const row of rows.values()) this.#record(row);
     }
+    if (frame !== this.#frame) this.#clock.observe(frame, this.#options.now());
     this.#frame = frame;
-    this.#clock.observe(frame, this.#options.now());
   }
 
   #record({ entity, components }: R): void {
