@@ -20,19 +20,9 @@ enum {
     MOST_DEFAULT_THREADS = 16,
 };
 
-typedef struct {
-    const char *name;
-    const char *placeholder; /* a SIZE takes a unit */
-    size_t member;
-    const char *fallback;
-    size_t least;
-    size_t most;
-    const char *summary;
-} setting;
-
 #define MEMBER(name) offsetof(config, name)
 
-static const setting known[] = {
+static const config_option known[] = {
     {"data", "DIR", MEMBER(data), NULL, 0, 0,
      "the database, token and socket (default ~/.local/share/ecsd)"},
     {"listen", "HOST:PORT", MEMBER(listen), ENDPOINT_DEFAULT_ADDRESS, 0, 0, "the TCP address"},
@@ -76,15 +66,29 @@ enum {
     OPTION_VERSION = 'V',
 };
 
+const config_option *config_find(const char *name)
+{
+    const config_option *option = known;
+    while (option < known + SETTING_COUNT && strcmp(option->name, name) != 0)
+        option++;
+    ECS_ASSERT(option < known + SETTING_COUNT);
+    return option;
+}
+
+void config_describe(const config_option *option)
+{
+    int width = printf("  --%s %s", option->name, option->placeholder);
+    printf("%*s%s", 33 - width, "", option->summary);
+    printf(option->fallback ? " (default %s)\n" : "\n", option->fallback);
+}
+
 static void print_help(void)
 {
     puts("Usage: ecsd [OPTION]...\n"
+         "  or:  ecsd sim SCRIPT --frames N [OPTION]...   (see ecsd sim --help)\n"
          "Serve isolated entity-component worlds, one a room, over JSON-RPC.\n");
-    for (const setting *option = known; option < known + SETTING_COUNT; option++) {
-        int width = printf("  --%s %s", option->name, option->placeholder);
-        printf("%*s%s", 33 - width, "", option->summary);
-        printf(option->fallback ? " (default %s)\n" : "\n", option->fallback);
-    }
+    for (size_t i = 0; i < SETTING_COUNT; i++)
+        config_describe(&known[i]);
     puts("  --help, --version\n\n"
          "The --max options are limits. A SIZE may end in KB, MB or GB.\n"
          "Each option can also be set in the environment: --max-reply is ECSD_MAX_REPLY.\n"
@@ -92,7 +96,7 @@ static void print_help(void)
          "which the first start writes.");
 }
 
-static bool parse_number(const setting *option, const char *text, size_t *number)
+static bool parse_number(const config_option *option, const char *text, size_t *number)
 {
     static const char *const units[] = {"", "KB", "MB", "GB"};
     char *unit;
@@ -110,7 +114,7 @@ static bool parse_number(const setting *option, const char *text, size_t *number
     return false;
 }
 
-static bool apply(config *settings, const setting *option, const char *origin, const char *text)
+static bool apply(void *settings, const config_option *option, const char *origin, const char *text)
 {
     void *member = (char *)settings + option->member;
     bool is_text = option->most == 0;
@@ -127,11 +131,15 @@ static bool apply(config *settings, const setting *option, const char *origin, c
     return false;
 }
 
-/* The command line wins over the environment, where an empty variable counts as unset. */
-static bool settle(config *settings, const setting *option, const char *flag)
+bool config_apply_flag(void *settings, const config_option *option, const char *flag)
+{
+    return apply(settings, option, "--", flag);
+}
+
+bool config_settle(config *settings, const config_option *option, const char *flag)
 {
     if (flag)
-        return apply(settings, option, "--", flag);
+        return config_apply_flag(settings, option, flag);
     char variable[64];
     snprintf(variable, sizeof variable, "ECSD_%s", option->name);
     for (char *at = variable; *at; at++)
@@ -169,7 +177,7 @@ config_outcome config_read(config *settings, int argc, char **argv)
     }
     *settings = (config){.threads = size_min(uv_available_parallelism(), MOST_DEFAULT_THREADS)};
     for (size_t i = 0; is_sound && i < SETTING_COUNT; i++)
-        is_sound = settle(settings, &known[i], flags[i]);
+        is_sound = config_settle(settings, &known[i], flags[i]);
     if (!is_sound)
         fputs("Try 'ecsd --help'.\n", stderr);
     return is_sound ? CONFIG_RUN : CONFIG_REFUSED;

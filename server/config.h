@@ -2,6 +2,7 @@
 #ifndef SERVER_CONFIG_H
 #define SERVER_CONFIG_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -37,6 +38,34 @@ typedef enum {
     CONFIG_REFUSED,  /* the reason has been printed */
 } config_outcome;
 
+enum {
+    EXIT_USAGE = 2, /* the status after CONFIG_REFUSED */
+};
+
 config_outcome config_read(config *settings, int argc, char **argv);
+
+/* The rest is for a subcommand, which takes some of these options and has others of its own. */
+
+typedef struct {
+    const char *name;
+    const char *placeholder; /* a SIZE takes a unit */
+    size_t member;           /* the offset of a size_t, or of a text if `most` is 0 */
+    const char *fallback;
+    size_t least;
+    size_t most;
+    const char *summary;
+} config_option;
+
+/* One of the daemon's, which must exist. */
+const config_option *config_find(const char *name);
+
+/* Prints its line of --help. */
+void config_describe(const config_option *option);
+
+/* These set the option's member, or print why not. The second takes NULL for a flag that was not
+ * given, and then uses the environment, where an empty variable counts as unset, or the fallback.
+ */
+bool config_apply_flag(void *settings, const config_option *option, const char *flag);
+bool config_settle(config *settings, const config_option *option, const char *flag);
 
 #endif

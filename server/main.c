@@ -1,4 +1,4 @@
-/* ecsd: sets up the process, then runs the server. */
+/* ecsd: sets up the process, then runs the server or a simulation. */
 #include <dirent.h>
 #include <errno.h>
 #include <malloc.h>
@@ -11,15 +11,14 @@
 #include "server/access/token.h"
 #include "server/log.h"
 #include "server/server.h"
+#include "server/sim/sim.h"
 
 enum {
-    EXIT_USAGE = 2,
     LARGEST_REUSED_BLOCK = 32 << 20,
 };
 
 static void prepare_process(void)
 {
-    umask(S_IRWXG | S_IRWXO); /* all that we create is private */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* the write fails instead, as on a full disk */
 
@@ -50,13 +49,13 @@ static bool locate_scripts(config *settings, char **path)
     return true;
 }
 
-int main(int argc, char **argv)
+static int serve(int argc, char **argv)
 {
     config settings;
     config_outcome outcome = config_read(&settings, argc, argv);
     if (outcome != CONFIG_RUN)
         return outcome == CONFIG_ANSWERED ? EXIT_SUCCESS : EXIT_USAGE;
-    prepare_process();
+    umask(S_IRWXG | S_IRWXO); /* all that we create is private */
 
     /* These come first, while a relative path still means what was meant. */
     char *scripts = NULL;
@@ -74,4 +73,11 @@ int main(int argc, char **argv)
     free(token);
     free(scripts);
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+    prepare_process();
+    return argc > 1 && strcmp(argv[1], "sim") == 0 ? sim_main(argc - 1, argv + 1)
+                                                   : serve(argc, argv);
 }

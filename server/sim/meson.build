@@ -1,1 +1,15 @@
-server_sources += []
+server_sources += files(
+    'archive.c',
+    'locate.c',
+    'plan.c',
+    'progress.c',
+    'provenance.c',
+    'recorder.c',
+    'run.c',
+    'samples.c',
+    'sequencer.c',
+    'sim.c',
+    'table.c',
+    'text.c',
+    'variant.c',
+)

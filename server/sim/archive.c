@@ -1,0 +1,165 @@
+#include "server/sim/archive.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "ecs/base/map.h"
+#include "server/data_directory.h"
+#include "server/log.h"
+#include "server/store/replay.h"
+
+enum {
+    CHUNK_SIZE = 4 << 20,
+};
+
+typedef struct {
+    uint64_t id;
+    char name[];
+} listed_room;
+
+struct archive {
+    data_directory directory;
+    arena memory;
+    hash_map rooms; /* that were there at the start */
+
+    pthread_mutex_t lock; /* for the rest */
+    database *db;
+    uint64_t last_stream;
+};
+
+static bool list_stream(void *context, const stream_identity *identity)
+{
+    archive *self = context;
+    self->last_stream = size_max(self->last_stream, identity->id);
+    if (identity->kind != STREAM_ROOM)
+        return true;
+    size_t size = strlen(identity->name) + 1;
+    listed_room *room = arena_alloc(&self->memory, sizeof *room + size);
+    if (!room || !map_reserve(NULL, &self->rooms, 1))
+        return false;
+    room->id = identity->id;
+    memcpy(room->name, identity->name, size);
+    map_insert_name(&self->rooms, room->name);
+    return true;
+}
+
+static bool open_database(archive *self, const char *path)
+{
+    return data_directory_enter(&self->directory, path) &&
+           (self->db = database_open("ecsd.db", self->directory.path)) != NULL &&
+           (database_each_stream(self->db, list_stream, self) ||
+            log_failure("cannot read the database: %s", database_error(self->db)));
+}
+
+archive *archive_open(const char *path)
+{
+    archive *self = malloc(sizeof *self);
+    int origin = open(".", O_PATH | O_CLOEXEC);
+    if (self)
+        *self = (archive){.directory.lock = -1, .lock = PTHREAD_MUTEX_INITIALIZER};
+
+    /* The database is as private as the daemon's, but --output is the user's own file. */
+    mode_t mask = umask(S_IRWXG | S_IRWXO);
+    bool is_open = ((self && origin >= 0) || log_failure("cannot start: %s", strerror(errno))) &&
+                   open_database(self, path) &&
+                   (fchdir(origin) == 0 || log_failure("cannot go back: %s", strerror(errno)));
+    umask(mask);
+    if (origin >= 0)
+        close(origin);
+    if (is_open)
+        return self;
+    archive_close(self);
+    return NULL;
+}
+
+void archive_close(archive *self)
+{
+    if (!self)
+        return;
+    database_close(self->db);
+    data_directory_leave(&self->directory);
+    map_clear(NULL, &self->rooms);
+    arena_clear(&self->memory);
+    free(self);
+}
+
+int archive_directory(const archive *self)
+{
+    return self->directory.lock;
+}
+
+archived_room archive_find(archive *self, const char *name)
+{
+    char *found = map_find_name(&self->rooms, name);
+    if (found)
+        return (archived_room){name, CONTAINER_OF(found, listed_room, name)->id, .is_stored = true};
+    pthread_mutex_lock(&self->lock);
+    uint64_t id = ++self->last_stream;
+    pthread_mutex_unlock(&self->lock);
+    return (archived_room){name, id};
+}
+
+static bool refuse_load(rpc_error *error, const char *reason)
+{
+    return rpc_fail(error, RPC_STORAGE, "it cannot be loaded, and is left as it is: %s", reason);
+}
+
+ecs_world *archive_load(archive *self, archived_room *room, const ecs_world_options *options,
+                        moment *reached, rpc_error *error)
+{
+    stream_contents contents;
+    pthread_mutex_lock(&self->lock);
+    bool is_read = database_read_stream(self->db, room->id, &contents) ||
+                   refuse_load(error, database_error(self->db));
+    pthread_mutex_unlock(&self->lock);
+
+    ecs_error fault;
+    ecs_world *world = is_read ? replay_world(&contents, options, reached, &fault) : NULL;
+    if (is_read && !world)
+        refuse_load(error, fault.message);
+    stream stored;
+    stream_resume(&stored, NULL, room->id, &contents);
+    room->position = stored.position;
+    room->last_snapshot = stored.last_snapshot;
+    stream_contents_clear(&contents);
+    return world;
+}
+
+static bool commit_snapshot(database *db, const archived_room *room, const snapshot_info *info,
+                            const char *bytes)
+{
+    database_begin(db);
+    if (!room->is_stored)
+        database_create_stream(db, &(stream_identity){room->id, STREAM_ROOM, room->name});
+    for (size_t done = 0; done < info->size; done += CHUNK_SIZE)
+        database_put_chunk(db, room->id, info->id, done, bytes + done,
+                           size_min(info->size - done, CHUNK_SIZE));
+    database_publish(db, room->id, info);
+    return database_commit(db);
+}
+
+bool archive_save(archive *self, archived_room *room, ecs_world *world, moment now,
+                  rpc_error *error)
+{
+    ecs_buffer bytes = {0};
+    bool is_saved = ecs_world_save(world, &bytes) == ECS_OK || rpc_fail_no_memory(error);
+    snapshot_info info = {.id = ++room->last_snapshot,
+                          .position = room->position,
+                          .tick = now.tick,
+                          .frame = now.frame,
+                          .size = bytes.size,
+                          .created_at = (uint64_t)time(NULL)};
+    pthread_mutex_lock(&self->lock);
+    is_saved = is_saved && (commit_snapshot(self->db, room, &info, bytes.data) ||
+                            rpc_fail(error, RPC_STORAGE, "cannot store a checkpoint: %s",
+                                     database_error(self->db)));
+    pthread_mutex_unlock(&self->lock);
+    room->is_stored |= is_saved;
+    ecs_buffer_clear(&bytes);
+    return is_saved;
+}

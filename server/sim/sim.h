@@ -1,0 +1,8 @@
+/* ecsd sim: runs a script's room flat out, with no listener. docs/simulation.md describes it. */
+#ifndef SERVER_SIM_SIM_H
+#define SERVER_SIM_SIM_H
+
+/* `argv` starts at the word "sim". Gives the exit status. */
+int sim_main(int argc, char **argv);
+
+#endif
