@@ -1,6 +1,6 @@
 /* What a script declares while it loads: handlers, systems, views and defaults. */
 #include <math.h>
-#include <stdio.h>
+#include <unistr.h>
 
 #include "ecs/base/spelling.h"
 #include "protocol/json_build.h"
@@ -79,8 +79,6 @@ static bool check_handler(ecsd_room *script, const ecsd_handler *spec)
 {
     rpc_error *error = &script->call.error;
     const char *what = script_trigger_name(spec->trigger);
-    if (!script->is_loading)
-        return rpc_fail(error, RPC_SCRIPT, "%s is a declaration, for while the script loads", what);
     if (script->handlers.count == MOST_HANDLERS)
         return rpc_fail(error, RPC_LIMIT, "a script's limit is %d handlers", MOST_HANDLERS);
     if (!(spec->every >= 0) || isinf(spec->every))
@@ -89,8 +87,9 @@ static bool check_handler(ecsd_room *script, const ecsd_handler *spec)
         return true;
     if (spec->trigger >= ECSD_ON_ADD)
         return check_hook(&script->call, spec->trigger, spec->name);
-    if (!*spec->name || strlen(spec->name) > ECS_MAX_NAME)
-        return rpc_fail(error, RPC_SCRIPT, "a name takes 1 to %d bytes", ECS_MAX_NAME);
+    size_t length = strlen(spec->name);
+    if (length == 0 || length > ECS_MAX_NAME || u8_check((const uint8_t *)spec->name, length))
+        return rpc_fail(error, RPC_SCRIPT, "a name takes 1 to %d bytes of UTF-8", ECS_MAX_NAME);
     return !script_find(script, spec->trigger, spec->name) ||
            rpc_fail(error, RPC_SCRIPT, "the %s \"%s\" is declared twice", what, spec->name);
 }
@@ -149,6 +148,9 @@ bool ecsd_on(ecsd_room *room, const ecsd_handler *handler)
 {
     if (!handler->run || handler->trigger > ECSD_ON_LEAVE)
         return ecsd_fail(room, "a handler needs a known trigger and a function to run");
+    if (!room->is_loading)
+        return ecsd_fail(room, "%s is a declaration, for while the script loads",
+                         script_trigger_name(handler->trigger));
     return handler->trigger == ECSD_ACTION ? add_action(room, handler)
                                            : add_handler(room, *handler) != NULL;
 }

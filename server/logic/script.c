@@ -18,6 +18,7 @@ static ecsd_room *create(stage *owner)
     script->scratch_budget.is_enforced = true;
     script->scratch.allocator = &script->scratch_budget.allocator;
     script->results.allocator = &script->scratch_budget.allocator;
+    script->memory.allocator = &script->scratch_budget.allocator;
 
     arena *memory = &script->memory;
     script->declared = json_new(memory, cJSON_Object);

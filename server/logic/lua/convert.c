@@ -24,6 +24,16 @@ const char *to_text(lua_State *L, int index)
     return text;
 }
 
+/* Were it borrowed, a table that holds one long string many times would escape the limit. */
+static char *copy_text(lua_State *L, int index)
+{
+    const char *text = to_text(L, index);
+    char *copy = arena_copy_text(&script_of(L)->scratch, text, lua_rawlen(L, index));
+    if (!copy)
+        raise_scratch_error(L);
+    return copy;
+}
+
 static cJSON *convert_number(lua_State *L, int index, arena *memory)
 {
     double number = lua_tonumber(L, index);
@@ -50,10 +60,16 @@ static bool is_marked_as_array(lua_State *L, int index)
     return is_marked;
 }
 
+/* Were it not sealed, a script could give every array a __gc, which no limit stops. */
+void arrays_open(lua_State *L)
+{
+    push_sealed_metatable(L, (const luaL_Reg[]){{0}});
+    lua_setfield(L, LUA_REGISTRYINDEX, array_key);
+}
+
 void mark_as_array(lua_State *L)
 {
-    luaL_newmetatable(L, array_key);
-    lua_setmetatable(L, -2);
+    luaL_setmetatable(L, array_key);
 }
 
 typedef struct {
@@ -98,7 +114,7 @@ static cJSON *convert_members(lua_State *L, int table, size_t count, size_t dept
     size_t found = 0;
     for (lua_pushnil(L); members && lua_next(L, table); lua_pop(L, 1)) {
         members[found] = convert(L, lua_gettop(L), depth);
-        members[found++]->string = (char *)to_text(L, -2);
+        members[found++]->string = copy_text(L, -2);
     }
     if (found > 1)
         qsort(members, found, sizeof(cJSON *), compare_members);
@@ -140,7 +156,7 @@ static cJSON *convert(lua_State *L, int index, size_t depth)
     case LUA_TNUMBER:
         return check_built(L, convert_number(L, index, memory));
     case LUA_TSTRING:
-        return check_built(L, json_new_text(memory, to_text(L, index)));
+        return check_built(L, json_new_text(memory, copy_text(L, index)));
     case LUA_TTABLE:
         return convert_table(L, index, depth + 1);
     default:

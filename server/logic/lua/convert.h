@@ -5,8 +5,10 @@
 #include "protocol/json_build.h"
 #include "server/logic/lua/interpreter.h"
 
-/* The tree lives in the script's scratch, and borrows the Lua value's strings. A table is an array
- * if its keys are 1 to n, and an object, sorted by key, if they are strings or it has none. */
+void arrays_open(lua_State *L);
+
+/* The tree lives in the script's scratch. A table is an array if its keys are 1 to n, and an
+ * object, sorted by key, if they are strings or it has none. */
 cJSON *to_json(lua_State *L, int index);
 
 /* Null becomes nil, and a whole number an integer. An array stays one even when it is empty. */

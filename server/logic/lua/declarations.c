@@ -138,7 +138,7 @@ static int declare_every(lua_State *L)
 static int declare_action(lua_State *L)
 {
     ecsd_handler action = {ECSD_ACTION, to_text(L, 1)};
-    if (!lua_istable(L, 2))
+    if (lua_gettop(L) < 3 && !lua_istable(L, 2))
         return declare_handler(L, action, 2);
     const cJSON *types = command_begin_with(L, 2);
     action.args = rpc_json_as_text(&script_of(L)->call, types);

@@ -6,21 +6,36 @@
 
 enum {
     STEPS_PER_CHECK = 1000,
+    LARGE_BLOCK = 256 * 1024,
     NS_PER_MS = 1000 * 1000,
     MOST_CALLERS_SHOWN = 4,
+    RUNAWAY_DEPTH = 10000,
 };
 
 static const char handlers_key[] = "ecsd.handlers";
 
+static void on_count(lua_State *L, lua_Debug *event);
+
+static void check_after(lua_State *L, int steps)
+{
+    lua_sethook(L, on_count, LUA_MASKCOUNT, steps);
+}
+
+/* One step that fills a large block is slow, and a thousand would overshoot the limit on time. Lua
+ * lets a hook be set at any moment, even from a signal. */
 static void *allocate(void *context, void *block, size_t old_size, size_t new_size)
 {
-    const ecs_allocator *allocator = context;
+    interpreter *self = context;
+    if (new_size >= LARGE_BLOCK && self->thread)
+        check_after(self->thread, 1);
+    const ecs_allocator *allocator = &self->heap.allocator;
     return allocator->resize(allocator->context, block, block ? old_size : 0, new_size);
 }
 
 static void destroy(void *context)
 {
     interpreter *self = context;
+    self->thread = NULL;
     if (self->state)
         lua_close(self->state);
     free(self);
@@ -33,7 +48,7 @@ interpreter *interpreter_create(ecsd_room *script)
         self->script = script;
         budget_init(&self->heap, script->stage->settings->max_script_memory);
         self->heap.is_enforced = true;
-        self->state = lua_newstate(allocate, &self->heap.allocator);
+        self->state = lua_newstate(allocate, self);
         script->heap = &self->heap;
         ecsd_on_unload(script, destroy, self);
     }
@@ -63,6 +78,12 @@ static bool is_out_of_time(interpreter *self)
     return elapsed > limit && cpu_time_ns() > self->cpu_deadline_ns;
 }
 
+void stop_call(lua_State *L)
+{
+    interpreter_of(L)->is_stopping = true;
+    check_after(L, 1);
+}
+
 /* `level` is that of the Lua function to blame. */
 static void charge(lua_State *L, uint64_t steps, int level)
 {
@@ -71,7 +92,8 @@ static void charge(lua_State *L, uint64_t steps, int level)
     if (self->steps_left >= 0 && !is_out_of_time(self))
         return;
     const config *settings = self->script->stage->settings;
-    self->is_stopping = self->script->has_run_away = true;
+    self->script->has_run_away = true;
+    stop_call(L);
     luaL_where(L, level);
     if (self->steps_left < 0)
         lua_pushfstring(L, "the call is past the limit of %I steps (--max-script-steps)",
@@ -91,7 +113,12 @@ void charge_steps(lua_State *L, uint64_t steps)
 static void on_count(lua_State *L, lua_Debug *event)
 {
     (void)event;
-    charge(L, STEPS_PER_CHECK, 0);
+    int steps = lua_gethookcount(L);
+    charge(L, (uint64_t)steps, 0);
+    if (interpreter_of(L)->is_stopping)
+        raise_call_error(L); /* the refusal, which a __close handler must not outlive */
+    if (steps != STEPS_PER_CHECK)
+        check_after(L, STEPS_PER_CHECK);
 }
 
 void require_running(lua_State *L)
@@ -182,6 +209,12 @@ static size_t locate(const interpreter *self, location *found, size_t most)
     return count;
 }
 
+/* Endless recursion runs out of memory before it meets Lua's own limit. */
+static bool is_deep(const interpreter *self)
+{
+    return self->thread && lua_getstack(self->thread, RUNAWAY_DEPTH, &(lua_Debug){0});
+}
+
 /* A thread that has failed keeps its stack, which shows even where memory ran out. */
 static void describe_failure(const interpreter *self, int status)
 {
@@ -193,12 +226,12 @@ static void describe_failure(const interpreter *self, int status)
             (size_t)snprintf(callers + length, sizeof callers - length, "%s%s%s",
                              i == 1 ? " (from " : ", ", places[i].text, i + 1 == count ? ")" : "");
 
-    char reason[96];
+    char reason[128];
     const char *message = reason;
     if (status == LUA_ERRMEM)
         snprintf(reason, sizeof reason,
-                 "the script is past the limit of %zu bytes (--max-script-memory)",
-                 self->heap.limit);
+                 "%sthe script is past the limit of %zu bytes (--max-script-memory)",
+                 is_deep(self) ? "stack overflow: " : "", self->heap.limit);
     else if (lua_type(self->thread, -1) == LUA_TSTRING)
         message = lua_tostring(self->thread, -1);
     else
@@ -233,7 +266,7 @@ bool interpreter_run(interpreter *self, lua_CFunction body)
 
     int status = LUA_ERRMEM;
     if (obtain_thread(self)) {
-        lua_sethook(self->thread, on_count, LUA_MASKCOUNT, STEPS_PER_CHECK);
+        check_after(self->thread, STEPS_PER_CHECK);
         lua_pushcfunction(self->thread, body);
         int results;
         status = lua_resume(self->thread, NULL, 0, &results);

@@ -74,6 +74,9 @@ static inline void interpreter_forget_values(interpreter *self)
 /* Counts work that C does for the script, and raises an error if the call is past a limit. */
 void charge_steps(lua_State *L, uint64_t steps);
 
+/* Makes the error that is about to be raised final: no more of the script runs in this call. */
+void stop_call(lua_State *L);
+
 /* Raises an error while the script is loading, as what it saw then would go stale. */
 void require_running(lua_State *L);
 

@@ -207,6 +207,17 @@ void loan_adopt_field(lua_State *L, value_place place, size_t field, int index)
     lua_pop(L, 1);
 }
 
+void loan_end_field(lua_State *L, value_place place, size_t field)
+{
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, of_fields.registry_key);
+    push_field_place(L, place, field);
+    if (lua_rawget(L, -2) == LUA_TTABLE) {
+        lua_pushboolean(L, false);
+        lua_rawseti(L, -2, LOAN_TEXT);
+    }
+    lua_pop(L, 2);
+}
+
 void loan_settle_field(lua_State *L, value_place place, size_t field)
 {
     interpreter *self = interpreter_of(L);

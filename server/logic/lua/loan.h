@@ -16,6 +16,9 @@ void loan_push_field(lua_State *L, value_place place, size_t field);
 /* The value at this index has just been stored there. If it is a table, it is now on loan. */
 void loan_adopt_field(lua_State *L, value_place place, size_t field, int index);
 
+/* The field has been overwritten, perhaps with the text that it had. */
+void loan_end_field(lua_State *L, value_place place, size_t field);
+
 /* These store what has been changed so far. */
 void loan_settle_field(lua_State *L, value_place place, size_t field);
 void loans_settle_context(lua_State *L);

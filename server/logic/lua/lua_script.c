@@ -110,7 +110,7 @@ static void run_file(lua_State *L, const script_source *source)
     if (memchr(text, '\0', size))
         luaL_error(L, "%s:1: the file is not UTF-8 text", source_label(source));
     if (text[skipped] == '#') /* as in #!/usr/bin/env lua */
-        skipped += strcspn(text + skipped, "\n");
+        skipped += strcspn(text + skipped, "\r\n");
     if (luaL_loadbufferx(L, text + skipped, size - skipped, chunk_name, "t") != LUA_OK)
         lua_error(L);
     lua_replace(L, -3);
@@ -145,6 +145,7 @@ static int require_file(lua_State *L)
 static int set_up_and_run(lua_State *L)
 {
     sandbox_open(L);
+    arrays_open(L);
     proxies_open(L);
     loops_open(L);
     open_room(L);

@@ -5,6 +5,10 @@
 
 #include "server/logic/lua/sandbox.h"
 
+enum {
+    COMPARISONS_PER_CHARGE = 64,
+};
+
 typedef enum {
     RANK_POSITION,
     RANK_INTEGER,
@@ -159,6 +163,8 @@ static bool top_goes_first(lua_State *L)
 static void merge(lua_State *L, lua_Integer first, lua_Integer middle, lua_Integer end)
 {
     for (lua_Integer left = first, right = middle, to = first; to < end; to++) {
+        if (to % COMPARISONS_PER_CHARGE == 0)
+            charge_steps(L, COMPARISONS_PER_CHARGE);
         lua_rawgeti(L, 3, left);
         lua_rawgeti(L, 3, right);
         bool takes_right = left == middle || (right < end && top_goes_first(L));
@@ -188,7 +194,6 @@ int stable_sort(lua_State *L)
     lua_createtable(L, (int)count, 0);
     copy_items(L, 1, 3, count);
     for (lua_Integer width = 1, end = count + 1; width < count; width *= 2) {
-        charge_steps(L, (uint64_t)count);
         for (lua_Integer first = 1; first < end; first += 2 * width)
             merge(L, first, first + width < end ? first + width : end,
                   first + 2 * width < end ? first + 2 * width : end);

@@ -1,8 +1,6 @@
 /* Lua's matcher backtracks, and no hook can stop it. So where a pattern could take long on its
  * subject, the search is first rehearsed here, with every step counted. What a class holds is asked
  * of Lua itself, and a malformed pattern is left for it to refuse. */
-#include <math.h>
-
 #include "server/logic/lua/sandbox.h"
 
 enum {
@@ -29,6 +27,7 @@ typedef struct {
     char quantifier; /* or 0 */
     char brackets[2];
     size_t capture;
+    bool closes_position; /* the second half of (), which no %1 can match */
     uint64_t members[BYTE_VALUES / 64];
 } pattern_item;
 
@@ -93,6 +92,8 @@ static const char *read_item(const rehearsal *self, pattern_item *item, const ch
         item->kind = ITEM_END_ANCHOR;
         return end;
     }
+    if (at[0] == '%' && (at[1] == '0' || (at[1] == 'f' && at[2] != '[')))
+        return NULL;
     if (at[0] == '%' && at[1] >= '1' && at[1] <= '9') {
         *item = (pattern_item){ITEM_REPEAT_CAPTURE, .capture = (size_t)(at[1] - '1')};
         return at + 2;
@@ -122,7 +123,8 @@ static void read_items(const rehearsal *self, pattern_item *item, const char *at
         if (*at == '(' && captures < MOST_CAPTURES)
             *item = (pattern_item){ITEM_OPEN, .capture = open[depth++] = captures++};
         else if (*at == ')' && depth > 0)
-            *item = (pattern_item){ITEM_CLOSE, .capture = open[--depth]};
+            *item = (pattern_item){ITEM_CLOSE, .capture = open[--depth],
+                                   .closes_position = item[-1].kind == ITEM_OPEN};
         at = item->kind != ITEM_DONE ? at + 1 : read_item(self, item, at, end);
     }
     item->kind = ITEM_DONE;
@@ -149,21 +151,28 @@ static const char *pass_balanced(rehearsal *self, const pattern_item *item, cons
     return NULL;
 }
 
+static const char *pass_repeated(rehearsal *self, const char *start, const char *end,
+                                 const char *at)
+{
+    if (!end || end < start || end - start > self->end - at)
+        return NULL;
+    size_t length = (size_t)(end - start);
+    count_steps(self, length / 16);
+    return memcmp(at, start, length) == 0 ? at + length : NULL;
+}
+
 /* Matches an item that involves no choice, and gives where it ends or NULL. */
 static const char *pass(rehearsal *self, const pattern_item *item, const char *at)
 {
     const char **capture = self->captures[item->capture];
-    size_t length = capture[0] && capture[1] > capture[0] ? (size_t)(capture[1] - capture[0]) : 0;
     switch (item->kind) {
     case ITEM_OPEN:
+        return capture[0] = at;
     case ITEM_CLOSE:
-        return capture[item->kind == ITEM_CLOSE] = at;
+        capture[1] = item->closes_position ? NULL : at;
+        return at;
     case ITEM_REPEAT_CAPTURE:
-        count_steps(self, length / 16);
-        return length == 0 ||
-                       (length <= (size_t)(self->end - at) && !memcmp(at, capture[0], length))
-                   ? at + length
-                   : NULL;
+        return pass_repeated(self, capture[0], capture[1], at);
     case ITEM_BALANCE:
         return pass_balanced(self, item, at);
     case ITEM_FRONTIER: /* a Lua string ends in a zero byte */
@@ -225,7 +234,15 @@ static double worst_case(const char *pattern, size_t length, size_t subject_leng
     return steps;
 }
 
-void pattern_charge(lua_State *L, lua_Integer start, match_extent extent, lua_CFunction gsub)
+/* A start counts from 1, or back from the end. It may be past the end. */
+static size_t offset_of(lua_Integer start, size_t size)
+{
+    if (start > 0)
+        return (size_t)start - 1;
+    return start == 0 || start < -(lua_Integer)size ? 0 : (size_t)((lua_Integer)size + start);
+}
+
+void pattern_charge(lua_State *L, pattern_search search, lua_CFunction gsub)
 {
     size_t size;
     size_t length;
@@ -236,19 +253,50 @@ void pattern_charge(lua_State *L, lua_Integer start, match_extent extent, lua_CF
         return;
 
     rehearsal self = {L, gsub, subject, subject + size};
-    bool is_anchored = *pattern == '^' && extent != MATCH_EVERY_LOOSELY;
+    bool is_anchored = *pattern == '^' && search.may_anchor;
     pattern_item *items = lua_newuserdatauv(L, (length + 1) * sizeof *items, 0);
     read_items(&self, items, pattern + is_anchored, pattern + length);
 
-    double offset = start > 0 ? (double)start - 1 : (start ? (double)size + (double)start : 0);
     const char *last_end = NULL;
-    for (size_t from = (size_t)fmin(fmax(offset, 0), (double)size + 1); from <= size;) {
+    for (size_t from = offset_of(search.start, size); from <= size && search.most_matches > 0;) {
         const char *found = rehearse(&self, items, subject + from, 0);
-        if (is_anchored || (found && extent == MATCH_FIRST))
+        if (is_anchored)
             break;
-        from = found && found != last_end ? (size_t)(found - subject) : from + 1;
-        last_end = found ? found : last_end;
+        bool is_match = found && found != last_end;
+        search.most_matches -= is_match;
+        from = is_match ? (size_t)(found - subject) : from + 1;
+        last_end = is_match ? found : last_end;
     }
     charge_steps(L, self.uncharged);
     lua_pop(L, 1);
+}
+
+bool pattern_is_plain(lua_State *L)
+{
+    size_t length;
+    const char *pattern = luaL_optlstring(L, 2, "", &length);
+    for (size_t i = 0; i < length; i++) {
+        if (pattern[i] && strchr("^$*+?.([%-", pattern[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Lua's own can take the product of the two lengths, where memmem() takes their sum. */
+int find_plain(lua_State *L)
+{
+    size_t size;
+    size_t length;
+    const char *subject = luaL_checklstring(L, 1, &size);
+    const char *wanted = luaL_checklstring(L, 2, &length);
+    size_t from = offset_of(luaL_optinteger(L, 3, 1), size);
+    charge_steps(L, 1);
+    const char *found = from <= size ? memmem(subject + from, size - from, wanted, length) : NULL;
+    if (!found) {
+        luaL_pushfail(L);
+        return 1;
+    }
+    lua_pushinteger(L, found - subject + 1);
+    lua_pushinteger(L, found - subject + (lua_Integer)length);
+    return 2;
 }

@@ -16,6 +16,7 @@ static bool call_protected(lua_State *L, int function)
     int status = lua_pcall(L, lua_gettop(L) - function, LUA_MULTRET, 0);
     if (status == LUA_ERRMEM || (status != LUA_OK && interpreter_of(L)->is_stopping))
         lua_error(L);
+    interpreter_of(L)->is_settling_field = false; /* which the error may have cut short */
     luaL_checkstack(L, 1, NULL);
     return status == LUA_OK;
 }
@@ -41,9 +42,10 @@ static int protected_call_with_handler(lua_State *L)
         return lua_gettop(L);
     }
     call_protected(L, 1);
+    lua_settop(L, 1);
     lua_pushboolean(L, false);
     lua_insert(L, 1);
-    return lua_gettop(L);
+    return 2;
 }
 
 /* ---- Guards: each checks or charges, and then is the function in its first upvalue. ---- */
@@ -85,6 +87,31 @@ static int guard_move(lua_State *L)
     return go_on(L);
 }
 
+static int guard_range(lua_State *L, int first)
+{
+    if (lua_istable(L, 1))
+        charge_range(L, luaL_optinteger(L, first, 1),
+                     luaL_opt(L, luaL_checkinteger, first + 1, luaL_len(L, 1)));
+    return go_on(L);
+}
+
+static int guard_concat(lua_State *L)
+{
+    return guard_range(L, 3);
+}
+
+static int guard_unpack(lua_State *L)
+{
+    return guard_range(L, 2);
+}
+
+/* For a function that may read all of a long string, and allocates nothing. */
+static int guard_time(lua_State *L)
+{
+    charge_steps(L, 1);
+    return go_on(L);
+}
+
 static int guard_shift(lua_State *L, int least_arguments)
 {
     if (lua_gettop(L) >= least_arguments && lua_istable(L, 1) && !lua_isnil(L, 2))
@@ -102,30 +129,31 @@ static int guard_remove(lua_State *L)
     return guard_shift(L, 2);
 }
 
-static int guard_pattern(lua_State *L, lua_Integer start, match_extent extent)
+static int guard_pattern(lua_State *L, pattern_search search)
 {
-    pattern_charge(L, start, extent, lua_tocfunction(L, lua_upvalueindex(2)));
+    pattern_charge(L, search, lua_tocfunction(L, lua_upvalueindex(2)));
     return go_on(L);
 }
 
 static int guard_match(lua_State *L)
 {
-    return guard_pattern(L, luaL_optinteger(L, 3, 1), MATCH_FIRST);
+    return guard_pattern(L, (pattern_search){luaL_optinteger(L, 3, 1), 1, .may_anchor = true});
 }
 
 static int guard_find(lua_State *L)
 {
-    return lua_toboolean(L, 4) ? go_on(L) : guard_match(L);
+    return lua_toboolean(L, 4) || pattern_is_plain(L) ? find_plain(L) : guard_match(L);
 }
 
 static int guard_gmatch(lua_State *L)
 {
-    return guard_pattern(L, luaL_optinteger(L, 3, 1), MATCH_EVERY_LOOSELY);
+    return guard_pattern(L, (pattern_search){luaL_optinteger(L, 3, 1), LUA_MAXINTEGER});
 }
 
 static int guard_gsub(lua_State *L)
 {
-    return guard_pattern(L, 1, MATCH_EVERY);
+    return guard_pattern(
+        L, (pattern_search){1, luaL_optinteger(L, 4, LUA_MAXINTEGER), .may_anchor = true});
 }
 
 /* ---- Replacements ---- */
@@ -154,8 +182,13 @@ int sandbox_random(lua_State *L)
         lua_pushnumber(L, ecsd_random(script_of(L)));
         return 1;
     }
+    luaL_argcheck(L, count <= 2, 3, "it takes two at most");
     lua_Integer least = count > 1 ? luaL_checkinteger(L, 1) : 1;
-    lua_Integer most = luaL_checkinteger(L, count > 1 ? 2 : 1);
+    lua_Integer most = luaL_checkinteger(L, count);
+    if (count == 1 && most == 0) { /* asks for any integer */
+        least = LUA_MININTEGER;
+        most = LUA_MAXINTEGER;
+    }
     luaL_argcheck(L, least <= most, count, "interval is empty");
     __extension__ unsigned __int128 span =
         (unsigned __int128)((lua_Unsigned)most - (lua_Unsigned)least) + 1;
@@ -198,7 +231,11 @@ static const struct {
     {LUA_TABLIBNAME, "insert", guard_insert, true},
     {LUA_TABLIBNAME, "remove", guard_remove, true},
     {LUA_TABLIBNAME, "move", guard_move, true},
+    {LUA_TABLIBNAME, "concat", guard_concat, true},
+    {LUA_TABLIBNAME, "unpack", guard_unpack, true},
     {LUA_TABLIBNAME, "sort", stable_sort},
+    {LUA_UTF8LIBNAME, "len", guard_time, true},
+    {LUA_UTF8LIBNAME, "offset", guard_time, true},
 };
 
 void sandbox_open(lua_State *L)

@@ -20,14 +20,18 @@ int ordered_pairs(lua_State *L);
 int ordered_next(lua_State *L);
 int stable_sort(lua_State *L);
 
-/* pattern.c: charges for what the string function that is being called will do with its subject and
- * pattern, before it does it. */
-typedef enum {
-    MATCH_FIRST,
-    MATCH_EVERY,        /* as gsub() does */
-    MATCH_EVERY_LOOSELY /* as gmatch() does, for which ^ is not an anchor */
-} match_extent;
+/* pattern.c: these take the subject and the pattern of the string function that is being called. */
+typedef struct {
+    lua_Integer start;
+    lua_Integer most_matches;
+    bool may_anchor; /* for gmatch(), ^ is only a character */
+} pattern_search;
 
-void pattern_charge(lua_State *L, lua_Integer start, match_extent extent, lua_CFunction gsub);
+/* Charges for what the function will do, before it does it. */
+void pattern_charge(lua_State *L, pattern_search search, lua_CFunction gsub);
+
+/* Whether the pattern has no special character; and string.find() for one that is taken so. */
+bool pattern_is_plain(lua_State *L);
+int find_plain(lua_State *L);
 
 #endif

@@ -37,18 +37,22 @@ static lua_Integer take_fingerprint(lua_State *L)
     return (lua_Integer)sum;
 }
 
+static bool is_first_sight(lua_State *L, const search *self, const void *identity)
+{
+    bool is_new = lua_rawgetp(L, self->seen, identity) == LUA_TNIL;
+    lua_pop(L, 1);
+    lua_pushboolean(L, true);
+    lua_rawsetp(L, self->seen, identity);
+    return is_new;
+}
+
 static void add_pending(lua_State *L, search *self)
 {
-    if (!lua_istable(L, -1) && (!lua_isfunction(L, -1) || lua_iscfunction(L, -1)))
-        return;
-    const void *identity = lua_topointer(L, -1);
-    if (lua_rawgetp(L, self->seen, identity) == LUA_TNIL) {
-        lua_pushboolean(L, true);
-        lua_rawsetp(L, self->seen, identity);
-        lua_pushvalue(L, -2);
+    bool holds_more = lua_istable(L, -1) || (lua_isfunction(L, -1) && !lua_iscfunction(L, -1));
+    if (holds_more && is_first_sight(L, self, lua_topointer(L, -1))) {
+        lua_pushvalue(L, -1);
         lua_rawseti(L, self->pending, ++self->pending_count);
     }
-    lua_pop(L, 1);
 }
 
 /* The variable's value is on top of the stack. */
@@ -83,8 +87,9 @@ static void look_into(lua_State *L, search *self)
     }
     const char *name;
     for (int i = 1; (name = lua_getupvalue(L, -1, i)); i++) {
-        if (strcmp(name, "_ENV") != 0)
-            check_variable(L, self, lua_upvalueid(L, -2, i), name);
+        const void *identity = lua_upvalueid(L, -2, i);
+        if (strcmp(name, "_ENV") != 0 && is_first_sight(L, self, identity))
+            check_variable(L, self, identity, name);
         lua_pop(L, 1);
     }
 }

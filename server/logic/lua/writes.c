@@ -55,10 +55,28 @@ static int spawn(lua_State *L)
     return 1;
 }
 
+/* A table that was lent from a field must not be stored over what has just been written there. */
+static void end_loans(lua_State *L, const cJSON *entity, const char *name, const cJSON *target,
+                      const cJSON *fields)
+{
+    if (!interpreter_of(L)->has_loans || !fields)
+        return;
+    rpc_call *call = &script_of(L)->call;
+    const ecs_definition *type = ecs_definition_find(call->world, name);
+    value_place place = {.id = type->id};
+    if (!rpc_resolve(call, entity, &place.entity) ||
+        (target && !rpc_resolve(call, target, &place.target)))
+        raise_call_error(L);
+    for (size_t i = 0; i < type->field_count; i++) {
+        if (type->fields[i].type == ECS_JSON && json_member(fields, type->fields[i].name))
+            loan_end_field(L, place, i);
+    }
+}
+
 static int set(lua_State *L)
 {
     cJSON *params = begin_with_arguments(L, ARGUMENTS("entity"));
-    obtain_object(L, params, "components");
+    const cJSON *written = obtain_object(L, params, "components");
     if (lua_istable(L, 2)) {
         cJSON *components = to_json(L, 2);
         luaL_argexpected(L, components->type == cJSON_Object, 2, "a table of components");
@@ -74,6 +92,8 @@ static int set(lua_State *L)
         add_component(L, params, name, to_json(L, 3));
     }
     command_run(L, &rpc_set, params);
+    for (const cJSON *value = written->child; value; value = value->next)
+        end_loans(L, json_member(params, "entity"), value->string, NULL, value);
     return 0;
 }
 
@@ -91,8 +111,10 @@ static int remove_components(lua_State *L)
 
 static int relate(lua_State *L)
 {
-    command_run(L, &rpc_relate,
-                begin_with_arguments(L, ARGUMENTS("source", "relation", "target", "data")));
+    cJSON *params = begin_with_arguments(L, ARGUMENTS("source", "relation", "target", "data"));
+    command_run(L, &rpc_relate, params);
+    end_loans(L, json_member(params, "source"), lua_tostring(L, 2), json_member(params, "target"),
+              json_member(params, "data"));
     return 0;
 }
 
@@ -158,7 +180,7 @@ static int cancel(lua_State *L)
 static int refuse(lua_State *L)
 {
     ecsd_refuse(script_of(L), to_text(L, 1));
-    interpreter_of(L)->is_stopping = true;
+    stop_call(L);
     return raise_call_error(L);
 }
 
