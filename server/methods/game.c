@@ -37,8 +37,12 @@ bool handle_call(rpc_call *call)
 bool handle_reload(rpc_call *call)
 {
     room *self = room_of(call);
+    bool was_halted = stage_is_halted(&self->stage);
     if (!stage_reload(&self->stage, call))
         return false;
-    self->stage.has_new_options = true; /* it may have been halted */
+    if (was_halted) {
+        seats_renew(self);
+        self->stage.has_new_options = true; /* so that the room is published as open */
+    }
     return true;
 }

@@ -58,14 +58,22 @@ static void reserve(errand *self)
     errand_await(self, &self->site->log.synced, chosen->gate);
 }
 
+static bool check_params(const cJSON *params, rpc_error *error)
+{
+    const cJSON *ttl = json_member(params, "ttl");
+    if (ttl && ttl->valuedouble == 0)
+        return rpc_fail(error, RPC_INVALID_PARAMS, "\"ttl\" of room.match must be 1 or more");
+    return check_name("a subject", param_text(params, "subject"), error) &&
+           stage_options_check(params, error);
+}
+
 control_outcome prepare_match(connection *caller, const cJSON *params, const rpc_error **refusal)
 {
     if (caller->errand_state == ERRAND_BACK && (caller->errand.text || caller->errand.error.kind))
         return run_errand(caller, NULL, reserve, params, refusal);
     caller->errand_state = ERRAND_NONE;
     rpc_error *error = prelude_error(caller);
-    if (!check_name("a subject", param_text(params, "subject"), error) ||
-        !stage_options_check(params, error)) {
+    if (!check_params(params, error)) {
         *refusal = error;
         return CONTROL_ANSWER;
     }

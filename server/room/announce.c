@@ -26,6 +26,11 @@ static void send_message(connection *member, const ecs_buffer *notification)
     member->has_lost_events = true;
 }
 
+static bool is_listening(const connection *member)
+{
+    return !member->has_lost_events && (member->seat || member->role != RPC_PLAYER);
+}
+
 void room_send_messages(room *self)
 {
     ecs_buffer *emitted = &self->stage.messages;
@@ -36,7 +41,7 @@ void room_send_messages(room *self)
         rpc_emitted_write(&notification, &message, self->now.tick);
         LIST_EACH (node, &self->members) {
             connection *member = CONTAINER_OF(node, connection, member);
-            if (!member->has_lost_events && rpc_emitted_is_for(&message, member->seat))
+            if (is_listening(member) && rpc_emitted_is_for(&message, member->seat))
                 send_message(member, &notification);
         }
     }

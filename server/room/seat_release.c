@@ -36,8 +36,25 @@ bool seat_give_up(connection *member)
     return held != NULL;
 }
 
+void seats_renew(room *self)
+{
+    self->seats.next_expiry_ms = 0;
+    size_t cursor = 0;
+    for (const map_entry *entry; (entry = map_next(&self->seats.by_subject, &cursor));)
+        seat_start_grace(self, CONTAINER_OF(entry->pointer, seat, subject));
+}
+
+static bool is_out_of_service(const room *self)
+{
+    return room_refuses_writes(self) || stage_is_halted(&self->stage);
+}
+
 void seats_expire(room *self)
 {
+    if (is_out_of_service(self)) {
+        seats_renew(self); /* as nobody could have come back */
+        return;
+    }
     uint64_t now = expiry_now();
     uint64_t *next = &self->seats.next_expiry_ms;
     *next = 0;
@@ -71,8 +88,7 @@ static bool settle(room *self, rpc_call *call, const seat *changed)
 
 void seats_settle(room *self)
 {
-    if (list_is_empty(&self->seats.unsettled) || room_refuses_writes(self) ||
-        stage_is_halted(&self->stage))
+    if (list_is_empty(&self->seats.unsettled) || is_out_of_service(self))
         return;
     list_move(&self->seats.settling, &self->seats.unsettled);
     arena scratch = {0};

@@ -70,9 +70,8 @@ typedef struct {
 } arrival;
 
 /* A seat whose entity has been deleted starts again with a new one. */
-static bool seat_player(rpc_call *call, void *context)
+static bool seat_player(rpc_call *call, const arrival *comer)
 {
-    const arrival *comer = context;
     connection *player = comer->player;
     bool is_fresh = !ecs_is_alive(call->world, comer->wanted->entity);
     player->seat = comer->wanted->entity;
@@ -84,6 +83,16 @@ static bool seat_player(rpc_call *call, void *context)
                         .subject = player->subject};
     return (!is_fresh && comer->wanted->state == comer->state) ||
            stage_announce(&player->room->stage, call, event);
+}
+
+/* Without a seat, a player who is turned away hears none of the tick's messages. */
+static bool admit(rpc_call *call, void *context)
+{
+    const arrival *comer = context;
+    bool is_seated = seat_player(call, comer);
+    if (!is_seated)
+        comer->player->seat = 0;
+    return is_seated;
 }
 
 static void hand_over(seat *taken, connection *player)
@@ -110,7 +119,7 @@ bool seat_take(connection *player, rpc_error *error)
     player->seat = wanted->entity;
     /* The tick also answers whatever an ousted connection had queued. */
     bool is_seated = (borrows && ecs_is_alive(self->stage.world, wanted->entity)) ||
-                     room_tick_with_task(self, seat_player, &comer, error);
+                     room_tick_with_task(self, admit, &comer, error);
     if (is_seated) {
         wanted->entity = player->seat;
         wanted->state = comer.state;

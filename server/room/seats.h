@@ -37,6 +37,9 @@ bool seat_give_up(connection *member);
 /* Gives up the seats whose time has come. */
 void seats_expire(room *self);
 
+/* Starts the grace of each afresh. */
+void seats_renew(room *self);
+
 /* A tick begins with the first of these, which tells the script and changes the world, and ends
  * with the second. */
 void seats_settle(room *self);
