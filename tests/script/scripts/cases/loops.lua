@@ -1,0 +1,104 @@
+local check = require("check")
+local equal, fails = check.equal, check.fails
+require("kit")
+
+--- Entities 1 to `count`, each with its number as its hp.
+---@param count integer
+local function populate(count)
+  for hp = 1, count do room.spawn { Health = { hp = hp }, Goblin = true } end
+end
+
+room.action("each gives a value for each bare component with fields", function()
+  local cave = room.spawn()
+  room.spawn { Goblin = true, Health = { hp = 3 }, Position = { x = 4 }, ChildOf = cave }
+  local step = room.each("Goblin, Position, ChildOf, ?Label, !Bag, Health.hp > 0, ?Health")
+  local row = table.pack(step())
+  equal({ row.n, row[1], row[2].x, row[3], row[4].hp }, { 4, 2, 4.0, nil, 3 })
+  equal({ step() }, {})
+end)
+
+room.action("queries take args and options", function()
+  populate(5)
+  local options = { order_by = "Health.hp desc", offset = 1, limit = 2 }
+  equal(room.find("Health.hp > $n", { n = 1 }, options), { 4, 3 })
+  equal(room.first("Health", nil, options), 4)
+  equal({ room.first("Label"), room.first("Health", nil, { limit = 0 }) }, {})
+  equal({ room.count("Health"), room.count("Health", {}, { limit = 2 }) }, { 5, 2 })
+  equal(room.select("Health", { "$this", "Health.hp / 2" }, nil, options), { { 4, 2 }, { 3, 1.5 } })
+  equal(room.value("Health.hp < $n", "avg(Health.hp)", { n = 3 }), 1.5)
+  equal(room.value("Label", "Label.text"), nil)
+  fails('did you mean "Health"', function() room.each("Helth") end)
+  fails('did you mean "limit"', function() room.find("Health", nil, { limt = 1 }) end)
+  fails("$n", function() room.count("Health.hp > $n") end)
+  fails("query", function() room.first() end)
+  fails("an expression", function() room.select("Health") end)
+end)
+
+room.action("a loop passes over what its body has taken away", function()
+  populate(6)
+  room.relate(4, "ChildOf", 1)
+  local seen = {}
+  for entity, health in room.each("Health, Goblin", nil, { order_by = "Health.hp" }) do
+    seen[#seen + 1] = health.hp
+    if entity == 1 then
+      room.delete(1)
+      room.remove(2, "Health")
+      room.remove(3, "Goblin")
+      room.set(5, { Position = true, Health = { hp = 50 } })
+    end
+  end
+  equal(seen, { 1, 50, 6 })
+end)
+
+room.action("a loop does not meet what its body spawns", function()
+  populate(500)
+  for entity in room.each("Goblin") do
+    room.delete(entity)
+    room.spawn { Goblin = true }
+    room.spawn { Goblin = true }
+  end
+  equal(room.count("Goblin"), 1000)
+end)
+
+room.action("loops nest, and end in any way", function()
+  populate(30)
+  local function first_above(hp)
+    for entity in room.each("Health.hp > $hp", { hp = hp }) do return entity end
+  end
+  local pairs_seen, sum = 0, 0
+  for outer in room.each("Goblin") do
+    for inner in room.each("Goblin") do
+      if inner == outer then break end
+      pairs_seen = pairs_seen + 1
+    end
+    pcall(function() for _ in room.each("Health") do error("out") end end)
+    equal(first_above(outer - 1), outer)
+    equal(#room.find("Goblin"), 30)
+    sum = sum + outer
+  end
+  equal({ pairs_seen, sum }, { 435, 465 })
+end)
+
+room.action("loops can be stepped by hand, in turns", function()
+  populate(3)
+  local one, other = room.each("Goblin"), nil
+  equal(one(), 1)
+  other = room.each("Health.hp > 1")
+  equal({ one(), one(), one() }, { 2, 3 })
+  equal(room.find("Health.hp == 1"), { 1 })
+  equal({ other(), (other()) }, { 2, 3 })
+  local step, _, _, closer = room.each("Goblin")
+  for _ in step, nil, nil, closer do break end
+  fails("this loop is over", function() step() end)
+end)
+
+room.action("a loop outlasts the definition of its component", function()
+  populate(3)
+  local turns = 0
+  for _, health in room.each("Health") do
+    turns = turns + 1
+    room.command("component.delete", { name = "Health" })
+    fails("no longer has", function() return health.hp end)
+  end
+  equal(turns, 1)
+end)
