@@ -1,4 +1,5 @@
-/* A client's socket: its input and output, its moves between workers, and its end.
+/* A client's socket: its input and output, its moves between workers, and its end. What is
+ * particular to lines, HTTP or WebSocket is behind transport.h.
  *
  * A connection is polled rather than wrapped in a libuv stream, so that it can move to another loop
  * at any time, taking its unread and unsent bytes along. It outlives its socket for as long as a

@@ -150,8 +150,9 @@ bool outbox_send(outbox *out, int socket)
 
 bool outbox_is_being_read(const outbox *out, int socket, read_mark *mark)
 {
-    int in_kernel = 0;
-    ioctl(socket, SIOCOUTQ, &in_kernel);
+    /* Bytes in flight do not count, as a frozen peer's kernel goes on acknowledging them. */
+    int in_kernel = 0; /* a Unix socket has no queue apart from its peer's */
+    ioctl(socket, SIOCOUTQNSD, &in_kernel);
     read_mark last = *mark;
     *mark = (read_mark){.delivered = (int64_t)out->total_sent - in_kernel,
                         .is_behind = in_kernel > 0 || outbox_ready_size(out) > 0};

@@ -3,7 +3,7 @@
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <sys/socket.h>
 #include <unistr.h>
 
 #include "server/access/allowance.h"
@@ -107,7 +107,9 @@ static void append_reply(outbox *out, byte_span reply)
  * have stopped reading for reasons of our own. */
 static bool shows_life(connection *self, websocket *state)
 {
-    bool has_spoken = state->wire.bytes_read != state->bytes_read;
+    /* If our own loop has been held up, its timers come before its sockets. */
+    bool has_spoken = state->wire.bytes_read != state->bytes_read ||
+                      (self->wants_input && recv(self->socket, &(char){0}, 1, MSG_PEEK) > 0);
     state->bytes_read = state->wire.bytes_read;
     bool is_reading = outbox_is_being_read(&self->out, self->socket, &state->mark);
     return has_spoken || is_reading || (!self->wants_input && !state->mark.is_behind);

@@ -24,10 +24,12 @@ transport_tests = executable(
         'http_test.c',
         'move_test.c',
         'player_test.c',
+        'push_test.c',
         'token_test.c',
         'websocket_end_test.c',
         'websocket_test.c',
     ),
+    c_args: '-DSTALL_LIBRARY="@0@"'.format(e2e_stall.full_path()),
     dependencies: [websocket_client_dep, test_support_dep],
 )
-test('transport', transport_tests, depends: ecsd, env: test_env, timeout: 600)
+test('transport', transport_tests, depends: [ecsd, e2e_stall], env: test_env, timeout: 600)

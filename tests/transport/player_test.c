@@ -27,6 +27,32 @@ ROOM_TEST(player, neither_it_nor_a_stranger_is_given_a_suggestion)
     assert_mentions(refused(c, "not_found", "join {'room':'arenb'}"), "did you mean");
 }
 
+ROOM_TEST(player, a_renewal_or_a_request_over_http_leaves_its_seat_alone)
+{
+    const char *token = token_for("player", "arena");
+    websocket *ws = ws_open(connect_tcp(), "/rooms/arena");
+    assert_has(ws_call(ws, "auth {'token':'%s'}", token), "{'role':'player','seat':1,'tick':1}");
+    assert_has(ws_call(ws, "auth {'token':'%s'}", token), "{'seat':1,'tick':1}");
+    assert_http_result(http_call(connect_tcp(), "/rooms/arena", token, "ping"));
+    ws_call(ws, "ping");
+    cr_assert_eq(ws->pushes.count, 0);
+    assert_has(call(c, "room.info"), "{'connections':2,'entities':1,'tick':1}");
+}
+
+E2E_TEST(player, an_auth_that_gets_no_seat_leaves_a_stranger)
+{
+    daemon_start("");
+    call(connect_admin(), "room.create {'name':'duel','max_seats':1}");
+    ws_connect_room("duel", token_for("player", "duel"));
+    const char *late = token_signed(
+        HS256_HEADER, "{'role':'player','room':'duel','sub':'ben','exp':" FAR_FUTURE "}",
+        daemon_token());
+    websocket *ws = ws_open(connect_tcp(), "/rooms/duel");
+    ws_refused(ws, "limit", "auth {'token':'%s'}", late);
+    ws_refused(ws, "unauthorized", "leave");
+    assert_http_error(http_call(connect_tcp(), "/rooms/duel", late, "ping"), 503, "limit");
+}
+
 E2E_TEST(player, a_message_takes_64_kb)
 {
     daemon_start("");

@@ -33,6 +33,15 @@ ROOM_TEST(websocket_end, a_token_expires)
     assert_has(call(c, "room.info"), "{'connections':1}");
 }
 
+ROOM_TEST(websocket_end, a_seat_is_taken_over)
+{
+    (void)c;
+    websocket *first = ws_connect_room("arena", token_for("player", "arena"));
+    websocket *second = ws_connect_room("arena", token_for("player", "arena"));
+    assert_put_out(first, "conflict");
+    ws_call(second, "ping");
+}
+
 ROOM_TEST(websocket_end, a_stop_answers_what_was_asked_and_says_going_away)
 {
     call(c, "room.configure {'tick_rate':0.001}");
@@ -65,6 +74,17 @@ E2E_TEST(websocket_end, a_peer_that_answers_no_ping_is_put_out)
     assert_has(ws_call(living, "room.info"), "{'connections':2}");
     cr_assert_eq(ws_receive_frame(dead).opcode, WS_PING);
     assert_mentions(assert_put_out(dead, "limit"), "--ping-interval");
+}
+
+E2E_TEST(websocket_end, a_stream_of_pushes_does_not_hide_a_dead_peer)
+{
+    client *c = start_in_arena("--ping-interval 1");
+    websocket *dead = ws_connect_room("arena", daemon_token());
+    ws_call(dead, "observe");
+    for (patience waiting = {0}; number_at(call(c, "room.info"), "connections") > 1;) {
+        call(c, "spawn");
+        keep_waiting(&waiting, "the peer to be put out");
+    }
 }
 
 /* Returns once an idle peer would have been put out. */
