@@ -139,6 +139,12 @@ E2E_TEST(manual, the_examples_of_the_protocol_are_true)
     run_examples("protocol.md", connect_tcp());
 }
 
+E2E_TEST(manual, the_examples_of_access_are_true)
+{
+    daemon_start("");
+    run_examples("access.md", connect_tcp());
+}
+
 static void assert_documented(const char *pages, const char *name)
 {
     cr_expect(strstr(pages, format("`%s`", name)) || strstr(pages, format("`%s?`", name)),
@@ -147,7 +153,7 @@ static void assert_documented(const char *pages, const char *name)
 
 Test(manual, every_method_and_param_is_mentioned)
 {
-    static const char *const references[] = {"protocol.md", "queries.md"};
+    static const char *const references[] = {"access.md", "protocol.md", "queries.md"};
     const char *pages = "";
     for (size_t i = 0; i < COUNT_OF(references); i++)
         pages = format("%s%s", pages, page_text(references[i]));
