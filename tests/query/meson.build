@@ -15,6 +15,15 @@ query_tests = executable(
 )
 test('query', query_tests, env: test_env, timeout: 120)
 
+# Random worlds, and random queries about them.
+query_model = static_library(
+    'query_model',
+    files('model/question.c', 'model/scene.c', 'model/wording.c'),
+    dependencies: test_support_dep,
+)
+
+query_model_dep = declare_dependency(link_with: query_model, dependencies: test_support_dep)
+
 query_model_tests = executable(
     'query_model_tests',
     files(
@@ -22,11 +31,8 @@ query_model_tests = executable(
         'model/check_row.c',
         'model/check_update.c',
         'model/oracle.c',
-        'model/question.c',
-        'model/scene.c',
-        'model/wording.c',
         'model_test.c',
     ),
-    dependencies: test_support_dep,
+    dependencies: query_model_dep,
 )
 test('query_model', query_model_tests, env: test_env, timeout: 120)
