@@ -604,7 +604,8 @@ typedef struct {
 } ecs_watch_visitor;
 
 /* Reports what has changed since the last update. Called at the end of each outermost transaction,
- * it costs what that changed; after a transaction that it missed, it looks at everything.
+ * it costs what that changed; after a transaction that it missed, it looks at everything. If
+ * what it has reported is rolled back, update it before those handles can be issued again.
  *
  * `options` must have the same args each time, and its offset, limit and explain are not used. It
  * fails as a run does, and with ECS_ERR_BAD_QUERY for dt and random(), which change by themselves.

@@ -78,10 +78,13 @@ static size_t run_tick(upheaval *chaos, audience *const *crowds)
         for (size_t i = 0; i < FEEDS; i++)
             deltas += attend(stage, crowds[i]);
     } while (scene_below(stage, 20) == 0);
-    if (scene_below(stage, 50) == 0)
-        ecs_rollback(stage->f->world, tick);
-    else
+    if (scene_below(stage, 50) > 0) {
         ASSERT_OK(ecs_commit(stage->f->world, tick));
+        return deltas;
+    }
+    ecs_rollback(stage->f->world, tick);
+    for (size_t i = 0; i < FEEDS; i++)
+        audience_update(crowds[i]);
     return deltas;
 }
 

@@ -51,6 +51,15 @@ static bool load_dense(const expression *node, const block *bindings)
     return true;
 }
 
+/* Of numbers or of texts, which are as wide. */
+static void repeat_first(char *values, size_t count)
+{
+    uint64_t first;
+    memcpy(&first, values, sizeof first);
+    for (size_t row = 1; row < count; row++)
+        memcpy(values + row * sizeof first, &first, sizeof first);
+}
+
 static void load_field(query_run *run, const expression *node, const block *bindings)
 {
     if (load_dense(node, bindings))
@@ -78,8 +87,8 @@ static void load_field(query_run *run, const expression *node, const block *bind
         for (size_t row = 0; row < count; row++)
             numbers[row] = is_absent[row] ? NAN : numbers[row];
     }
-    for (size_t row = count; row < bindings->count; row++)
-        memcpy((double *)node->values + row, node->values, sizeof(double));
+    if (!node->varies)
+        repeat_first(node->values, bindings->count);
 }
 
 static double depth_at(query_run *run, const expression *node, uint32_t slot)

@@ -100,7 +100,7 @@ const kernel_entry kernels[] = {VECTOR_KERNELS(ENTRY) FOLDING_KERNELS(FOLDING_EN
 const kernel_entry *kernel_find(const char *name)
 {
     const kernel_entry *entry = kernels;
-    while (entry->name && strcmp(entry->name, name) != 0)
+    while (entry->name && (entry->name[0] != name[0] || strcmp(entry->name, name) != 0))
         entry++;
     return entry->name ? entry : NULL;
 }
