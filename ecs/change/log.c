@@ -180,18 +180,19 @@ static void release_saved(const ecs_world *world, const log_entry *entry)
                   log_saved_value(&world->log, entry));
 }
 
-static void tidy_end(ecs_world *world, graph *edges, uint32_t slot, edge_side side)
+static void tidy_end(ecs_world *world, graph *edges, uint32_t slot, edge_side side, bool may_close)
 {
     /* A dead entity's lists go all at once, with its slot. */
     if (record_is(world_record(world, slot), RECORD_ALIVE))
-        graph_tidy(&world->entities, edges, slot, side);
+        graph_tidy(&world->entities, edges, slot, side, may_close);
 }
 
 static void release_unlink(ecs_world *world, const log_entry *entry)
 {
     graph *edges = &definition_in(world, entry)->edges;
-    tidy_end(world, edges, entry->slot, SIDE_OUT);
-    tidy_end(world, edges, entry->other, graph_opposite(edges, SIDE_OUT));
+    bool may_close = entry->flags & LOG_LEFT_EMPTY;
+    tidy_end(world, edges, entry->slot, SIDE_OUT, may_close);
+    tidy_end(world, edges, entry->other, graph_opposite(edges, SIDE_OUT), may_close);
 }
 
 static void release_slot(ecs_world *world, uint32_t slot)

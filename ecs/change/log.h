@@ -37,6 +37,7 @@ enum {
     LOG_SOURCE_DIED = 1 << 3,
     LOG_TARGET_DIED = 1 << 4,
     LOG_FROM_COLUMN = 1 << 5, /* a set that stands for one row of a LOG_COLUMN */
+    LOG_LEFT_EMPTY = 1 << 6,  /* a list wants closing */
 };
 
 typedef struct {

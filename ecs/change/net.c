@@ -266,10 +266,8 @@ static void spell_out_edge(const speller *out, const ecs_change *change, const l
     mirrored.target_deleted = (entry->flags & LOG_SOURCE_DIED) != 0;
     if (relation->inverse)
         mirrored.definition = &relation->inverse->view;
-    /* A symmetric edge is stored by slot, and slots differ once a world has been loaded. */
-    bool is_mirror_first = has_mirror && mirrored.entity < change->entity;
-    out->visit(out->context, is_mirror_first ? &mirrored : change);
-    out->visit(out->context, is_mirror_first ? change : &mirrored);
+    out->visit(out->context, change);
+    out->visit(out->context, &mirrored);
 }
 
 static void spell_out(void *context, const ecs_change *change, const log_entry *entry)

@@ -161,7 +161,8 @@ static bool load_edge_values(ecs_world *world, definition *declared, decoder *in
     size_t size = declared->layout.size;
     for (size_t left = decode_count(in); left > 0 && !in->failed; left--) {
         uint32_t from = decode_slot(world, in);
-        edge link = graph_orient(&declared->edges, SIDE_OUT, from, decode_slot(world, in));
+        edge link = graph_orient(&world->entities, &declared->edges, SIDE_OUT, from,
+                                 decode_slot(world, in));
         if (size == 0 || edge_values_find(values, size, link.source, link.target)) {
             decode_fail(in);
             break;

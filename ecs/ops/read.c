@@ -96,7 +96,8 @@ void read_visit_edges(const ecs_world *world, const definition *relation, uint32
     const edge_list *list = read_targets(world, relation, slot);
     for (uint32_t i = 0; list && i < list->count; i++) {
         ecs_entity target = world_record(world, list_halves(list)[i].other)->handle;
-        const void *value = edge_value(declared, graph_edge_at(&declared->edges, slot, list, i));
+        const void *value =
+            edge_value(declared, graph_edge_at(&world->entities, &declared->edges, slot, list, i));
         visitor->edge(visitor->context, &relation->view, target, value);
     }
 }

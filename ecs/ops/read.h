@@ -34,7 +34,8 @@ static inline const void *read_edge(const ecs_world *world, const definition *re
                                     uint32_t from, uint32_t to)
 {
     const definition *declared = relation->declared;
-    edge link = graph_orient(&declared->edges, definition_side(relation), from, to);
+    edge link =
+        graph_orient(&world->entities, &declared->edges, definition_side(relation), from, to);
     return graph_locate(&world->entities, &declared->edges, &link) ? edge_value(declared, link)
                                                                    : NULL;
 }

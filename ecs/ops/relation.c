@@ -25,9 +25,9 @@ static bool unlink_edge(ecs_world *world, definition *declared, edge link)
         log_append_saving(&world->log, log_edge_entry(LOG_EDGE_SET, 0, id, link), layout, cell);
         edge_values_remove(&declared->edges.values, layout->size, link.source, link.target);
     }
-    unsigned flags = death_flags(world, link);
-    if (graph_remove(&world->entities, &declared->edges, link))
-        flags |= LOG_LEFT_SLACK;
+    graph_remains left = graph_remove(&world->entities, &declared->edges, link);
+    unsigned flags = death_flags(world, link) | (left != LEFT_TIDY ? LOG_LEFT_SLACK : 0U) |
+                     (left == LEFT_EMPTY ? LOG_LEFT_EMPTY : 0U);
     log_append(&world->log, log_edge_entry(LOG_UNLINK, flags, id, link));
     return true;
 }
@@ -36,7 +36,7 @@ bool relation_unlink_all(ecs_world *world, definition *declared, uint32_t slot, 
 {
     const edge_list *list = graph_list(&world->entities, &declared->edges, slot, side);
     while (list && list->count > 0) {
-        edge last = graph_edge_at(&declared->edges, slot, list, list->count - 1);
+        edge last = graph_edge_at(&world->entities, &declared->edges, slot, list, list->count - 1);
         if (!unlink_edge(world, declared, last))
             return false;
     }
@@ -128,7 +128,8 @@ static ecs_status resolve_edge(ecs_world *world, const write_request *request,
         return status;
     __builtin_prefetch(record_lists(world_record(world, to))); /* while the source's is searched */
     *declared = relation->declared;
-    *link = graph_orient(&relation->declared->edges, definition_side(relation), from, to);
+    *link = graph_orient(&world->entities, &relation->declared->edges, definition_side(relation),
+                         from, to);
     return ECS_OK;
 }
 

@@ -62,7 +62,8 @@ bool ecs_query_next_plain_term(const ecs_query *query, const void **cursor, ecs_
          next = next->next) {
         const syntax_term *inner = next->kind == TERM_OPTIONAL ? next->children : next;
         const syntax_pattern *pattern = inner->kind == TERM_PATTERN ? inner->pattern : NULL;
-        if (pattern && pattern->name.text && !pattern->inherited.text && !pattern->argument_count) {
+        if (pattern && pattern->name.text && !pattern->inherited.text && !pattern->argument_count &&
+            !pattern->is_transitive) {
             *cursor = next;
             *term = (ecs_plain_term){pattern->name.text, inner != next};
             return true;

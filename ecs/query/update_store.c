@@ -105,8 +105,9 @@ static staged_result locate(update *self, const expression *place, const block *
         return (staged_result){place, operand_slot(owner->source, bindings, row), NO_SLOT};
     edge ends;
     owner_value(self->run, owner, bindings, row, &ends);
-    ends = graph_orient(&owner->subject->declared->edges, definition_side(owner->subject),
-                        ends.source, ends.target);
+    if (ends.target != NO_SLOT || !owner->subject->view.symmetric)
+        ends = graph_orient(&self->run->world->entities, &owner->subject->declared->edges,
+                            definition_side(owner->subject), ends.source, ends.target);
     return (staged_result){place, ends.source, ends.target};
 }
 

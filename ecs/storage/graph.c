@@ -1,9 +1,10 @@
 #include "ecs/storage/graph.h"
 
-edge graph_edge_at(const graph *edges, uint32_t slot, const edge_list *list, uint32_t position)
+edge graph_edge_at(const entity_index *index, const graph *edges, uint32_t slot,
+                   const edge_list *list, uint32_t position)
 {
     half_edge half = list_halves(list)[position];
-    bool is_backwards = edges->symmetric ? half.other < slot : list_side(list) == SIDE_IN;
+    bool is_backwards = graph_is_backwards(index, edges, list_side(list), slot, half.other);
     return is_backwards ? (edge){half.other, slot, half.twin, position}
                         : (edge){slot, half.other, position, half.twin};
 }
@@ -53,13 +54,13 @@ void graph_close_list(entity_index *index, graph *edges, uint32_t slot, edge_sid
     record_drop_list(index->allocator, record_at(index, slot), list);
 }
 
-void graph_tidy(entity_index *index, graph *edges, uint32_t slot, edge_side side)
+void graph_tidy(entity_index *index, graph *edges, uint32_t slot, edge_side side, bool may_close)
 {
     edge_list *list = graph_list(index, edges, slot, side);
-    if (list && list->count == 0)
-        graph_close_list(index, edges, slot, side);
-    else if (list)
+    if (list && list->count > 0)
         edge_list_trim(index->allocator, list);
+    else if (list && may_close)
+        graph_close_list(index, edges, slot, side);
 }
 
 /* Tells the twin of the half at `from` that it is about to move. A symmetric edge from an entity
@@ -103,7 +104,7 @@ void graph_insert(const entity_index *index, graph *edges, edge link)
     edges->revision++;
 }
 
-bool graph_remove(const entity_index *index, graph *edges, edge link)
+graph_remains graph_remove(const entity_index *index, graph *edges, edge link)
 {
     edge_list *out = graph_list(index, edges, link.source, SIDE_OUT);
     edge_list *in = graph_list(index, edges, link.target, graph_opposite(edges, SIDE_OUT));
@@ -112,7 +113,9 @@ bool graph_remove(const entity_index *index, graph *edges, edge link)
     is_slack |= remove_half(index, edges, out, link.source_position);
     edges->edge_count--;
     edges->revision++;
-    return is_slack;
+    if (!is_slack)
+        return LEFT_TIDY;
+    return out->count == 0 || in->count == 0 ? LEFT_EMPTY : LEFT_SLACK;
 }
 
 void graph_clear(const ecs_allocator *allocator, graph *edges, const value_layout *layout)

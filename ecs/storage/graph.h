@@ -1,7 +1,9 @@
 /* The edges of one relation, kept in the lists of the entities at their ends.
  *
- * A symmetric edge is always named with its lower slot as the source. A list that has become empty
- * stays until graph_tidy(), so a removed edge can be put back without allocating. */
+ * A symmetric edge is always named with its lower handle as the source: slots differ once a world
+ * has been loaded, and the order of everything that is done to its two ends would differ with them.
+ * A list that has become empty stays until graph_tidy(), so a removed edge can be put back without
+ * allocating. */
 #ifndef ECS_STORAGE_GRAPH_H
 #define ECS_STORAGE_GRAPH_H
 
@@ -52,16 +54,26 @@ static inline uint32_t graph_degree(const entity_index *index, const graph *edge
     return list ? list->count : 0;
 }
 
-/* Names the edge between `from` and `to`, as it is read from `from` along `side`. */
-static inline edge graph_orient(const graph *edges, edge_side side, uint32_t from, uint32_t to)
+/* Whether `from` is the target of the edge that leads from it to `to` along `side`. */
+static inline bool graph_is_backwards(const entity_index *index, const graph *edges, edge_side side,
+                                      uint32_t from, uint32_t to)
 {
-    bool is_backwards = edges->symmetric ? to < from : side == SIDE_IN;
+    return edges->symmetric ? record_at(index, to)->handle < record_at(index, from)->handle
+                            : side == SIDE_IN;
+}
+
+/* Names the edge between `from` and `to`, as it is read from `from` along `side`. */
+static inline edge graph_orient(const entity_index *index, const graph *edges, edge_side side,
+                                uint32_t from, uint32_t to)
+{
+    bool is_backwards = graph_is_backwards(index, edges, side, from, to);
     return is_backwards ? (edge){.source = to, .target = from}
                         : (edge){.source = from, .target = to};
 }
 
 /* The edge that has a half at `position` in one of the slot's lists. */
-edge graph_edge_at(const graph *edges, uint32_t slot, const edge_list *list, uint32_t position);
+edge graph_edge_at(const entity_index *index, const graph *edges, uint32_t slot,
+                   const edge_list *list, uint32_t position);
 
 /* The edge whose value is in a row, without its positions. */
 static inline edge graph_edge_of_value(const graph *edges, size_t row)
@@ -81,13 +93,21 @@ void graph_close_list(entity_index *index, graph *edges, uint32_t slot, edge_sid
 /* Takes a list off the roster, as its entity is about to free all it has. */
 void graph_strike_off(entity_index *index, graph *edges, const edge_list *list);
 
-/* Closes the slot's list if it is empty, and otherwise trims it. */
-void graph_tidy(entity_index *index, graph *edges, uint32_t slot, edge_side side);
+/* Trims the slot's list, or closes it if it is empty and that is allowed. */
+void graph_tidy(entity_index *index, graph *edges, uint32_t slot, edge_side side, bool may_close);
 
-/* Puts an edge at its positions, in lists that have room. Removal is the exact inverse, and says
- * whether either list is now worth tidying. Neither touches the edge's value. */
+/* What a removal has left of its two lists. Closing a list moves another up the roster, so when
+ * that happens must not depend on capacities, which differ once a world has been loaded. */
+typedef enum {
+    LEFT_TIDY,
+    LEFT_SLACK,
+    LEFT_EMPTY,
+} graph_remains;
+
+/* Puts an edge at its positions, in lists that have room. Removal is the exact inverse.
+ * Neither touches the edge's value. */
 void graph_insert(const entity_index *index, graph *edges, edge link);
-bool graph_remove(const entity_index *index, graph *edges, edge link);
+graph_remains graph_remove(const entity_index *index, graph *edges, edge link);
 
 /* Frees all but the lists, which belong to their entities. */
 void graph_clear(const ecs_allocator *allocator, graph *edges, const value_layout *layout);
