@@ -7,6 +7,7 @@ ecs_tests = executable(
         'defer_test.c',
         'definition_test.c',
         'depth_test.c',
+        'edit_test.c',
         'entity_test.c',
         'error_test.c',
         'footprint_test.c',

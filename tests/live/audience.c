@@ -2,11 +2,14 @@
 
 #include <stdlib.h>
 
+#include "tests/protocol/support/pattern.h"
+
 theatre *theatre_create(ecs_world *world)
 {
     theatre *self = calloc(1, sizeof *self);
     cr_assert_not_null(self);
     self->world = world;
+    list_init(&self->audiences);
     budget_init(&self->unlimited, SIZE_MAX);
     self->call =
         (rpc_call){.error.memory = &self->memory, .world = world, .budget = &self->unlimited};
@@ -16,6 +19,8 @@ theatre *theatre_create(ecs_world *world)
 
 void theatre_destroy(theatre *self)
 {
+    for (list_node *node; (node = list_shift(&self->audiences));)
+        audience_destroy(CONTAINER_OF(node, audience, siblings));
     feed_hub_clear(&self->hub);
     arena_clear(&self->memory);
     free(self);
@@ -24,14 +29,6 @@ void theatre_destroy(theatre *self)
 static delta_encoding encoding_of(size_t which)
 {
     return which == 0 ? ENCODING_JSON : ENCODING_BINARY;
-}
-
-static cJSON *parse(const char *text, size_t size)
-{
-    cJSON *tree = cJSON_ParseWithLength(text, size);
-    if (!tree)
-        cr_assert_fail("this is not JSON: %.*s", (int)size, text);
-    return tree;
 }
 
 static void deliver(audience *self, size_t which, bool is_reset)
@@ -44,10 +41,11 @@ static void deliver(audience *self, size_t which, bool is_reset)
     char *decoded = encoding_of(which) == ENCODING_BINARY
                         ? binary_decode(&to->decoder, to->message.data, to->message.size)
                         : NULL;
-    cJSON *tree =
-        decoded ? parse(decoded, strlen(decoded)) : parse(to->message.data, to->message.size);
-    mirror_apply(&to->copy, decoded ? tree : cJSON_GetObjectItem(tree, "params"));
-    cJSON_Delete(tree);
+    size_t mark = test_memory()->used;
+    const cJSON *tree =
+        decoded ? parsed(decoded, strlen(decoded)) : parsed(to->message.data, to->message.size);
+    mirror_apply(&to->copy, decoded ? tree : json_member(tree, "params"));
+    arena_rewind(test_memory(), mark);
     free(decoded);
 }
 
@@ -99,12 +97,13 @@ static void compare_with_fresh_query(const audience *self)
     if (ecs_query_each(self->query, &self->options, write_rows, &fresh) != ECS_OK)
         cr_assert_fail("%s", ecs_last_error(self->house->world)->message);
     json_close(&fresh.out, ']');
-    cJSON *rows = parse(fresh.out.data, fresh.out.size);
+    size_t mark = test_memory()->used;
+    const cJSON *rows = parsed(fresh.out.data, fresh.out.size);
     for (size_t i = 0; i < LISTENERS; i++) {
         if (self->listeners[i].is_present)
             mirror_assert_equals(&self->listeners[i].copy, rows);
     }
-    cJSON_Delete(rows);
+    arena_rewind(test_memory(), mark);
     ecs_buffer_clear(&fresh.out);
 }
 
@@ -122,6 +121,8 @@ audience *audience_create(theatre *house, const char *terms, const ecs_query_opt
     audience *self = calloc(1, sizeof *self);
     cr_assert_not_null(self);
     self->house = house;
+    list_init(&self->siblings);
+    list_append(&house->audiences, &self->siblings);
     self->options = options ? *options : (ecs_query_options){0};
     self->options.strictness = ECS_REQUIRE_NOTHING;
     ASSERT_OK(ecs_query_create(house->world, terms, &self->query));
@@ -142,7 +143,14 @@ void audience_destroy(audience *self)
         binary_clear(&self->listeners[i].decoder);
         ecs_buffer_clear(&self->listeners[i].message);
     }
+    list_remove(&self->siblings);
     feed_clear(&self->rows);
     ecs_query_destroy(self->query);
     free(self);
+}
+
+void set_position(fixture *f, ecs_entity entity, float x, float y)
+{
+    if (ecs_set(f->world, entity, f->position, &(position){x, y}) != ECS_OK)
+        cr_assert_fail("%s", ecs_last_error(f->world)->message);
 }

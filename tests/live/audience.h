@@ -1,14 +1,16 @@
-/* Feeds with no daemon around them. Each has a subscriber in each encoding, whose mirror is compared
- * with a fresh query. */
+/* Feeds with no daemon around them. Each has a subscriber in each encoding, whose mirror is
+ * compared with a fresh query. */
 #ifndef TESTS_LIVE_AUDIENCE_H
 #define TESTS_LIVE_AUDIENCE_H
 
+#include "ecs/base/list.h"
 #include "protocol/live/feed.h"
 #include "tests/live/binary.h"
 #include "tests/live/mirror.h"
 #include "tests/support/fixture.h"
 
 typedef struct {
+    list_node audiences;
     ecs_world *world;
     feed_hub hub;
     memory_budget unlimited;
@@ -17,6 +19,8 @@ typedef struct {
 } theatre;
 
 theatre *theatre_create(ecs_world *world);
+
+/* Also destroys its audiences. */
 void theatre_destroy(theatre *self);
 
 typedef struct {
@@ -31,6 +35,7 @@ enum {
 };
 
 typedef struct {
+    list_node siblings;
     theatre *house;
     feed rows;
     ecs_query *query;
@@ -51,5 +56,28 @@ bool audience_try_update(audience *self);
 /* The same, but it must succeed, and leave the mirrors equal to a fresh query. Gives whether there
  * was a delta. */
 bool audience_update(audience *self);
+
+/* Runs statements as one tick, at whose end the audience is updated. Gives what that gives. */
+#define TICK(crowd, ...)                                                                           \
+    __extension__({                                                                                \
+        ecs_transaction tick_ = ecs_begin((crowd)->house->world);                                  \
+        __VA_ARGS__;                                                                               \
+        bool has_news_ = audience_update(crowd);                                                   \
+        ASSERT_OK(ecs_commit((crowd)->house->world, tick_));                                       \
+        has_news_;                                                                                 \
+    })
+
+/* A test whose body gets a fixture `f` and a theatre `house` on its world. */
+#define FEED_TEST(suite, name)                                                                     \
+    static void suite##_##name##_in_theatre(fixture *f, theatre *house);                           \
+    WORLD_TEST(suite, name)                                                                        \
+    {                                                                                              \
+        theatre *house = theatre_create(f->world);                                                 \
+        suite##_##name##_in_theatre(f, house);                                                     \
+        theatre_destroy(house);                                                                    \
+    }                                                                                              \
+    static void suite##_##name##_in_theatre(fixture *f, theatre *house)
+
+void set_position(fixture *f, ecs_entity entity, float x, float y);
 
 #endif

@@ -1,5 +1,5 @@
-/* A decoder of the binary encoding, written from docs/binary.md. It shares nothing with the encoder,
- * and fails the test on anything that the page does not allow. */
+/* A decoder of the binary encoding, written from docs/binary.md. It shares nothing with the
+ * encoder, and fails the test on anything that the page does not allow. */
 #ifndef TESTS_LIVE_BINARY_H
 #define TESTS_LIVE_BINARY_H
 

@@ -8,9 +8,14 @@ feed_tests = executable(
     'feed_tests',
     files(
         'audience.c',
+        'cost_test.c',
+        'delta_test.c',
+        'encoding_test.c',
+        'memory_test.c',
         'model_test.c',
-        'upheaval.c',
+        'near_test.c',
     ),
+    c_args: '-DDOCS_DIRECTORY="@0@"'.format(meson.project_source_root() / 'docs'),
     link_with: live_support,
     dependencies: [json_support_dep, query_model_dep],
 )

@@ -10,6 +10,12 @@
                            (self)->label ? (self)->label : "");                                    \
     } while (0)
 
+/* Each parse has cJSON allocate from an arena again, and the mirror's trees must outlast that. */
+static void use_the_heap(void)
+{
+    cJSON_InitHooks(NULL);
+}
+
 static cJSON *member(const cJSON *object, const char *key)
 {
     return cJSON_GetObjectItemCaseSensitive(object, key);
@@ -61,6 +67,7 @@ static cJSON *tidy_copy(const cJSON *row)
 
 void mirror_clear(mirror *self)
 {
+    use_the_heap();
     size_t cursor = 0;
     for (const map_entry *entry; (entry = map_next(&self->rows, &cursor));)
         cJSON_Delete(entry->pointer);
@@ -69,6 +76,7 @@ void mirror_clear(mirror *self)
 
 void mirror_load(mirror *self, const cJSON *rows)
 {
+    use_the_heap();
     for (const cJSON *row = rows ? rows->child : NULL; row; row = row->next) {
         uint64_t entity = handle_in(row, "entity");
         REQUIRE(self, !map_find(&self->rows, entity), "it entered twice", row);
@@ -84,7 +92,7 @@ static void replace(const mirror *self, cJSON *object, const char *key, const cJ
     REQUIRE(self, old ? !cJSON_Compare(old, value, true) : value != NULL, key, object);
     cJSON_DeleteItemFromObjectCaseSensitive(object, key);
     if (value)
-        cJSON_AddItemToObject(object, key, cJSON_Duplicate(value, true));
+        cJSON_AddItemToArray(object, cJSON_Duplicate(value, true)); /* it has its key */
 }
 
 static void merge(const mirror *self, cJSON *row, const char *key, const cJSON *changes)
@@ -112,6 +120,7 @@ static void apply_change(const mirror *self, const cJSON *given)
 
 void mirror_apply(mirror *self, const cJSON *delta)
 {
+    use_the_heap();
     bool is_reset = cJSON_IsTrue(member(delta, "reset"));
     size_t items = 0;
     const cJSON *item;
@@ -139,6 +148,7 @@ void mirror_apply(mirror *self, const cJSON *delta)
 
 void mirror_assert_equals(const mirror *self, const cJSON *rows)
 {
+    use_the_heap();
     size_t count = 0;
     for (const cJSON *row = rows->child; row; row = row->next, count++) {
         const map_entry *entry = map_find(&self->rows, handle_in(row, "entity"));

@@ -1,10 +1,11 @@
 /* Seeded random writes under seeded random queries: after every tick, the first rows and the deltas
- * equal a fresh query, in both encodings. LIVE_ROUNDS=n in the environment tries n times as many. */
+ * equal a fresh query, in both encodings. LIVE_ROUNDS=n in the environment tries n times as many.
+ */
 #include <stdlib.h>
 
 #include "tests/live/audience.h"
-#include "tests/live/upheaval.h"
 #include "tests/protocol/support/text.h"
+#include "tests/query/model/upheaval.h"
 #include "tests/query/model/wording.h"
 
 enum {
@@ -34,8 +35,8 @@ static audience *invent_audience(theatre *house, upheaval *chaos, question *aske
     scene *stage = chaos->stage;
     ecs_query_options options = {.lookup = upheaval_look_up, .lookup_context = chaos};
     if (scene_below(stage, 5) == 0)
-        return audience_create(house, written_by_hand[scene_below(stage, COUNT_OF(written_by_hand))],
-                               &options);
+        return audience_create(
+            house, written_by_hand[scene_below(stage, COUNT_OF(written_by_hand))], &options);
     do
         question_invent(asked, stage, ASK_ENTITIES, stage->count > 30 ? 1 : 4);
     while (asked->key_count > 0);
@@ -105,8 +106,6 @@ static void run_worlds(int worlds, int smallest, int largest, int ticks)
             crowds[i] = invent_audience(house, &chaos, asked);
         for (int tick = 0; tick < ticks; tick++)
             deltas += run_tick(&chaos, crowds);
-        for (size_t i = 0; i < FEEDS; i++)
-            audience_destroy(crowds[i]);
         theatre_destroy(house);
         scene_destroy(stage);
     }

@@ -8,6 +8,7 @@ query_tests = executable(
         'expression_test.c',
         'memory_test.c',
         'mirror.c',
+        'plain_term_test.c',
         'span_test.c',
         'update_test.c',
     ),
@@ -18,7 +19,7 @@ test('query', query_tests, env: test_env, timeout: 120)
 # Random worlds, and random queries about them.
 query_model = static_library(
     'query_model',
-    files('model/question.c', 'model/scene.c', 'model/wording.c'),
+    files('model/question.c', 'model/scene.c', 'model/upheaval.c', 'model/wording.c'),
     dependencies: test_support_dep,
 )
 
@@ -32,6 +33,7 @@ query_model_tests = executable(
         'model/check_update.c',
         'model/oracle.c',
         'model_test.c',
+        'reload_test.c',
     ),
     dependencies: query_model_dep,
 )
