@@ -17,7 +17,7 @@ export interface HttpOptions {
 
 export interface HttpClient<S extends Schema = AnySchema> {
   request: Requester<S>;
-  /** Reserves a seat, in a new room if need be, and gives the token for the player to connect with. */
+  /** Reserves a seat, in a new room if need be, and gives the player's token for it. */
   match(params: Match): Promise<{ room: string; token: string }>;
 }
 

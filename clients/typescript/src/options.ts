@@ -7,7 +7,7 @@ export interface ClientOptions {
   /** The daemon, such as `ws://localhost:7420`. `http:` and `https:` mean the same. */
   url: string | URL;
   token: TokenSource;
-  /** The room to join. The default is the URL's `/rooms/NAME`, else the token's one room, if any. */
+  /** The room to join. The default is the URL's `/rooms/NAME`, else the token's room, if any. */
   room?: string;
   /** Whether to create that room if there is none. */
   create?: boolean;

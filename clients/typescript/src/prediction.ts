@@ -4,7 +4,7 @@ export class Predictor<State, Input> {
   #state: State;
   #pending: { number: number; input: Input }[] = [];
 
-  /** `step` does what the room's action does. It gives a new state, and leaves the old one alone. */
+  /** `step` does what the room's action does. It gives a new state, and leaves the old alone. */
   constructor(
     state: State,
     private readonly step: (state: State, input: Input) => State,

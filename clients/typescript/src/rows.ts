@@ -17,7 +17,7 @@ export interface WireRow {
   up?: Record<string, { entity: Entity; value: Fields }>;
 }
 
-/** The daemon's order is unspecified. This one is the same in any encoding and on any connection. */
+/** The daemon's order is unspecified. This one is the same in any encoding, on any link. */
 export function sortEdges({ relations }: WireRow): void {
   for (const name in relations) {
     const edges = relations[name] as WireEdge[];

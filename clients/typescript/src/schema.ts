@@ -60,7 +60,7 @@ export type Row<
 type Space = " " | "\n" | "\r" | "\t";
 type Trim<T> = T extends `${Space}${infer Rest}` | `${infer Rest}${Space}` ? Trim<Rest> : T;
 
-/** A query's terms, as far as the first bracket or quote, beyond which a comma may be an inner one. */
+/** A query's terms, up to the first bracket or quote, beyond which a comma may be an inner one. */
 type LeadingTerms<Query, Found = never> = Query extends `${infer Term},${infer Rest}`
   ? Term extends `${string}${"(" | '"' | "'"}${string}`
     ? Found

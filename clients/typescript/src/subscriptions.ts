@@ -97,8 +97,8 @@ export class Subscriptions {
         ? this.#attach(feed, reply, send)
         : this.#cancel(reply.subscription, send);
     await this.connection.ask(feed.method, feed.params, attach, send).catch((error: EcsdError) => {
-      const isRefusal = error.code !== undefined;
-      if (!isRefusal) throw error;
+      const mayPass = error.code === undefined || error.kind === "storage";
+      if (mayPass) throw error;
       this.#end(feed, error);
     });
   }

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
 import { type Client, Interpolator, type Mirror } from "ecsd-client";
 import { Daemon } from "./support/daemon.js";
+import { until } from "./support/waiting.js";
 
 /** Ten frames a second, which are played 200 ms late. */
 class Film {
@@ -82,4 +83,27 @@ test("there is no value without the component or the row", async (t) => {
   assert.deepEqual(positions.get(1), { x: 7, far: false });
   await client.request("delete", { entity: 1 });
   assert.equal(positions.get(1), undefined);
+});
+
+test("values from frames that a crash took back are forgotten", async (t) => {
+  const daemon = await Daemon.start(t);
+  const relay = await daemon.relay();
+  const buildRoom = async (x: number): Promise<void> => {
+    await daemon.ctl("room.create", "brief", "--durable", "false");
+    await daemon.ctl("-r", "brief", "component.define", "At", '{"x": "f32"}');
+    await daemon.ctl("-r", "brief", "spawn", "--components", `{"At": {"x": ${x}}}`);
+  };
+  await buildRoom(1);
+  const client = await daemon.connect({ url: relay.url, room: "brief" });
+  const mirror = await client.subscribe("At");
+  const positions = new Interpolator(mirror, "At", { tickRate: 10, now: () => 0 });
+  await client.request("room.step", { frames: 50 });
+  await client.request("set", { entity: 1, components: { At: { x: 2 } } });
+
+  relay.goDown();
+  await daemon.restart();
+  await buildRoom(2);
+  relay.isDown = false;
+  await until(() => mirror.frame === 0);
+  assert.deepEqual(positions.get(1), { x: 2 });
 });

@@ -31,7 +31,8 @@ test("src/methods.ts has exactly the daemon's methods and params", async (t) => 
     "drift.ts": `
       import type { Methods } from "ecsd-client";
       type Agreed = never;
-      type Keys<T> = T extends unknown ? (string extends keyof T ? never : keyof T & string) : never;
+      type Keys<T> =
+        T extends unknown ? (string extends keyof T ? never : keyof T & string) : never;
       declare function difference<A extends string, B extends string, Of extends string = "">():
         | \`\${Of}the daemon has no \${Exclude<A, B>}\`
         | \`\${Of}the client has no \${Exclude<B, A>}\`;

@@ -32,11 +32,13 @@ test("a room's components, relations and views are typed", async (t) => {
     ["view.define", "nearby", "Position , ?Label, Owns -> (Position, Frozen, Label)"],
   );
   const right = `
-    const { entity } = await client.request("spawn", { components: { Position: { x: 1 }, Frozen: {} } });
+    const { entity } = await client.request("spawn", { components: { Position: { x: 1 } } });
+    await client.request("set", { entity, components: { Frozen: {} } });
     const many: number[] = (await client.request("spawn", { count: 2 })).entities;
-    await client.request("relate", { source: entity, relation: "OwnedBy", target: "a", data: { count: 1 } });
+    await client.request("relate", { source: 1, relation: "OwnedBy", target: 2, data: {} });
     const count: number = (await client.request("query", { query: "", return: "count" })).count;
-    const shown: boolean = (await client.request("query", { query: "Label" })).rows[0].components.Label.shown;
+    const { rows } = await client.request("query", { query: "Label" });
+    const shown: boolean = rows[0].components.Label.shown;
     const [, related] = await client.batch([
       { method: "spawn" },
       { method: "relate", params: { relation: "Owns", edges: [[1, 2, { count: 3 }]] } },
@@ -59,7 +61,7 @@ test("a room's components, relations and views are typed", async (t) => {
     client.request("remove", { entity, components: ["Owns"] });
     client.request("relate", { source: 1, relation: "Likes", target: 2 });
     client.request("relate", { source: 1, relation: "Owns", target: 2, data: { amount: 1 } });
-    client.request("transaction", { commands: [{ method: "set", params: { entity, components: { Position: { z: 1 } } } }] });
+    client.request("transaction", { commands: [{ method: "set", params: { entity } }] });
     client.batch([{ method: "set", params: { entity, components: { Position: { z: 1 } } } }]);
     client.batch([{ method: "room.step" }]);
     client.view("faraway");

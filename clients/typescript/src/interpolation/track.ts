@@ -7,7 +7,7 @@ interface Sample<V> {
   value: V;
 }
 
-/** Blends the fields that are numbers. Any other keeps its value until the frame that changes it. */
+/** Blends the numeric fields. Any other keeps its value until the frame that changes it. */
 export function blendFields<V extends object>(from: V, to: V, fraction: number): V {
   const blended = { ...from };
   for (const field in to) {

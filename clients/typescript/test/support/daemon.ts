@@ -10,6 +10,9 @@ import { defer, ECSCTL, ECSD, ENVIRONMENT, run, scratchFolder } from "./programs
 import { Relay } from "./relay.js";
 import { until } from "./waiting.js";
 
+/** Node 18 has no flag for a timeout. */
+const STUCK_AFTER = 180_000;
+
 export class Daemon {
   readonly token = randomBytes(24).toString("hex");
   port = 0;
@@ -28,6 +31,11 @@ export class Daemon {
   static async start(t: TestContext, ...flags: string[]): Promise<Daemon> {
     const daemon = new Daemon(t, flags);
     defer(t, async () => assert.equal(await daemon.#stop("SIGTERM"), 0, daemon.#log));
+    const watchdog = setTimeout(
+      () => assert.fail(`the test is stuck\n${daemon.#log}`),
+      STUCK_AFTER,
+    );
+    defer(t, () => clearTimeout(watchdog));
     await daemon.#launch();
     return daemon;
   }

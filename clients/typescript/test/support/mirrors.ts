@@ -34,7 +34,7 @@ function partsOf(row: Row): Record<string, unknown> {
   return { ...row.components, ...row.relations, up: row.up };
 }
 
-/** Rebuilds the rows from the events alone, and throws from any that says too much or too little. */
+/** Rebuilds the rows from the events alone, and throws if one says too much or too little. */
 export function shadow(mirror: Mirror): Map<number, Row> {
   const rows = new Map<number, Row>();
   mirror.on("enter", (row) => {
