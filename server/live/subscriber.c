@@ -213,7 +213,8 @@ void subscriptions_catch_up(connection *receiver)
     send_resets(receiver, most_backlog(receiver) / 4, true);
 }
 
-/* The reply that it waits for is the first of those held, as subscribe waits for all before it. */
+/* The reply that it waits for is the only one held, as no request is taken alongside a subscribe.
+ */
 static void release_withheld(connection *receiver)
 {
     subscriber *owner = receiver->live;

@@ -32,7 +32,7 @@ typedef struct subscriber {
     size_t behind_count;
     uint64_t judged_tick; /* plus one: the last in which it was found to keep up */
 
-    /* The subscription whose reply waits for the disk, or 0, and the messages that follow that. */
+    /* The subscription whose reply is still held, or 0, and the messages that follow that. */
     uint64_t unanswered;
     uint64_t gate;
     ecs_buffer withheld;

@@ -52,10 +52,9 @@ static void begin(subscription *self)
 {
     connection *receiver = self->receiver;
     self->id = ++receiver->last_subscription;
-    uint64_t gate = room_gate(receiver->room);
-    if (gate > receiver->owner->log.synced && receiver->pending->is_awaited) {
+    if (receiver->pending->is_awaited) {
         receiver->live->unanswered = self->id;
-        receiver->live->gate = gate;
+        receiver->live->gate = room_gate(receiver->room);
     }
     if (self->encoding == ENCODING_BINARY)
         subscription_fall_behind(self); /* its first rows are a reset */
