@@ -20,3 +20,24 @@ feed_tests = executable(
     dependencies: [json_support_dep, query_model_dep],
 )
 test('feed', feed_tests, env: test_env, timeout: 300)
+
+live_tests = executable(
+    'live_tests',
+    files(
+        'disk_test.c',
+        'random_test.c',
+        'slow_test.c',
+        'subscribe_test.c',
+        'view_test.c',
+        'viewer.c',
+    ),
+    files(
+        '../transport/support/http_client.c',
+        '../transport/support/raw.c',
+        '../transport/support/websocket_client.c',
+    ),
+    c_args: '-DSTALL_LIBRARY="@0@"'.format(e2e_stall.full_path()),
+    link_with: live_support,
+    dependencies: [e2e_harness_dep, test_support_dep, dependency('libcrypto')],
+)
+test('live', live_tests, depends: [ecsd, e2e_stall], env: test_env, timeout: 600)
