@@ -53,21 +53,21 @@ typedef enum {
 typedef struct {
     const char *method;
     reach reach;
+    bool needs_stream;
     const char *room_param;
     const char *wide_param; /* with which it reaches any room */
-    bool needs_stream;
 } control_rule;
 
 static const control_rule control_rules[] = {
     {"auth", REACHES_OWN_ROOM},
-    {"join", REACHES_NAMED_ROOM, "room", .needs_stream = true},
+    {"join", REACHES_NAMED_ROOM, .room_param = "room", .needs_stream = true},
     {"leave", REACHES_OWN_ROOM, .needs_stream = true},
     {"subscribe", REACHES_OWN_ROOM, .needs_stream = true},
     {"observe", REACHES_OWN_ROOM, .needs_stream = true},
     {"unsubscribe", REACHES_OWN_ROOM, .needs_stream = true},
-    {"token.create", REACHES_NAMED_ROOM, "room"},
-    {"room.create", REACHES_NAMED_ROOM, "name", .wide_param = "id_space"},
-    {"room.delete", REACHES_NAMED_ROOM, "name"},
+    {"token.create", REACHES_NAMED_ROOM, .room_param = "room"},
+    {"room.create", REACHES_NAMED_ROOM, .room_param = "name", .wide_param = "id_space"},
+    {"room.delete", REACHES_NAMED_ROOM, .room_param = "name"},
     {"room.list", REACHES_OWN_ROOM},
     {"room.match", REACHES_ANY_ROOM},
 };
@@ -98,8 +98,10 @@ static bool check_reach(const rpc_request *request, const char *scope, rpc_error
     if (rule.reach == REACHES_ANY_ROOM || is_widened)
         return rpc_fail(error, RPC_FORBIDDEN, "%s needs a token for all rooms",
                         is_widened ? rule.wide_param : request->method->name);
-    const cJSON *room = rule.room_param ? json_member(request->params, rule.room_param) : NULL;
-    return !cJSON_IsString(room) || rpc_check_scope(scope, room->valuestring, error);
+    if (rule.reach == REACHES_OWN_ROOM)
+        return true;
+    const char *room = cJSON_GetStringValue(json_member(request->params, rule.room_param));
+    return !room || rpc_check_scope(scope, room, error); /* params are checked next */
 }
 
 static bool check_access(const rpc_request *request, const rpc_caller *caller, bool is_in_batch,

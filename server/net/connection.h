@@ -54,10 +54,10 @@ typedef struct connection {
     uv_poll_t poll;
     int polled_events;
     bool wants_input;
+    uint8_t closing_handles;
     inbox in;
     outbox out;
     task arrival;
-    unsigned closing_handles;
     void (*on_detached)(struct connection *self);
 
     /* In the loop's milliseconds, or 0 for none; see alarm.h. */
@@ -76,9 +76,9 @@ typedef struct connection {
     list_node waiting;
 
     transport_kind transport;
-    void *transport_state;
-    const char *path_room; /* that a WebSocket's auth joins, or NULL */
     bool has_joined_by_auth;
+    const char *path_room; /* that a WebSocket's auth joins, or NULL */
+    void *transport_state;
 
     /* Set together, by connection_grant(). */
     access_grant grant;
@@ -92,20 +92,20 @@ typedef struct connection {
     ecs_entity seat;     /* a joined player's, which the script may have deleted; or 0 */
     uint64_t last_input; /* that it gave with a call, if `has_input` */
     bool has_input;
+    bool has_lost_events;
     struct subscriber *live; /* NULL until it subscribes */
     uint64_t join_gate;      /* what the reply to its join waits for */
     list_node member;        /* among its room's */
     list_node observers;     /* its own */
     size_t observer_count;
     size_t event_bytes; /* gathered for all its observers in this tick */
-    bool has_lost_events;
     uint64_t last_subscription;
 
     arena requests;             /* holds its queued messages and its pending one */
     size_t queued;              /* messages in its room's queue */
     const rpc_message *pending; /* a control request that has not been answered yet */
-    bool is_subscribing;        /* and the reply is still held */
     uint64_t frames_stepped;
+    bool is_subscribing; /* and the reply is still held */
     errand_state errand_state;
     errand errand;
 } connection;

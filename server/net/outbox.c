@@ -53,6 +53,11 @@ void outbox_revoke_unsealed(outbox *out, const rpc_error *error)
     ecs_buffer_clear(&revoked);
 }
 
+static size_t kept_capacity(const outbox *out)
+{
+    return out->framing ? out->framing->kept_capacity : IDLE_CAPACITY;
+}
+
 static void make_ready(outbox *out, byte_span replies)
 {
     if (!out->framing)
@@ -101,7 +106,7 @@ void outbox_release(outbox *out, uint64_t synced, const rpc_error *error)
     for (size_t i = 0; done > 0 && i < out->runs.count; i++)
         runs[i] = (held_run){runs[i + done].end - released, runs[i + done].gate};
     buffer_drop_front(&out->held, released);
-    buffer_shed(&out->held, IDLE_CAPACITY);
+    buffer_shed(&out->held, kept_capacity(out));
 }
 
 void outbox_abandon(outbox *out)
@@ -144,7 +149,7 @@ bool outbox_send(outbox *out, int socket)
     count_sent(out, (size_t)count);
     if (outbox_size(out) == 0)
         out->largest = 0;
-    buffer_shed(&out->ready, out->framing ? out->framing->kept_capacity : IDLE_CAPACITY);
+    buffer_shed(&out->ready, kept_capacity(out));
     return true;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     void (*append_reply)(outbox *out, byte_span reply);
     /* The size of the message that these ready bytes start with. */
     size_t (*measure)(byte_span ready);
-    size_t kept_capacity; /* of the ready buffer, between messages */
+    size_t kept_capacity; /* of each buffer, between messages */
 } outbox_framing;
 
 typedef struct {

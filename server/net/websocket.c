@@ -15,7 +15,7 @@
 enum {
     KEY_LENGTH = 24,
     ACCEPT_LENGTH = 28,
-    BUSY_CAPACITY = 64 * 1024, /* so that a tick's deltas need no allocation */
+    BUSY_CAPACITY = 64 * 1024, /* so that a tick's deltas need no allocation; shed at each watch */
 };
 
 typedef struct {
@@ -119,6 +119,7 @@ static void watch(connection *self)
 {
     websocket *state = self->transport_state;
     size_t interval = connection_settings(self)->ping_interval;
+    buffer_shed(&self->out.held, IDLE_CAPACITY);
     buffer_shed(&self->out.ready, IDLE_CAPACITY);
     bool is_silent = !shows_life(self, state);
     if (is_silent && state->is_pinged) {
