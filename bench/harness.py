@@ -1,5 +1,6 @@
 """What the suites share: their settings, running a program, and taking turns to repeat runs."""
 
+import ctypes
 import math
 import os
 import signal
@@ -31,6 +32,7 @@ class Settings:
     time_limit: int
     sizes: list[int]
     edges: int
+    play: int
     scratch: Path
 
 
@@ -43,6 +45,14 @@ class Limits:
 def resident_bytes(pid: int) -> int:
     pages = Path(f"/proc/{pid}/statm").read_text().split()[1]
     return int(pages) * os.sysconf("SC_PAGE_SIZE")
+
+
+def cpu_nanoseconds(pid: int) -> int:
+    """Counts all of a process's threads, in the kernel too."""
+    clock = ctypes.c_int()
+    if ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)) != 0:
+        raise BenchmarkError(f"process {pid} has gone")
+    return time.clock_gettime_ns(clock.value)
 
 
 def run_within(limits: Limits, *command: object,

@@ -27,6 +27,14 @@ executable(
     include_directories: root_include,
 )
 
+shared_module(
+    'motion',
+    'programs/module.c',
+    c_args: strict_args,
+    include_directories: [root_include, include_directories('../ecs')],
+    name_prefix: '',
+)
+
 flecs_dep = dependency('flecs', version: '>=4.1.6', required: false, include_type: 'system')
 if flecs_dep.found()
     foreach name, sources : {

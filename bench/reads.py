@@ -9,8 +9,9 @@ import math
 import random
 import tempfile
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
+from typing import Any
 
 import in_process
 from harness import BenchmarkError, Settings, output_of, take_turns
@@ -44,22 +45,29 @@ def verify(name: str, found: list[Position], expected: list[Position], tolerance
         raise BenchmarkError(f"{name} did not answer with the positions that it was given")
 
 
-def measure_ecsd(positions: list[Position], settings: Settings) -> float:
-    server = Ecsd(settings.build / "server/ecsd")
-    with server.running(settings.scratch):
-        server.enter_room()
-        server.define_vector("Position")
-        server.call("spawn", entities=[{"components": {"Position": each}} for each in positions])
-        first = server.call("query", query="Position")
+def populate(server: Ecsd, positions: list[Position]) -> None:
+    server.enter_room()
+    server.define_vector("Position")
+    server.call("spawn", entities=[{"components": {"Position": each}} for each in positions])
 
-        start = server.cpu_nanoseconds()
-        alike = sum(server.call("query", query="Position") == first for _ in range(TIMED_REPLIES))
-        spent = server.cpu_nanoseconds() - start
+
+def time_replies(server: Ecsd, ask: Callable[[], Any], positions: list[Position]) -> float:
+    first = ask()
+    start = server.cpu_nanoseconds()
+    alike = sum(ask() == first for _ in range(TIMED_REPLIES))
+    spent = server.cpu_nanoseconds() - start
 
     if alike != TIMED_REPLIES:
         raise BenchmarkError("ecsd gave different answers to the same query")
     verify("ecsd", [row["components"]["Position"] for row in first["rows"]], positions, 0)
     return spent / TIMED_REPLIES
+
+
+def measure_ecsd(positions: list[Position], settings: Settings) -> float:
+    server = Ecsd(settings.build / "server/ecsd")
+    with server.running(settings.scratch):
+        populate(server, positions)
+        return time_replies(server, lambda: server.call("query", query="Position"), positions)
 
 
 def measure_flecs(positions: list[Position], settings: Settings) -> float:

@@ -48,8 +48,8 @@ class Result:
     unit: Unit
     goal: Goal
     ours: Sequence[float]
-    peers: Sequence[float]
-    peer_mode: str  # or, when there are no figures, the reason
+    peers: Sequence[float] = ()
+    peer_mode: str = ""  # or, when there are no figures, the reason
 
 
 def format_number(number: float) -> str:
@@ -61,7 +61,8 @@ def format_figure(samples: Sequence[float], unit: Unit) -> str:
     figure = f"{format_number(middle / unit.scale)} {unit.name}"
     if len(samples) == 1:
         return f"{figure}, 1 run"
-    return f"{figure} ±{(max(samples) - min(samples)) / 2 / middle:.0%}, {len(samples)} runs"
+    spread = f" ±{(max(samples) - min(samples)) / 2 / middle:.0%}" if middle else ""
+    return f"{figure}{spread}, {len(samples)} runs"
 
 
 def format_verdict(met: bool) -> str:
@@ -92,9 +93,19 @@ def cells_of(result: Result) -> list[str]:
     return [result.work, format_figure(result.ours, result.unit), peer, ratio, goal, verdict]
 
 
+def print_alone(title: str, results: Sequence[Result]) -> None:
+    """For figures that have no peer."""
+    rows = [[work, ours, goal, verdict]
+            for work, ours, _, _, goal, verdict in map(cells_of, results)]
+    print_cells(title, ["Work", "ecsd", "Goal", "Result"], rows)
+
+
 def print_table(title: str, our_name: str, peer_name: str, results: Sequence[Result]) -> None:
     header = ["Work", our_name, f"{peer_name} (mode)", "Ratio", "Goal", "Result"]
-    rows = [cells_of(result) for result in results]
+    print_cells(title, header, [cells_of(result) for result in results])
+
+
+def print_cells(title: str, header: list[str], rows: list[list[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(header, *rows)]
 
     print(f"\n### {title}\n")

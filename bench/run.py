@@ -1,4 +1,4 @@
-"""Measures libecs beside Flecs and ecsd beside Valkey, and prints the results as Markdown.
+"""Measures libecs beside Flecs and ecsd beside Valkey and Colyseus, and prints Markdown.
 
 A missed goal is only reported. A wrong checksum or a failed program ends the run with status 1.
 """
@@ -7,14 +7,19 @@ import argparse
 import sys
 from pathlib import Path
 
+import growth
 import in_process
 import machine
 import reads
+import rooms
+import scripts
 import systems
+import transports
 import wire
 from harness import BenchmarkError, Settings
 
-SUITES = {"in-process": in_process, "systems": systems, "wire": wire, "reads": reads}
+SUITES = {"in-process": in_process, "systems": systems, "wire": wire, "reads": reads,
+          "transports": transports, "growth": growth, "rooms": rooms, "scripts": scripts}
 WORKLOADS = [name for suite in SUITES.values() for name in suite.WORKLOADS]
 
 
@@ -44,6 +49,8 @@ def parse_arguments() -> argparse.Namespace:
         help="entities in process (default: %(default)s)")
     add("--edges", type=positive, default=300_000, metavar="N",
         help="edges in each pipelined run over the wire (default: %(default)s)")
+    add("--play", type=positive, default=10, metavar="SECONDS",
+        help="how long players are measured for, after the warm-up (default: %(default)s)")
     add("--scratch", type=Path, default=Path("/var/tmp"), metavar="DIR",
         help="where the servers keep their data, on a real disk (default: %(default)s)")
     return parser.parse_args()

@@ -3,7 +3,6 @@
 Both are set to sync a write to disk before they answer it.
 """
 
-import ctypes
 import json
 import os
 import secrets
@@ -18,7 +17,7 @@ from io import BufferedRWPair
 from pathlib import Path
 from typing import Any
 
-from harness import BenchmarkError
+from harness import BenchmarkError, cpu_nanoseconds
 
 LOOPBACK = "127.0.0.1"
 PATIENCE_SECONDS = 30
@@ -32,6 +31,7 @@ def free_port() -> int:
 class Server(ABC):
     """Its entities are numbered from 1, and its one relation is Likes."""
 
+    directory: Path
     process: subprocess.Popen[bytes]
     stream: BufferedRWPair
 
@@ -57,11 +57,11 @@ class Server(ABC):
     @contextmanager
     def running(self, scratch: Path) -> Iterator[None]:
         with ExitStack() as cleanup:
-            directory = Path(cleanup.enter_context(
+            self.directory = Path(cleanup.enter_context(
                 tempfile.TemporaryDirectory(prefix="ecsd-bench-", dir=scratch)))
-            log = directory / "log"
+            log = self.directory / "log"
             self.process = cleanup.enter_context(subprocess.Popen(
-                [self.program, *self.arguments(directory)], env=self.environment,
+                [self.program, *self.arguments(self.directory)], env=self.environment,
                 stdout=cleanup.enter_context(log.open("wb")), stderr=subprocess.STDOUT))
             # The store is thrown away, so there is no need to wait for an orderly stop.
             cleanup.callback(self.process.kill)
@@ -79,11 +79,7 @@ class Server(ABC):
         raise BenchmarkError(f"{self.program} did not start:\n{log.read_text()}")
 
     def cpu_nanoseconds(self) -> int:
-        """Counts all of the server's threads, in the kernel too."""
-        clock = ctypes.c_int()
-        if ctypes.CDLL(None).clock_getcpuclockid(self.process.pid, ctypes.byref(clock)) != 0:
-            raise BenchmarkError(f"{self.program} has gone")
-        return time.clock_gettime_ns(clock.value)
+        return cpu_nanoseconds(self.process.pid)
 
     def send(self, text: str) -> None:
         self.stream.write(text.encode())
@@ -97,9 +93,11 @@ class Server(ABC):
 
 
 class Ecsd(Server):
-    def __init__(self, program: Path) -> None:
+    def __init__(self, program: Path, scripts: Path | None = None) -> None:
         super().__init__(program)
-        self.environment["ECSD_TOKEN"] = secrets.token_hex(32)
+        self.token = self.environment["ECSD_TOKEN"] = secrets.token_hex(32)
+        if scripts:
+            self.environment["ECSD_SCRIPTS"] = str(scripts)
 
     def arguments(self, directory: Path) -> list[str]:
         return ["--data", str(directory), "--listen", f"{LOOPBACK}:{self.port}"]
@@ -111,10 +109,23 @@ class Ecsd(Server):
             raise BenchmarkError(f"ecsd refused {method}: {reply}")
         return reply["result"]
 
-    def enter_room(self) -> None:
-        """Makes and joins a room with the default options: durable, and with no timer."""
-        self.call("auth", token=self.environment["ECSD_TOKEN"])
-        self.call("join", room="bench", create=True)
+    def authenticate(self) -> None:
+        self.call("auth", token=self.token)
+
+    def enter_room(self, name: str = "bench", **options: object) -> None:
+        """Makes and joins a room. By default it is durable, and has no timer."""
+        self.authenticate()
+        self.call("room.create", name=name, **options)
+        self.call("join", room=name)
+
+    def step(self, frames: int, dt: float) -> int:
+        """Gives the nanoseconds that it took, with whatever is stored before the answer."""
+        start = self.cpu_nanoseconds()
+        self.call("room.step", frames=frames, dt=dt)
+        return self.cpu_nanoseconds() - start
+
+    def count(self, query: str) -> int:
+        return int(self.call("query", query=query, **{"return": "count"})["count"])
 
     def define_vector(self, name: str) -> None:
         self.call("component.define", name=name, fields={"x": "f32", "y": "f32"})

@@ -1,6 +1,7 @@
 """A declared system, Position += Velocity * dt: in process beside a plain loop, and in ecsd."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 from harness import BenchmarkError, Settings, output_of, take_turns
 from report import NANOSECONDS, Result, Within, print_table
@@ -15,45 +16,48 @@ DT = 1 / 64  # a power of two, so that the results are exact
 VELOCITIES = [(1 + group, 11 + group) for group in range(10)]  # each of an equal share
 
 
-def measure_in_process(settings: Settings) -> dict[str, float]:
-    output = output_of(settings.build / "bench/bench-system", ENTITIES)
+def measure_in_process(settings: Settings, entities: int = ENTITIES,
+                       frames: int = TIMED_FRAMES) -> dict[str, float]:
+    output = output_of(settings.build / "bench/bench-system", entities, frames)
     return {figure: float(value) for figure, value, _ in map(str.split, output.splitlines())}
+
+
+def spawn_movers(server: Ecsd, entities: int) -> None:
+    for x, y in VELOCITIES:
+        server.call("spawn", count=entities // len(VELOCITIES),
+                    components={"Position": {}, "Velocity": {"x": x, "y": y}})
 
 
 def populate(server: Ecsd) -> None:
     server.enter_room()
     server.define_vector("Position")
     server.define_vector("Velocity")
-    for x, y in VELOCITIES:
-        server.call("spawn", count=ENTITIES // len(VELOCITIES),
-                    components={"Position": {}, "Velocity": {"x": x, "y": y}})
+    spawn_movers(server, ENTITIES)
     server.call("system.define", name="move", query="Position, Velocity",
                 set={f"Position.{axis}": f"Position.{axis} + Velocity.{axis} * dt"
                      for axis in "xy"})
 
 
-def verify(server: Ecsd, duration: float) -> None:
-    terms = ", ".join(f"Position.{axis} == Velocity.{axis} * {duration}" for axis in "xy")
-    arrived = server.call("query", query=terms, **{"return": "count"})["count"]
-    if arrived != ENTITIES:
-        raise BenchmarkError(f"ecsd moved {arrived} entities to their places, not {ENTITIES}")
+def verify(server: Ecsd, entities: int, duration: float, speed: str = "Velocity.{axis}") -> None:
+    arrived = server.count(", ".join(f"Position.{axis} == {speed.format(axis=axis)} * {duration}"
+                                     for axis in "xy"))
+    if arrived != entities:
+        raise BenchmarkError(f"ecsd moved {arrived} entities to their places, not {entities}")
 
 
 def measure_in_daemon(settings: Settings) -> dict[str, float]:
-    """The time includes whatever the daemon stores before it answers."""
     server = Ecsd(settings.build / "server/ecsd")
     with server.running(settings.scratch):
         populate(server)
-        server.call("room.step", frames=WARM_UP_FRAMES, dt=DT)
-        start = server.cpu_nanoseconds()
-        server.call("room.step", frames=TIMED_FRAMES, dt=DT)
-        spent = server.cpu_nanoseconds() - start
-        verify(server, (WARM_UP_FRAMES + TIMED_FRAMES) * DT)
+        server.step(WARM_UP_FRAMES, DT)
+        spent = server.step(TIMED_FRAMES, DT)
+        verify(server, ENTITIES, (WARM_UP_FRAMES + TIMED_FRAMES) * DT)
     return {"daemon": spent / ENTITIES / TIMED_FRAMES}
 
 
 def run(settings: Settings) -> None:
-    measures = dict(zip(WORKLOADS, [measure_in_process, measure_in_daemon]))
+    measures: dict[str, Callable[[Settings], dict[str, float]]] = {
+        "system": measure_in_process, "system_in_daemon": measure_in_daemon}
     samples: dict[str, list[float]] = defaultdict(list)
     for workload in take_turns([name for name in measures if name in settings.workloads], settings):
         for figure, value in measures[workload](settings).items():

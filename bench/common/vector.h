@@ -33,4 +33,13 @@ static inline void vectors_add(vector *restrict sums, const vector *restrict ter
     }
 }
 
+static inline void vectors_advance(vector *restrict positions, const vector *restrict velocities,
+                                   size_t count, float dt)
+{
+    for (size_t i = 0; i < count; i++) {
+        positions[i].x += velocities[i].x * dt;
+        positions[i].y += velocities[i].y * dt;
+    }
+}
+
 #endif

@@ -1,7 +1,8 @@
-/* A declared system, Position += Velocity * dt, and then a plain loop over the same columns. Each
- * runs a few frames before the clock starts. */
+/* A declared system, Position += Velocity * dt, then the loop of module.c over spans, and then a
+ * plain loop over the same columns. Each runs a few frames before the clock starts. */
 #include <stdlib.h>
 
+#include "bench/common/motion.h"
 #include "bench/subjects/libecs.h"
 #include "bench/workloads/heap.h"
 #include "bench/workloads/measure.h"
@@ -10,7 +11,6 @@
 
 enum {
     WARM_UP_FRAMES = 2,
-    TIMED_FRAMES = 30,
 };
 
 /* A power of two, so that the results are exact in any precision. */
@@ -26,7 +26,8 @@ typedef struct {
     subject *host;
     handle *entities;
     size_t size;
-    size_t frames; /* so far */
+    size_t timed_frames; /* of each figure */
+    size_t frames;       /* so far */
     ecs_query *system;
     columns *spans;
     size_t span_count;
@@ -53,14 +54,35 @@ static void declare_system(scene *self, const ecs_assignment *set)
 }
 
 /* As the daemon runs a frame of a durable room. */
-static void run_declared(const scene *self)
+static void run_as_frame(const scene *self, void (*work)(const scene *))
 {
-    const ecs_query_options options = {.dt = dt, .strictness = ECS_REQUIRE_NOTHING};
     ecs_world *world = self->host->world;
     ecs_transaction frame = ecs_begin(world);
-    check(ecs_query_update(self->system, &options, NULL));
+    work(self);
     check(ecs_changes_postpone(world));
     check(ecs_commit(world, frame));
+}
+
+static void update(const scene *self)
+{
+    const ecs_query_options options = {.dt = dt, .strictness = ECS_REQUIRE_NOTHING};
+    check(ecs_query_update(self->system, &options, NULL));
+}
+
+static void run_declared(const scene *self)
+{
+    run_as_frame(self, update);
+}
+
+static void run_spans(const scene *self)
+{
+    motion step = {self->host->position, self->host->velocity, dt};
+    check(ecs_query_spans(self->host->query, NULL, motion_visit, &step));
+}
+
+static void run_spans_as_frame(const scene *self)
+{
+    run_as_frame(self, run_spans);
 }
 
 /* The loop is to pay nothing for the library, so it writes behind its back. */
@@ -78,29 +100,21 @@ static bool note_columns(void *context, ecs_span *span)
 static void find_columns(scene *self)
 {
     self->spans = allocate(self->size, sizeof *self->spans);
-    subject_prepare_move(self->host);
     check(ecs_query_spans(self->host->query, NULL, note_columns, self));
-}
-
-static void advance(vector *restrict positions, const vector *restrict velocities, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        positions[i].x += velocities[i].x * dt;
-        positions[i].y += velocities[i].y * dt;
-    }
 }
 
 static void run_plain_loop(const scene *self)
 {
     for (size_t i = 0; i < self->span_count; i++)
-        advance(self->spans[i].positions, self->spans[i].velocities, self->spans[i].count);
+        vectors_advance(self->spans[i].positions, self->spans[i].velocities, self->spans[i].count,
+                        dt);
 }
 
 static void measure_frames(scene *self, void (*run_frame)(const scene *), const char *figure)
 {
     /* Reading the clock around each frame keeps the optimizer from merging them. */
     double time = 0;
-    for (size_t i = 0; i < WARM_UP_FRAMES + TIMED_FRAMES; i++) {
+    for (size_t i = 0; i < WARM_UP_FRAMES + self->timed_frames; i++) {
         double start = cpu_time();
         run_frame(self);
         if (i >= WARM_UP_FRAMES)
@@ -110,16 +124,17 @@ static void measure_frames(scene *self, void (*run_frame)(const scene *), const 
 
     float duration = (float)self->frames * dt;
     verify(figure, count_arrived(self->host, self->entities, self->size, duration), self->size);
-    report(figure, time, self->size * TIMED_FRAMES);
+    report(figure, time, self->size * self->timed_frames);
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 2)
-        fail("expected: ENTITIES");
+    if (argc != 3)
+        fail("expected: ENTITIES FRAMES");
     heap_prepare(0);
 
-    scene self = {.size = parse_number(argv[1], 1, UINT32_MAX)};
+    scene self = {.size = parse_number(argv[1], 1, UINT32_MAX),
+                  .timed_frames = parse_number(argv[2], 1, UINT16_MAX)};
     self.host = subject_create(SHAPE_COMPONENTS, 0);
     self.entities = spawn_entities(self.host, self.size);
 
@@ -127,6 +142,9 @@ int main(int argc, char **argv)
     measure_frames(&self, run_declared, "declared");
     declare_system(&self, clamped);
     measure_frames(&self, run_declared, "clamped");
+    subject_prepare_move(self.host);
+    measure_frames(&self, run_spans_as_frame, "spans_as_frame");
+    measure_frames(&self, run_spans, "spans");
     find_columns(&self);
     measure_frames(&self, run_plain_loop, "plain_loop");
 

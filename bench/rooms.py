@@ -1,0 +1,155 @@
+"""Game rooms, on ecsd and on Colyseus: CPU and bytes with real players, and memory when idle.
+
+Each run has a new server, and its players are in a process of their own. They check their mirrors
+against the rules; that the ticks, updates and inputs all kept their rate is checked here.
+"""
+
+import time
+from collections import defaultdict
+from contextlib import AbstractContextManager
+from dataclasses import asdict, dataclass, replace
+from statistics import median
+
+import hosts
+import node
+from harness import BenchmarkError, Settings, cpu_nanoseconds, take_turns
+from hosts import PLAYERS, Host, Scene
+from report import BYTES, KILOBYTES, MILLISECONDS, AtMost, Faster, Goal, Result, Unit, print_table
+
+WORKLOADS = ["all_moving", "few_moving", "area_of_interest", "idle_rooms"]
+
+ROOMS = 10
+CREATURES = 1000
+RATE = 20  # of ticks, and of each player's inputs
+RATE_TOLERANCE = 0.05
+WARM_UP_SECONDS = 5
+IDLE_ROOMS = {0: 1000, CREATURES: 200}  # by the creatures in each
+
+ALL_MOVING = Scene(CREATURES, movers=CREATURES, tick_rate=RATE)
+FEW_MOVING = replace(ALL_MOVING, movers=CREATURES // 10)
+NEARBY = replace(ALL_MOVING, nearby=True)
+
+PEER = "colyseus"  # the other sides are ecsd's scripts
+
+Samples = dict[tuple[str, Scene, str], list[float]]  # by side, scene and figure
+
+
+@dataclass(frozen=True)
+class Row:
+    workload: str
+    work: str
+    scene: Scene
+    figure: str
+    unit: Unit
+    goal: Goal
+    script: str = "declared"
+
+
+ROWS = [
+    Row("all_moving", "CPU a room-tick, all moving", ALL_MOVING, "cpu", MILLISECONDS, Faster(4)),
+    Row("all_moving", "The same, moved by a Lua loop", ALL_MOVING, "cpu", MILLISECONDS, None,
+        "looped"),
+    Row("few_moving", "CPU a room-tick, 10% moving", FEW_MOVING, "cpu", MILLISECONDS, Faster(2)),
+    Row("area_of_interest", "CPU a room-tick, about 100 in sight", NEARBY, "cpu", MILLISECONDS,
+        Faster(4)),
+    Row("all_moving", "Bytes a moved entity", ALL_MOVING, "bytes", BYTES, AtMost(6.8)),
+    Row("idle_rooms", "An idle room, empty", Scene(0), "memory", KILOBYTES, Faster(2)),
+    Row("idle_rooms", "An idle room of 1,000 entities", Scene(CREATURES), "memory", KILOBYTES,
+        Faster(8)),
+]
+
+
+def in_room(scene: Scene, number: int, settings: Settings) -> Scene:
+    """Each room has creatures of its own."""
+    return replace(scene, seed=settings.seed * ROOMS + number)
+
+
+def book_room(host: Host, scene: Scene) -> dict[str, object]:
+    room = host.create_room(scene)
+    return {"scene": asdict(scene),
+            "tickets": [host.ticket(room, place) for place in range(PLAYERS)]}
+
+
+def take_reading(host: Host, crowd: node.Dialogue) -> dict[str, float]:
+    return {**crowd.ask("tally"), "cpu": cpu_nanoseconds(host.pid), "seconds": time.monotonic()}
+
+
+def worst_rate(growth: dict[str, float]) -> float:
+    """Of a player's frames, updates and inputs a second, the farthest from what it should be."""
+    rates = (growth[count] / growth["seconds"] / (ROOMS * PLAYERS)
+             for count in ("frames", "updates", "inputs"))
+    return max(rates, key=lambda rate: abs(rate - RATE))
+
+
+def verify_rates(samples: Samples) -> None:
+    """A server that drops frames, or merges updates for a slow client, does other work."""
+    if lapses := [f"`{side}` at {rate:.1f}" for (side, _, figure), values in samples.items()
+                  for rate in values if figure == "rate" and abs(rate / RATE - 1) > RATE_TOLERANCE]:
+        raise BenchmarkError(f"the table above is void, as these runs did not keep to {RATE} Hz: "
+                             f"{', '.join(lapses)}. Is the machine busy?")
+
+
+def measure_play(side: str, host: Host, scene: Scene, settings: Settings) -> dict[str, float]:
+    bookings = [book_room(host, in_room(scene, number, settings)) for number in range(ROOMS)]
+    with node.running(host.players) as crowd:
+        crowd.ask("enter", url=host.url, bookings=bookings)
+        time.sleep(WARM_UP_SECONDS)
+        earlier_snapshots = host.snapshots()
+        start = take_reading(host, crowd)
+        time.sleep(settings.play)
+        growth = {name: value - start[name] for name, value in take_reading(host, crowd).items()}
+        snapshots = host.snapshots() - earlier_snapshots
+        if fault := crowd.ask("check"):
+            raise BenchmarkError(f"in a mirror of `{side}`, {fault}")
+
+    return {"cpu": growth["cpu"] / (growth["frames"] / PLAYERS),
+            "bytes": growth["bytes"] / growth["updates"] / (scene.movers + PLAYERS),
+            "snapshots": snapshots, "rate": worst_rate(growth)}
+
+
+def measure_idle(host: Host, scene: Scene, settings: Settings) -> dict[str, float]:
+    """The first rooms also pay for what all share, such as compiled code, so they are left out."""
+    def add_rooms(count: int) -> dict[str, int]:
+        for number in range(count):
+            host.create_room(in_room(scene, number, settings))
+        return host.memory()
+
+    count = IDLE_ROOMS[scene.creatures]
+    before, after = add_rooms(count // 4), add_rooms(count)
+    return {"memory": min(after[way] - before[way] for way in after) / count}
+
+
+def start(side: str, settings: Settings) -> AbstractContextManager[Host]:
+    return hosts.colyseus() if side == PEER else hosts.ecsd(side, settings)
+
+
+def run(settings: Settings) -> None:
+    rows = [row for row in ROWS if row.workload in settings.workloads]
+    if node_version := node.version():
+        node.prepare_client()
+    else:
+        print("\nRooms with players were not run: their clients need Node and npm on the PATH.")
+        rows = [row for row in rows if not row.scene.tick_rate]
+    excuse = node.prepare_colyseus()
+
+    # Rows with the same scene share their runs.
+    runs = dict.fromkeys((side, row.scene) for row in rows for side in (row.script, PEER)
+                         if side != PEER or not excuse)
+    samples: Samples = defaultdict(list)
+    for side, scene in take_turns(list(runs), settings):
+        with start(side, settings) as host:
+            figures = (measure_play(side, host, scene, settings) if scene.tick_rate
+                       else measure_idle(host, scene, settings))
+        for figure, value in figures.items():
+            samples[side, scene, figure].append(value)
+
+    results = [Result(row.work, row.unit, row.goal, samples[row.script, row.scene, row.figure],
+                      samples[PEER, row.scene, row.figure], excuse or f"Node {node_version}")
+               for row in rows]
+    print_table(f"{ROOMS} rooms of {PLAYERS} players and {CREATURES:,} entities at {RATE} Hz",
+                "ecsd, durable", f"Colyseus {node.colyseus_version()}", results)
+    if counts := [f"{median(samples[row.script, row.scene, 'snapshots']):.0f}"
+                  for row in rows if row.figure == "cpu"]:
+        print(f"\nSnapshots that ecsd stored in the {settings.play} s of each CPU row: "
+              f"{', '.join(counts)}.")
+    verify_rates(samples)
