@@ -37,20 +37,46 @@ static room *create_for(errand *self, uint64_t additions)
     return created;
 }
 
+/* Whether a search would now lead somewhere else. */
+static bool has_rival(const errand *self, const room *chosen)
+{
+    const room *best = search(self->site->shared, self->params).found.room;
+    return best && best != chosen;
+}
+
+/* Another worker may have made a room meanwhile, under another name. And a new room that seats
+ * nobody would be followed by another at every match. */
+static room *reserve_in_new_room(errand *self, uint64_t additions)
+{
+    room *created = create_for(self, additions);
+    if (!created || (!has_rival(self, created) &&
+                     seat_reserve(created, param_text(self->params, "subject"), &self->error)))
+        return created;
+    if (!room_delete(created, &(rpc_error){self->error.memory}))
+        atomic_store(&created->has_free_seat, false);
+    return NULL;
+}
+
+/* The tick that comes first may close the room, which is no reason to fail. */
+static room *reserve_in(errand *self, room *found)
+{
+    if (seat_reserve(found, param_text(self->params, "subject"), &self->error))
+        return found;
+    if (search(self->site->shared, self->params).found.room != found)
+        self->error.kind = RPC_NO_ERROR;
+    return NULL;
+}
+
+/* It leaves neither a text nor an error if the match is to start again. */
 static void reserve(errand *self)
 {
     room_match match = search(self->site->shared, self->params);
     if (match.found.owner && match.found.owner != self->site)
         return;
-    room *chosen = match.found.owner ? match.found.room : create_for(self, match.additions);
+    room *chosen = match.found.owner ? reserve_in(self, match.found.room)
+                                     : reserve_in_new_room(self, match.additions);
     if (!chosen)
         return;
-    if (!seat_reserve(chosen, param_text(self->params, "subject"), &self->error)) {
-        /* A new room that seats nobody would otherwise be followed by another at every match. */
-        if (!match.found.owner && !room_delete(chosen, &(rpc_error){self->error.memory}))
-            atomic_store(&chosen->has_free_seat, false);
-        return;
-    }
     self->text = arena_copy_text(self->error.memory, chosen->name, strlen(chosen->name));
     if (!self->text)
         (void)rpc_fail_no_memory(&self->error);

@@ -14,39 +14,43 @@ static bool is_keeping_up(const connection *member)
 }
 
 /* Messages cannot be merged as deltas can, and a connection must not miss one unawares. */
-static void send_message(connection *member, const ecs_buffer *notification)
+static void dismiss(connection *member)
 {
-    if (!notification->failed && is_keeping_up(member)) {
-        connection_push(member, PUSH_TEXT, notification, NULL);
-        return;
-    }
     outbox_abandon(&member->out);
     connection_warn(member, &missed_a_message);
     connection_end(member);
     member->has_lost_events = true;
 }
 
-static bool is_listening(const connection *member)
+/* One that has kept up so far gets all of a tick's, since it can read none until the tick ends. */
+static void send_messages(const room *self, connection *member, ecs_buffer *notification)
 {
-    return !member->has_lost_events && (member->seat || member->role != RPC_PLAYER);
+    bool has_kept_up = is_keeping_up(member);
+    decoder messages = {.at = self->stage.messages.data, .left = self->stage.messages.size};
+    for (rpc_emitted message; !member->has_lost_events && rpc_emitted_next(&messages, &message);) {
+        if (!rpc_emitted_is_for(&message, member->seat))
+            continue;
+        buffer_truncate(notification, 0);
+        rpc_emitted_write(notification, &message, self->now.tick);
+        if (has_kept_up && !notification->failed)
+            connection_push(member, PUSH_TEXT, notification, NULL);
+        else
+            dismiss(member);
+    }
 }
 
 void room_send_messages(room *self)
 {
-    ecs_buffer *emitted = &self->stage.messages;
-    decoder messages = {.at = emitted->data, .left = emitted->size};
+    if (!self->stage.messages.data)
+        return;
     ecs_buffer notification = {0};
-    for (rpc_emitted message; rpc_emitted_next(&messages, &message);) {
-        buffer_truncate(&notification, 0);
-        rpc_emitted_write(&notification, &message, self->now.tick);
-        LIST_EACH (node, &self->members) {
-            connection *member = CONTAINER_OF(node, connection, member);
-            if (is_listening(member) && rpc_emitted_is_for(&message, member->seat))
-                send_message(member, &notification);
-        }
+    LIST_EACH (node, &self->members) {
+        connection *member = CONTAINER_OF(node, connection, member);
+        if (member->seat || member->role != RPC_PLAYER)
+            send_messages(self, member, &notification);
     }
     ecs_buffer_clear(&notification);
-    ecs_buffer_clear(emitted);
+    ecs_buffer_clear(&self->stage.messages);
 }
 
 void room_report_failure(stage *failed, const rpc_error *error, bool is_news)
