@@ -81,7 +81,7 @@ SCRIPT_TEST(action, a_refusal_with_nobody_to_hear_it_is_a_fault, "actions")
 {
     call(c, "context.set {'values':{'refuses':true}}");
     call(c, "room.step");
-    assert_mentions(warning_of(c, "script"), "actions.lua:45: whom?");
+    assert_mentions(warning_of(c, "script"), "actions.lua:42: whom?");
 }
 
 SCRIPT_TEST(action, succeeds_or_fails_alone_in_a_batch, "actions")

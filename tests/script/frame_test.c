@@ -15,7 +15,7 @@ SCRIPT_TEST(frame, runs_timers_then_systems_in_order_then_hooks, "order")
             "'set':{'Trail.digits':'Trail.digits * 10 + 5'}}");
     call(c, "room.step");
     assert_has(context_of(c), "{'heard':12345}");
-    assert_mentions(warning_of(c, "script"), "system \"broken\": order.lua:19: worn out");
+    assert_mentions(warning_of(c, "script"), "system \"broken\": order.lua:21: worn out");
     assert_has(call(c, "room.info"),
                "{'systems':[{'name':'z','failures':0},{'name':'a'},{'name':'broken','failures':1},"
                "{'name':'m'},{'name':'0'}],'script_failures':[{'failures':1}]}");
@@ -131,6 +131,6 @@ SCRIPT_TEST(timer, needs_a_known_name_and_a_sound_wait, "clock")
 {
     static const char request[] = "call {'action':'after','args':{'seconds':%s,'timer':'%s'}}";
     assert_mentions(refused(c, "script", request, "1", "rung"), "did you mean \"ring\"");
-    assert_mentions(refused(c, "script", request, "-1", "ring"), "clock.lua:13: a timer cannot");
+    assert_mentions(refused(c, "script", request, "-1", "ring"), "clock.lua:14: a timer cannot");
     assert_mentions(refused(c, "script", request, "1e300", "ring"), "cannot wait");
 }

@@ -1,9 +1,9 @@
 require("kit")
 room.timer("never", error)
 
-room.action("echo", { small = "u8", text = "string?", any = "json?", whom = "entity?" }, function(seat, args)
-  return { seat = seat, args = args }
-end)
+local types = { small = "u8", text = "string?", any = "json?", whom = "entity?" }
+
+room.action("echo", types, function(seat, args) return { seat = seat, args = args } end)
 room.action("nothing", nil, function() end)
 room.action("empties", function() return { list = room.array(), table = {}, no = false } end)
 
@@ -35,9 +35,6 @@ room.action("raise bytes", function() error("caf\xe9 \27[2J\n" .. ("é"):rep(200
 room.action("spawn", function() return room.spawn() end)
 room.action("read", function() return room.context.kept end)
 room.action("append", function() table.insert(room.context.list, 3) end)
-room.action("say", { to = "json?" }, function(_, args)
-  if args.to then room.emit("whisper", "psst", args.to) else room.emit("shout", { loud = true }) end
-end)
 room.action("print", function() print("one\ntwo", 3, nil) end)
 
 local calls = 0

@@ -9,7 +9,8 @@ end)
 room.timer("broken", function() note("broken") error("no spring") end)
 room.timer("cancel", room.cancel)
 
-room.action("after", { seconds = "f64", timer = "string", data = "json?", refuses = "bool?" }, function(_, args)
+local types = { seconds = "f64", timer = "string", data = "json?", refuses = "bool?" }
+room.action("after", types, function(_, args)
   local id = room.after(args.seconds, args.timer, args.data)
   if args.refuses then room.refuse("not now") end
   return id

@@ -15,7 +15,9 @@ room.on_create(function()
   room.after(0, "soon")
 end)
 room.system("z", append(2))
-room.system("a", { query = "Trail", set = { ["Trail.digits"] = "Trail.digits * 10 + $d" }, args = { d = 3 } })
+room.system("a", {
+  query = "Trail", set = { ["Trail.digits"] = "Trail.digits * 10 + $d" }, args = { d = 3 },
+})
 room.system("broken", function() append(9)() error("worn out") end)
 room.every("m", 0, append(4))
 room.timer("soon", append(1))

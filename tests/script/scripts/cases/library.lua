@@ -6,7 +6,8 @@ room.action("nothing reaches outside the room", function()
   for name in pairs(_G) do names[#names + 1] = name end
   equal(table.concat(names, " "),
     "_G _VERSION assert error getmetatable ipairs math next pairs pcall print rawequal rawget " ..
-    "rawlen rawset require room select setmetatable string table tonumber tostring type utf8 xpcall")
+    "rawlen rawset require room select setmetatable string table tonumber tostring type " ..
+    "utf8 xpcall")
   equal({ string.dump, ("").dump }, {})
 end)
 
@@ -76,7 +77,7 @@ room.action("pcall and xpcall give their usual results", function()
   equal({ pcall(math.max, 1, 2) }, { true, 2 })
   equal({ pcall(error, { 7 }) }, { false, { 7 } })
   equal({ xpcall(table.unpack, error, { 1, 2 }) }, { true, 1, 2 })
-  equal({ xpcall(error, function(message) return message .. "!", "more" end, "no") }, { false, "no!" })
+  equal({ xpcall(error, function(text) return text .. "!", 2 end, "no") }, { false, "no!" })
   equal(select("#", xpcall(error, function() end)), 2)
   pcall(function() room.spawn() error("after the write") end)
   equal(room.count(""), 1)
@@ -88,8 +89,10 @@ room.action("the guarded functions still do their work", function()
   table.insert(items, 1, 0)
   equal({ table.remove(items), table.remove(items, 1) }, { 4, 0 })
   equal(table.move(items, 1, 3, 2), { 1, 1, 2, 3 })
-  equal({ table.concat(items, "-", 2), table.concat(items), table.unpack(items, 3) }, { "1-2-3", "1123", 2, 3 })
-  equal({ ("ab"):rep(2, ","), (""):rep(5), utf8.len("é"), utf8.offset("éa", 2) }, { "ab,ab", "", 1, 3 })
+  equal({ table.concat(items, "-", 2), table.concat(items) }, { "1-2-3", "1123" })
+  equal({ table.unpack(items, 3) }, { 2, 3 })
+  equal({ ("ab"):rep(2, ","), (""):rep(5) }, { "ab,ab", "" })
+  equal({ utf8.len("é"), utf8.offset("éa", 2) }, { 1, 3 })
   fails("out of bounds", function() table.insert(items, 9, 0) end)
 end)
 

@@ -63,7 +63,7 @@ end)
 room.action("loops nest, and end in any way", function()
   populate(30)
   local function first_above(hp)
-    for entity in room.each("Health.hp > $hp", { hp = hp }) do return entity end
+    for entity in room.each("Health.hp > $hp", { hp = hp }) do return entity end -- luacheck: ignore
   end
   local pairs_seen, sum = 0, 0
   for outer in room.each("Goblin") do
@@ -81,14 +81,14 @@ end)
 
 room.action("loops can be stepped by hand, in turns", function()
   populate(3)
-  local one, other = room.each("Goblin"), nil
+  local one = room.each("Goblin")
   equal(one(), 1)
-  other = room.each("Health.hp > 1")
+  local other = room.each("Health.hp > 1")
   equal({ one(), one(), one() }, { 2, 3 })
   equal(room.find("Health.hp == 1"), { 1 })
   equal({ other(), (other()) }, { 2, 3 })
   local step, _, _, closer = room.each("Goblin")
-  for _ in step, nil, nil, closer do break end
+  for _ in step, nil, nil, closer do break end -- luacheck: ignore
   fails("this loop is over", function() step() end)
 end)
 

@@ -24,7 +24,8 @@ end)
 
 room.action("a bad write is an error at its line", function()
   local bob = room.spawn { Health = { hp = 5 }, All = true, Position = true }
-  local health, all, position = room.get(bob, "Health"), room.get(bob, "All"), room.get(bob, "Position")
+  local health, all = room.get(bob, "Health"), room.get(bob, "All")
+  local position = room.get(bob, "Position")
   fails('did you mean "hp"', function() return health.hpp end)
   fails('did you mean "hp"', function() health.hpp = 1 end)
   fails("Health", function() return health[{}] end)
@@ -111,7 +112,7 @@ end)
 
 room.action("a write outlasts an earlier change in place", function()
   local ann = room.spawn()
-  local bob = room.spawn { Bag = { items = {} }, Likes = { { target = ann, data = { memo = {} } } } }
+  local bob = room.spawn { Bag = { items = {} }, Likes = { target = ann, data = { memo = {} } } }
   room.get(bob, "Bag").items.axe = 1
   room.get(bob, "Likes", ann).memo.met = true
   room.set(bob, "Bag", { size = 1 })
@@ -120,3 +121,42 @@ room.action("a write outlasts an earlier change in place", function()
   room.relate(bob, "Likes", ann, { memo = {} })
   equal({ room.get(bob, "Bag").items, room.get(bob, "Likes", ann).memo }, { {}, {} })
 end)
+
+room.action("live values agree with a model through any mix of writes", function()
+  ---@type { entity: integer, position: any, x: number }[]
+  local model = {}
+  room.spawn { name = "anchor" }
+  local moves = {
+    function(it, x) it.position.x, it.x = x, x end,
+    function(it) it.position.x, it.x = it.position.x + 1, it.x + 1 end,
+    function(it, x) room.set(it.entity, "Position", { x = x }) it.x = x end,
+    function(it) room.set(it.entity, "Goblin") end,
+    function(it) room.remove(it.entity, "Goblin") end,
+    function(it) room.relate(it.entity, "Likes", "anchor") end,
+    function(it) pcall(room.set, it.entity, { Position = { x = -1 }, Health = { hp = 0.5 } }) end,
+    function(it) pcall(function() it.position.x = "bad" end) end,
+    function() room.after(1, "unheard") end,
+    function()
+      room.update("Position", { ["Position.x"] = "Position.x + 1" })
+      for _, other in ipairs(model) do other.x = other.x + 1 end
+    end,
+    function(it)
+      room.delete(it.entity)
+      it.entity = room.spawn { Position = { x = it.x } }
+      it.position = room.get(it.entity, "Position")
+    end,
+  }
+  for i = 1, 6 do
+    local entity = room.spawn { Position = true }
+    model[i] = { entity = entity, position = room.get(entity, "Position"), x = 0.0 }
+  end
+  for _ = 1, 3000 do
+    moves[math.random(#moves)](model[math.random(#model)], math.random(1000) + 0.0)
+    local it = model[math.random(#model)]
+    assert(it.position.x == it.x)
+  end
+  for _, it in ipairs(model) do
+    assert(room.command("get", { entity = it.entity }).components.Position.x == it.x)
+  end
+end)
+room.timer("unheard", error)

@@ -15,7 +15,8 @@ room.action("spawn takes every sort of part", function()
   equal(room.targets(bob, "Likes"), { ann, eve })
   equal(room.get(bob, "Likes", eve).amount, 5)
   equal(room.target(room.spawn { ChildOf = "cave" }, "ChildOf"), cave)
-  equal(room.get(room.spawn { Likes = { target = ann, data = { amount = 2 } } }, "Likes", ann).amount, 2)
+  local fan = room.spawn { Likes = { target = ann, data = { amount = 2 } } }
+  equal(room.get(fan, "Likes", ann).amount, 2)
 end)
 
 room.action("a spawn that fails leaves nothing", function()
@@ -87,7 +88,10 @@ end)
 room.action("command runs any read or write", function()
   equal(room.command("spawn", { count = 2 }).entities, { 1, 2 })
   equal(room.command("delete", { entity = 1, dry_run = true }).deleted, 1)
-  local commands = { { method = "spawn", as = "it" }, { method = "delete", params = { entity = "$it" } } }
+  local commands = {
+    { method = "spawn", as = "it" },
+    { method = "delete", params = { entity = "$it" } },
+  }
   equal(room.command("transaction", { commands = commands }).results[2].deleted, 1)
   equal(room.count(""), 2)
   room.command("room.reset")
@@ -103,14 +107,14 @@ room.action("the dead have nothing to read", function()
   local ann = room.spawn { name = "ann" }
   local bob = room.spawn { name = "bob", Goblin = true, Likes = ann, Targeting = ann }
   equal({ room.lookup("bob"), room.name(bob), room.alive("bob") }, { bob, "bob", true })
-  equal({ room.has(bob, "Goblin"), room.has(bob, "Likes"), room.has(bob, "Likes", "ann") }, { true, true, true })
+  assert(room.has(bob, "Goblin") and room.has(bob, "Likes") and room.has(bob, "Likes", "ann"))
   equal({ room.has(bob, "Likes", bob), room.has(bob, "Likes", "nobody") }, { false, false })
   equal({ room.sources(ann, "Likes"), room.targets(ann, "LikedBy") }, { { bob }, { bob } })
   assert(room.get(bob, "Targeting") and not room.get(ann, "Targeting"))
   room.delete(bob)
   for _, gone in ipairs { bob, "bob", 0, -1, math.maxinteger } do
     equal({ room.get(gone, "Goblin"), room.get(gone, "Likes", ann), room.name(gone) }, {})
-    equal({ room.alive(gone), room.has(gone, "Likes"), room.target(gone, "Targeting") }, { false, false })
+    assert(not (room.alive(gone) or room.has(gone, "Likes") or room.target(gone, "Targeting")))
     equal({ room.targets(gone, "Likes"), room.sources(gone, "Likes") }, { {}, {} })
   end
   equal({ room.alive(nil), room.lookup("bob") }, { false })
@@ -125,8 +129,8 @@ room.action("reads name their mistakes", function()
   fails("a component has no target", function() room.has(bob, "Health", bob) end)
   fails("not a relation", function() room.target(bob, "Health") end)
   fails('did you mean "spawn"', function() room.spwan() end)
-  fails("cannot be assigned", function() room.frame = 3 end)
-  fails("the global score would not be saved", function() score = 1 end)
+  fails("cannot be assigned", function() room.frame = 3 end) -- luacheck: ignore
+  fails("the global score would not be saved", function() score = 1 end) -- luacheck: ignore
 end)
 
 room.action("a handler declares nothing", function()
