@@ -112,6 +112,13 @@ void ecs_id_space_destroy(ecs_id_space *space);
  * a spawn or deletion is uncommitted. */
 void ecs_id_space_retire_free(ecs_id_space *space);
 
+/* The highest index that it has issued. */
+uint32_t ecs_id_space_last_index(const ecs_id_space *space);
+
+/* Issues only indexes above this one, and above its own so far, from now on. A world that is loaded
+ * in the place of a later one so never repeats that one's handles. Not within a transaction. */
+void ecs_id_space_skip(ecs_id_space *space, uint32_t last_index);
+
 typedef struct {
     const ecs_allocator *allocator;
     ecs_id_space *id_space; /* NULL gives the world a sequence of its own */
@@ -126,6 +133,13 @@ ECS_NODISCARD ecs_status ecs_world_create(const ecs_world_options *options, ecs_
 /* Rolls back what is uncommitted and runs no hooks. The indexes of living entities do not return
  * to a shared id space: reset the world first if they should. */
 void ecs_world_destroy(ecs_world *world);
+
+/* Its own sequence, or the one that it shares. */
+ecs_id_space *ecs_world_id_space(const ecs_world *world);
+
+/* Makes the sequence that it was given, which no other world uses, its own: to be saved and
+ * destroyed with it. Not within a transaction. */
+void ecs_world_adopt_id_space(ecs_world *world);
 
 void *ecs_world_context(const ecs_world *world);
 void ecs_world_set_context(ecs_world *world, void *context);
@@ -619,6 +633,19 @@ void ecs_watch_row(ecs_watch *watch, ecs_entity entity, const ecs_row_visitor *v
 
 /* The work of the last update, in the steps of a query. */
 size_t ecs_watch_steps(const ecs_watch *watch);
+
+typedef struct {
+    ecs_entity entity;
+    const char *name;     /* or NULL */
+    ecs_entity through;   /* the target whose death it followed, which comes later; or 0 */
+    const char *relation; /* to that target */
+} ecs_deletion;
+
+/* Every deletion of the open outermost transaction, in the order they were made, even of what it
+ * spawned. The visitor may only read the world. */
+size_t ecs_deletion_count(const ecs_world *world);
+void ecs_deletions_visit(const ecs_world *world,
+                         void (*visit)(void *context, const ecs_deletion *deletion), void *context);
 
 /* ---- Hooks ---- */
 

@@ -23,6 +23,7 @@ ecs_static = static_library(
         'base/memory.c',
         'base/spelling.c',
         'change/columns.c',
+        'change/deletions.c',
         'change/hooks.c',
         'change/log.c',
         'change/net.c',

@@ -84,6 +84,17 @@ void ecs_world_destroy(ecs_world *world)
     memory_free(allocator, world, sizeof *world);
 }
 
+ecs_id_space *ecs_world_id_space(const ecs_world *world)
+{
+    return world->ids;
+}
+
+void ecs_world_adopt_id_space(ecs_world *world)
+{
+    world->owns_ids = true;
+    id_space_checkpoint(world->ids);
+}
+
 void *ecs_world_context(const ecs_world *world)
 {
     return world->context;

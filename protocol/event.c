@@ -3,16 +3,19 @@
 #include "protocol/reply.h"
 #include "protocol/value.h"
 
-void rpc_event_write(ecs_buffer *out, const ecs_change *change)
+const char *rpc_event_name(ecs_change_kind kind)
 {
-    static const char *const openings[] = {
-        [ECS_CHANGE_SPAWN] = "{\"event\":\"spawn\"",
-        [ECS_CHANGE_DELETE] = "{\"event\":\"delete\"",
-        [ECS_CHANGE_ADD] = "{\"event\":\"add\"",
-        [ECS_CHANGE_SET] = "{\"event\":\"set\"",
-        [ECS_CHANGE_REMOVE] = "{\"event\":\"remove\"",
+    static const char *const names[] = {
+        [ECS_CHANGE_SPAWN] = "spawn", [ECS_CHANGE_DELETE] = "delete", [ECS_CHANGE_ADD] = "add",
+        [ECS_CHANGE_SET] = "set",     [ECS_CHANGE_REMOVE] = "remove",
     };
-    buffer_append_text(out, openings[change->kind]);
+    return names[kind];
+}
+
+void rpc_event_begin(ecs_buffer *out, const ecs_change *change)
+{
+    buffer_append_text(out, "{\"event\":");
+    json_text(out, rpc_event_name(change->kind));
     json_count_member(out, "entity", change->entity);
     const ecs_definition *type = change->definition;
     if (type) {
@@ -24,6 +27,11 @@ void rpc_event_write(ecs_buffer *out, const ecs_change *change)
     }
     if (change->target_deleted)
         json_text_member(out, "cause", "target_deleted");
+}
+
+void rpc_event_write(ecs_buffer *out, const ecs_change *change)
+{
+    rpc_event_begin(out, change);
     json_close(out, '}');
 }
 
@@ -36,8 +44,8 @@ void rpc_events_begin(ecs_buffer *out, uint64_t subscription, uint64_t tick)
     json_open_member(out, "events", '[');
 }
 
-void rpc_events_end(ecs_buffer *out)
+void rpc_events_end(ecs_buffer *out, bool is_reset)
 {
-    buffer_append_text(out, "]}");
+    buffer_append_text(out, is_reset ? "],\"reset\":true}" : "]}");
     rpc_notification_end(out);
 }

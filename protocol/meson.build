@@ -26,6 +26,7 @@ protocol_static = static_library(
         'methods/definition.c',
         'methods/delete.c',
         'methods/game.c',
+        'methods/history.c',
         'methods/push.c',
         'methods/read.c',
         'methods/relation.c',

@@ -68,6 +68,7 @@ static const control_rule control_rules[] = {
     {"token.create", REACHES_NAMED_ROOM, .room_param = "room"},
     {"room.create", REACHES_NAMED_ROOM, .room_param = "name", .wide_param = "id_space"},
     {"room.delete", REACHES_NAMED_ROOM, .room_param = "name"},
+    {"room.fork", REACHES_NAMED_ROOM, .room_param = "name"},
     {"room.list", REACHES_OWN_ROOM},
     {"room.match", REACHES_ANY_ROOM},
 };

@@ -11,6 +11,8 @@ typedef struct {
     const char *scripts; /* NULL if rooms can have none */
     size_t threads;
     size_t snapshot_after;
+    size_t history; /* in seconds */
+    size_t history_size;
 
     size_t max_message;
     size_t max_stranger_message;

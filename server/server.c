@@ -59,8 +59,10 @@ static bool create_workers(server *shared)
 
 static bool open_store(server *shared, const char *data_path)
 {
-    database *db = database_open("ecsd.db", data_path);
+    database *db = database_open(DATABASE_FILE, data_path);
     if (db && recover_rooms(shared, db)) {
+        const config *settings = shared->settings;
+        database_limit_history(db, (history_limits){settings->history, settings->history_size});
         shared->writer = store_start(db, on_store_health, shared);
         if (shared->writer)
             return true;

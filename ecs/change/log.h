@@ -62,6 +62,7 @@ typedef ARRAY(log_entry) log_entry_array;
 typedef struct {
     log_entry_array entries;
     ARRAY(char) saved; /* each value here owns its texts */
+    size_t deletions;  /* among the entries */
     size_t heard;      /* the entries that hooks have been told of */
     uint64_t scopes;   /* counts the transactions that have begun */
     uint64_t shape;    /* changes whenever anything but a value may have, or a value has moved */

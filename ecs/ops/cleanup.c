@@ -170,6 +170,7 @@ static bool destroy(ecs_world *world, uint32_t slot, bool releases_handle)
     log_entry entry = log_departure(LOG_DELETE, slot, record, rows->count);
     entry.flags = releases_handle ? LOG_USED_ID_SPACE : 0;
     log_append(&world->log, entry);
+    world->log.deletions++;
     table_store_note_use(&world->tables, rows);
     table_remove(&world->entities, rows, record->row);
     entity_index_kill(&world->entities, slot);

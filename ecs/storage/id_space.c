@@ -26,6 +26,20 @@ void ecs_id_space_retire_free(ecs_id_space *space)
     space->changed = true;
 }
 
+uint32_t ecs_id_space_last_index(const ecs_id_space *space)
+{
+    return space->last_index;
+}
+
+void ecs_id_space_skip(ecs_id_space *space, uint32_t last_index)
+{
+    ECS_ASSERT(!space->borrower);
+    ecs_id_space_retire_free(space);
+    space->last_index = last_index > space->last_index ? last_index : space->last_index;
+    space->last_retired = space->last_index;
+    space->changed = true;
+}
+
 static ecs_entity pop(ecs_id_space *space)
 {
     ecs_entity handle = space->reusable.items[--space->reusable.count];
@@ -33,9 +47,9 @@ static ecs_entity pop(ecs_id_space *space)
     return handle;
 }
 
-static bool is_last_version(ecs_entity handle)
+static bool is_last_version(const ecs_id_space *space, ecs_entity handle)
 {
-    return handle + HANDLE_VERSION_STEP > HANDLE_MAX;
+    return handle + HANDLE_VERSION_STEP > HANDLE_MAX || (uint32_t)handle <= space->last_retired;
 }
 
 ecs_entity id_space_take(ecs_id_space *space)
@@ -58,14 +72,14 @@ void id_space_undo_take(ecs_id_space *space, ecs_entity handle)
 bool id_space_release(ecs_id_space *space, ecs_entity handle)
 {
     space->changed = true;
-    return is_last_version(handle) ||
+    return is_last_version(space, handle) ||
            ARRAY_PUSH(space->allocator, &space->reusable, handle + HANDLE_VERSION_STEP);
 }
 
 void id_space_undo_release(ecs_id_space *space, ecs_entity handle)
 {
     space->changed = true;
-    if (!is_last_version(handle))
+    if (!is_last_version(space, handle))
         pop(space);
 }
 
@@ -77,6 +91,8 @@ void id_space_encode(const ecs_id_space *space, bool whole, ecs_buffer *out)
     encode_number(out, space->reusable.count - kept);
     for (size_t i = kept; i < space->reusable.count; i++)
         encode_number(out, space->reusable.items[i]);
+    if (space->last_retired > 0)
+        encode_number(out, space->last_retired);
 }
 
 void id_space_checkpoint(ecs_id_space *space)
@@ -85,7 +101,8 @@ void id_space_checkpoint(ecs_id_space *space)
     space->changed = false;
 }
 
-static bool holds_reusable_handles(decoder in, size_t count, uint32_t last_index)
+/* Reads the rest, and keeps only what follows the handles. */
+static bool check_rest(decoder in, size_t count, uint32_t last_index, uint32_t *last_retired)
 {
     for (size_t i = 0; i < count; i++) {
         ecs_entity handle = decode_number(&in, HANDLE_MAX);
@@ -93,6 +110,7 @@ static bool holds_reusable_handles(decoder in, size_t count, uint32_t last_index
         if (handle < HANDLE_VERSION_STEP || index == 0 || index > last_index)
             return false;
     }
+    *last_retired = in.left > 0 ? (uint32_t)decode_number(&in, last_index) : 0;
     return !in.failed && in.left == 0;
 }
 
@@ -101,7 +119,8 @@ ecs_status id_space_decode(ecs_id_space *space, decoder *in)
     uint32_t last_index = (uint32_t)decode_number(in, UINT32_MAX);
     size_t kept = decode_number(in, space->reusable.count);
     size_t count = decode_count(in);
-    if (!holds_reusable_handles(*in, count, last_index))
+    uint32_t last_retired;
+    if (!check_rest(*in, count, last_index, &last_retired))
         return ECS_ERR_CORRUPT;
     if (!ARRAY_RESERVE(space->allocator, &space->reusable, count))
         return ECS_ERR_NO_MEMORY;
@@ -110,6 +129,8 @@ ecs_status id_space_decode(ecs_id_space *space, decoder *in)
     space->reusable.count = kept;
     for (size_t i = 0; i < count; i++)
         ARRAY_APPEND(&space->reusable, decode_number(in, HANDLE_MAX));
+    decode_raw(in, in->left);
+    space->last_retired = last_retired;
     id_space_checkpoint(space);
     return ECS_OK;
 }

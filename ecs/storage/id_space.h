@@ -12,7 +12,8 @@
 struct ecs_id_space {
     const ecs_allocator *allocator;
     uint32_t last_index;
-    u64_array reusable; /* each already has its next version */
+    uint32_t last_retired; /* indexes up to this are not reused; see ecs_id_space_skip() */
+    u64_array reusable;    /* each already has its next version */
 
     /* What a saved delta need not repeat: the bottom of the stack, untouched since the last. */
     size_t untouched;

@@ -49,7 +49,12 @@
     X(rpc_room_delete)                                                                             \
     X(rpc_room_snapshot)                                                                           \
     X(rpc_room_snapshots)                                                                          \
-    X(rpc_snapshot_delete)
+    X(rpc_snapshot_delete)                                                                         \
+    X(rpc_room_restore)                                                                            \
+    X(rpc_room_fork)                                                                               \
+    X(rpc_room_diff)                                                                               \
+    X(rpc_room_history)                                                                            \
+    X(rpc_why)
 
 #define RPC_METHOD_DECLARATION(method) extern const rpc_method method;
 RPC_METHODS(RPC_METHOD_DECLARATION)

@@ -99,9 +99,7 @@ static bool choose_channel(subscription *self, rpc_call *call, const cJSON *para
 bool view_follow(subscription *self, rpc_call *call, const char *name)
 {
     room_feeds *feeds = self->receiver->room->feeds;
-    const char *terms = rpc_view_require(call, name);
-    if (!terms)
-        return false;
+    const char *terms = rpc_view_query(call->world, call->declared, name);
     self->view = acquire(feeds, name);
     if (!self->view)
         return feed_hub_refuse(&feeds->hub, &call->error);
@@ -129,11 +127,10 @@ static bool has_rows(const channel *source)
 
 static bool retune(subscription *self, rpc_call *call)
 {
-    size_t length = strlen(self->params);
     const cJSON *params =
-        length ? json_parse(self->params, length, CJSON_NESTING_LIMIT, &call->error) : NULL;
+        json_parse(self->params, strlen(self->params), CJSON_NESTING_LIMIT, &call->error);
     channel *source;
-    if ((length && !params) || !choose_channel(self, call, params, &source))
+    if (!params || !choose_channel(self, call, params, &source))
         return false;
     if (source != self->source && (has_rows(source) || has_rows(self->source)))
         subscription_fall_behind(self);

@@ -1,4 +1,5 @@
 server_sources += files(
+    'carry_over.c',
     'channel.c',
     'followed_view.c',
     'observer.c',

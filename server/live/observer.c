@@ -154,11 +154,11 @@ static void disconnect(const room *source, connection *subscriber, const char *r
     connection_end(subscriber);
 }
 
-static void deliver(const room *source, observer *self)
+static void deliver(const room *source, observer *self, bool is_reset)
 {
     connection *subscriber = self->subscriber;
     if (self->notification.size > 0)
-        rpc_events_end(&self->notification);
+        rpc_events_end(&self->notification, is_reset);
     if (self->notification.failed) {
         disconnect(source, subscriber, "one tick's events are past the limit (--max-reply)");
     } else if (outbox_backlog(&subscriber->out) > source->owner->shared->settings->max_output) {
@@ -186,12 +186,23 @@ void observers_notify(room *self)
         next->notification.failed |= !is_whole;
         bool has_news = next->notification.size > 0 || next->notification.failed;
         if (has_news && !next->subscriber->has_lost_events)
-            deliver(self, next);
+            deliver(self, next, false);
         ecs_buffer_clear(&next->notification);
         next->subscriber->event_bytes = 0;
         next->last_asked = NULL;
         next->wants_last_asked = false;
         if (next->subscriber->has_lost_events)
             destroy(next);
+    }
+}
+
+void observers_reset(room *self)
+{
+    LIST_EACH (node, &self->observers) {
+        observer *next = CONTAINER_OF(node, observer, in_room);
+        rpc_events_begin(&next->notification, next->subscription, self->now.tick);
+        if (!next->subscriber->has_lost_events)
+            deliver(self, next, true);
+        ecs_buffer_clear(&next->notification);
     }
 }

@@ -15,6 +15,9 @@ ECS_NODISCARD bool observer_start(rpc_call *call, const cJSON *names, uint64_t *
 ECS_NODISCARD bool observer_end(connection *subscriber, uint64_t subscription);
 void observers_end_all(connection *subscriber);
 
+/* Tells each that the room is now another, in an `events` with none and with "reset". */
+void observers_reset(room *self);
+
 /* Sends the events of the room's open tick. */
 void observers_notify(room *self);
 

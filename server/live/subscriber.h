@@ -23,7 +23,7 @@ typedef struct {
     followed_view *view;
     list_node in_view;
     ecs_entity seat; /* the living seat that `source` was chosen for, or 0 */
-    char params[];   /* as JSON, if they include args */
+    char params[];   /* of its subscribe, as JSON */
 } subscription;
 
 typedef struct subscriber {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "protocol/value.h"
+#include "protocol/views.h"
 #include "server/live/followed_view.h"
 #include "server/live/observer.h"
 
@@ -63,12 +64,13 @@ static void begin(subscription *self)
 static bool start(rpc_call *call, delta_encoding encoding)
 {
     const char *view = rpc_arg_text(call, "view");
-    const char *params = view && rpc_arg(call, "args") ? rpc_json_as_text(call, call->params) : "";
+    const char *params = rpc_json_as_text(call, call->params);
     subscription *self = params ? subscription_create(call->host, params, &call->error) : NULL;
     if (!self)
         return false;
     self->encoding = encoding;
-    bool is_tuned = view ? view_follow(self, call, view) : follow_query(self, call);
+    bool is_tuned = view ? rpc_view_require(call, view) && view_follow(self, call, view)
+                         : follow_query(self, call);
     if (is_tuned && write_result(self, call->out))
         begin(self);
     else

@@ -39,6 +39,7 @@ bool script_command(ecsd_room *script, const rpc_method *method, const cJSON *pa
     call->params = params;
     if (!rpc_check_params(method->name, method->params, params, &call->error))
         return false;
+    size_t deletions = ecs_deletion_count(call->world);
     rpc_write write = rpc_write_begin(call, !method->frees_memory);
     buffer_append_byte(call->out, '{');
     bool succeeded = run_method(script, method);
@@ -47,7 +48,9 @@ bool script_command(ecsd_room *script, const rpc_method *method, const cJSON *pa
         succeeded = rpc_fail(&call->error, RPC_LIMIT,
                              "the result is past the limit of %zu bytes (--max-script-memory)",
                              script->scratch_budget.limit);
-    return rpc_write_end(call, write, succeeded);
+    succeeded = rpc_write_end(call, write, succeeded);
+    script_own_up(script, script->running, deletions);
+    return succeeded;
 }
 
 /* Starts afresh with some JSON, which may be what the last call gave. NULL stays NULL. */

@@ -58,6 +58,24 @@ void script_report(ecsd_room *script, rpc_failures *record, const rpc_error *err
     script->stage->report(script->stage, error, is_news);
 }
 
+void script_own_up(ecsd_room *script, const script_handler *handler, size_t deletions_before)
+{
+    stage *owner = script->stage;
+    if (!handler || !owner->blame || ecs_deletion_count(owner->world) == deletions_before)
+        return;
+    ecs_buffer text = {0};
+    buffer_append_text(&text, script_trigger_name(handler->spec.trigger));
+    if (*handler->spec.name) {
+        buffer_append_byte(&text, ' ');
+        json_text(&text, handler->spec.name);
+    }
+    if (script->running && script->write_place)
+        script->write_place(script, &text);
+    buffer_append_byte(&text, '\0');
+    owner->blame(owner, text.failed ? NULL : text.data);
+    ecs_buffer_clear(&text);
+}
+
 /* A system's numbers follow from the frame, so that drawing them writes nothing. */
 static bool spends_draws(const ecsd_room *script)
 {
@@ -118,6 +136,9 @@ bool script_invoke(ecsd_room *script, script_handler *handler, rpc_call *call,
     if (occasion.event.dt == 0)
         occasion.event.dt = owner->queries.dt;
 
+    size_t deletions = ecs_deletion_count(owner->world);
+    if (owner->blame)
+        owner->blame(owner, NULL);
     rpc_write write = rpc_write_begin(call, true);
     script_enter(script);
     script->running = handler;
@@ -125,6 +146,10 @@ bool script_invoke(ecsd_room *script, script_handler *handler, rpc_call *call,
     script->reply = handler->spec.trigger == ECSD_ACTION ? call->out : NULL;
     bool succeeded = script_leave(script, call, run_unless_resting(script, handler, rest_until));
     succeeded = rpc_write_end(call, write, succeeded);
+    if (succeeded)
+        script_own_up(script, handler, deletions);
+    else if (owner->blame)
+        owner->blame(owner, NULL);
 
     if (succeeded || script->has_refused)
         rpc_failures_note_success(&handler->failures);

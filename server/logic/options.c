@@ -17,6 +17,7 @@ typedef enum {
     SCRIPT,
     LABELS,
     PAUSED,
+    COPY,
     OPTION_COUNT,
 } option;
 
@@ -39,6 +40,7 @@ static const struct {
     [SCRIPT] = {KEY_PREFIX "script"},
     [LABELS] = {KEY_PREFIX "labels"},
     [PAUSED] = {KEY_PREFIX "paused"},
+    [COPY] = {KEY_PREFIX "copy"},
 };
 
 static const double nominal_rate = 60; /* for the dt of a room with no timer */
@@ -108,13 +110,30 @@ bool stage_options_ensure_seed(stage *self, rpc_call *call)
     return store(self, call, SEED, text);
 }
 
-bool stage_options_remove(rpc_call *call)
+bool stage_options_copy(rpc_call *call, const ecs_world *from)
 {
     for (option which = 0; which < OPTION_COUNT; which++) {
-        if (!rpc_ok(call, ecs_property_set(call->world, known[which].key, NULL)))
+        const char *key = known[which].key;
+        if (!rpc_ok(call,
+                    ecs_property_set(call->world, key, from ? ecs_property_get(from, key) : NULL)))
             return false;
     }
     return true;
+}
+
+bool stage_options_remove(rpc_call *call)
+{
+    return stage_options_copy(call, NULL);
+}
+
+/* A copy starts empty, and must not be deleted before anybody has looked at it. */
+bool stage_options_mark_copy(ecs_world *world, const cJSON *is_paused)
+{
+    return ecs_property_set(world, known[COPY].key, "true") == ECS_OK &&
+           (!ecs_property_get(world, known[EMPTY_TTL].key) ||
+            ecs_property_set(world, known[EMPTY_TTL].key, "0") == ECS_OK) &&
+           (!is_paused || ecs_property_set(world, known[PAUSED].key,
+                                           cJSON_IsTrue(is_paused) ? "true" : NULL) == ECS_OK);
 }
 
 static double number_of(const stage *self, option which)
@@ -139,6 +158,7 @@ void stage_options_read(stage *self)
         .max_seats = (size_t)number_of(self, MAX_SEATS),
         .is_locked = is_true(self, LOCKED),
         .is_paused = is_true(self, PAUSED),
+        .is_copy = is_true(self, COPY),
     };
     self->queries.seed = (uint64_t)number_of(self, SEED);
     self->queries.dt = 1 / (self->options.tick_rate > 0 ? self->options.tick_rate : nominal_rate);

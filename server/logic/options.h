@@ -15,6 +15,10 @@ typedef struct {
     size_t max_seats;  /* 0 for any number */
     bool is_locked;
     bool is_paused;
+
+    /* A fork or an import, which is there to be looked at. room.match passes it over, and while it
+     * is paused its seats do not expire. */
+    bool is_copy;
 } stage_options;
 
 typedef enum {
@@ -31,6 +35,13 @@ ECS_NODISCARD bool stage_options_write(stage *self, rpc_call *call, const cJSON 
 ECS_NODISCARD bool stage_options_pause(stage *self, rpc_call *call, bool is_paused);
 ECS_NODISCARD bool stage_options_ensure_seed(stage *self, rpc_call *call);
 ECS_NODISCARD bool stage_options_remove(rpc_call *call);
+
+/* Gives the call's world the options of another. */
+ECS_NODISCARD bool stage_options_copy(rpc_call *call, const ecs_world *from);
+
+/* Makes a world that is in no room fit to be a copy of one. `is_paused` may be NULL, to leave that
+ * as it is. Gives false without memory. */
+ECS_NODISCARD bool stage_options_mark_copy(ecs_world *world, const cJSON *is_paused);
 
 /* Brings the stage's copy, its seed and its dt up to date with the world. */
 void stage_options_read(stage *self);

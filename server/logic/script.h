@@ -42,8 +42,9 @@ struct ecsd_room {
     void *clean_up_context;
     void *library; /* of a module */
     int library_file;
-    const memory_budget *heap; /* of a Lua script */
-    bool is_spent;             /* that is too full to go on with */
+    const memory_budget *heap;                                     /* of a Lua script */
+    void (*write_place)(const ecsd_room *script, ecs_buffer *out); /* " at FILE:LINE", or NULL */
+    bool is_spent; /* that is too full to go on with */
 
     /* The call in progress. It has its own memory and output, so that a script's commands are
      * limited, and cannot spoil the reply that it is part of. */
@@ -86,6 +87,10 @@ bool script_invoke(ecsd_room *script, script_handler *handler, rpc_call *call,
  */
 void script_enter(ecsd_room *script);
 ECS_NODISCARD bool script_leave(ecsd_room *script, rpc_call *call, bool succeeded);
+
+/* If the world's count of deletions is no longer this, tells the stage's owner whose work that is.
+ */
+void script_own_up(ecsd_room *script, const script_handler *handler, size_t deletions_before);
 
 /* Counts a failure, and tells the stage's owner. */
 void script_report(ecsd_room *script, rpc_failures *record, const rpc_error *error);

@@ -21,12 +21,20 @@ void stage_init(stage *self, const config *settings, const char *name, const uin
     budget_init(&self->budget, settings->max_room_memory);
 }
 
-void stage_fini(stage *self)
+void stage_let_go(stage *self)
 {
     script_destroy(self->script);
     free(self->script_error);
+    self->script = NULL;
+    self->script_error = NULL;
+    self->declared = NULL;
     rpc_systems_clear(&self->systems);
     rpc_queries_clear(&self->queries);
+}
+
+void stage_fini(stage *self)
+{
+    stage_let_go(self);
     ecs_buffer_clear(&self->messages);
     ecs_world_destroy(self->world);
 }

@@ -35,6 +35,10 @@ struct stage {
     const char *name;
     const uint64_t *frame;
     stage_reporter report;
+
+    /* If set, hears that the deletions since it last heard are the work of a handler, or if that is
+     * NULL of no handler. */
+    void (*blame)(stage *self, const char *handler);
 };
 
 /* The stage must not move afterwards, and borrows all that it is given. */
@@ -43,6 +47,9 @@ void stage_init(stage *self, const config *settings, const char *name, const uin
 
 /* Destroys the world too. */
 void stage_fini(stage *self);
+
+/* Drops the script, and all else that is bound to the world, so that another can take its place. */
+void stage_let_go(stage *self);
 
 ecs_world_options stage_world_options(stage *self);
 

@@ -1,5 +1,12 @@
 #include "server/loop/errand.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum {
+    POOL_NICENESS = 10,
+};
+
 const rpc_error storage_failure = {
     .kind = RPC_STORAGE,
     .message = "the server cannot write to its disk, so this may or may not take effect",
@@ -14,8 +21,9 @@ static void on_return(task *work)
 static void on_arrival(task *work)
 {
     errand *self = CONTAINER_OF(work, errand, task);
+    worker *site = self->site;
     self->work(self);
-    list_append(&self->site->errands, &self->task.node);
+    list_append(&site->errands, &self->task.node);
 }
 
 void errand_send(errand *self)
@@ -29,6 +37,55 @@ void errand_await(errand *self, const uint64_t *counter, uint64_t awaited)
     self->awaited = awaited;
 }
 
+void errand_continue_aside(errand *self, void *job, void (*aside)(errand *self),
+                           void (*resume)(errand *self))
+{
+    self->job = job;
+    self->aside = aside;
+    self->resume = resume;
+}
+
+void errand_forward(errand *self, worker *site, void (*work)(errand *self))
+{
+    self->site = site;
+    self->work = work;
+    self->is_forwarded = true;
+}
+
+static void work_aside(uv_work_t *request)
+{
+    errand *self = CONTAINER_OF(request, errand, request);
+    /* On Linux this is the thread's own, and it leaves the loops first call on the processors. */
+    setpriority(PRIO_PROCESS, (id_t)gettid(), POOL_NICENESS);
+    if (!self->error.kind)
+        self->aside(self);
+}
+
+static void on_done_aside(uv_work_t *request, int status)
+{
+    (void)status;
+    errand *self = CONTAINER_OF(request, errand, request);
+    worker *site = self->site;
+    self->aside = NULL;
+    self->counter = NULL;
+    if (self->resume)
+        self->resume(self);
+    list_append(&site->errands, &self->task.node);
+    errands_check(site);
+}
+
+static void move_on(worker *site, errand *self)
+{
+    if (self->aside) {
+        uv_queue_work(&site->loop, &self->request, work_aside, on_done_aside);
+    } else if (self->is_forwarded) {
+        self->is_forwarded = false;
+        errand_send(self);
+    } else {
+        mailbox_post(&self->home->box, &self->task, on_return);
+    }
+}
+
 void errands_check(worker *site)
 {
     LIST_EACH (node, &site->errands) {
@@ -39,6 +96,6 @@ void errands_check(worker *site)
         if (is_waiting)
             self->error = storage_failure;
         list_remove(node);
-        mailbox_post(&self->home->box, &self->task, on_return);
+        move_on(site, self);
     }
 }

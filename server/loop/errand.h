@@ -1,5 +1,6 @@
-/* Part of a request that has to run on another worker, or wait for the disk, or both. Its
- * connection does nothing else, and stays where it is, until the errand is back. */
+/* Part of a request that has to run on another worker, wait for the disk, or take so long that it
+ * must be done aside, on a thread of libuv's pool. Its connection does nothing else, and stays
+ * where it is, until the errand is back. */
 #ifndef SERVER_LOOP_ERRAND_H
 #define SERVER_LOOP_ERRAND_H
 
@@ -17,6 +18,13 @@ struct errand {
     uint64_t result;
     const char *text; /* a result too, in the error's arena */
 
+    /* What errand_continue_aside() was given. */
+    void (*aside)(errand *self);
+    void (*resume)(errand *self);
+    void *job;
+    uv_work_t request;
+    bool is_forwarded;
+
     /* Runs back at `home`. */
     void (*on_return)(errand *self);
     worker *home;
@@ -33,6 +41,14 @@ void errand_send(errand *self);
 
 /* Holds the errand at its site until one of that worker's journal's counters reaches a value. */
 void errand_await(errand *self, const uint64_t *counter, uint64_t awaited);
+
+/* Once any wait is over, runs `aside` on the pool, unless the errand has failed by then. Either way
+ * `resume`, if there is one, then runs at the site, and may do all that `work` may. */
+void errand_continue_aside(errand *self, void *job, void (*aside)(errand *self),
+                           void (*resume)(errand *self));
+
+/* Has the errand go on to another site, instead of home. */
+void errand_forward(errand *self, worker *site, void (*work)(errand *self));
 
 /* Sends home the errands whose wait is over. */
 void errands_check(worker *site);

@@ -126,7 +126,9 @@ static void run(void *context)
 
 bool worker_start(worker *self)
 {
-    self->is_running = uv_thread_create(&self->thread, run, self) == 0;
+    self->is_running = true;
+    if (uv_thread_create(&self->thread, run, self) != 0)
+        self->is_running = false;
     return self->is_running;
 }
 
@@ -145,9 +147,17 @@ void worker_drain(worker *self)
     mailbox_post(&self->box, &self->drain_order, on_drain_order);
 }
 
+void worker_stop_if_told(worker *self)
+{
+    if (self->is_told_to_stop && self->chores == 0)
+        uv_stop(&self->loop);
+}
+
 static void on_stop_order(task *order)
 {
-    uv_stop(&CONTAINER_OF(order, worker, stop_order)->loop);
+    worker *self = CONTAINER_OF(order, worker, stop_order);
+    self->is_told_to_stop = true;
+    worker_stop_if_told(self);
 }
 
 void worker_stop(worker *self)
@@ -156,6 +166,7 @@ void worker_stop(worker *self)
         return;
     mailbox_post(&self->box, &self->stop_order, on_stop_order);
     uv_thread_join(&self->thread);
+    self->is_running = false;
 }
 
 void worker_flush(worker *self)

@@ -16,6 +16,8 @@ struct worker {
     uv_thread_t thread;
     bool is_running;
     bool is_draining; /* the daemon is stopping */
+    bool is_told_to_stop;
+    size_t chores;
     mailbox box;
     task drain_order;
     task stop_order;
@@ -49,6 +51,9 @@ void worker_drain(worker *self);
 void worker_stop(worker *self);
 void worker_flush(worker *self);
 void worker_fini(worker *self);
+
+/* Ends the loop, if it has been told to and has no chore left. */
+void worker_stop_if_told(worker *self);
 
 /* Puts a node on one of the worker's lists of things to do, and sees that a turn comes soon. */
 void worker_schedule(worker *self, list_node *list, list_node *node);

@@ -1,9 +1,33 @@
 #include "server/methods/methods.h"
 
+#include "server/history/history.h"
+
 static bool handle_nothing_more(rpc_call *call)
 {
     (void)call;
     return true;
+}
+
+static bool handle_errand_result(rpc_call *call)
+{
+    buffer_append_text(call->out, ((const connection *)call->host)->errand.text);
+    return true;
+}
+
+/* The methods that are wholly an errand to the connection's own worker. */
+static void (*const errands[RPC_HOSTED_COUNT])(errand *self) = {
+    [RPC_HOST_ROOM_RESTORE] = history_restore,
+    [RPC_HOST_ROOM_FORK] = history_fork,
+    [RPC_HOST_ROOM_DIFF] = history_diff,
+    [RPC_HOST_ROOM_HISTORY] = history_describe,
+    [RPC_HOST_WHY] = history_why,
+};
+
+static control_outcome run_own_errand(connection *caller, const cJSON *params,
+                                      const rpc_error **refusal)
+{
+    rpc_hosted hosted = caller->pending->requests[0].method->hosted;
+    return run_errand(caller, caller->owner, errands[hosted], params, refusal);
 }
 
 const rpc_handler hosted_handlers[RPC_HOSTED_COUNT] = {
@@ -28,6 +52,11 @@ const rpc_handler hosted_handlers[RPC_HOSTED_COUNT] = {
     [RPC_HOST_ROOM_SNAPSHOT] = handle_snapshot,
     [RPC_HOST_ROOM_SNAPSHOTS] = handle_snapshots,
     [RPC_HOST_SNAPSHOT_DELETE] = handle_snapshot_delete,
+    [RPC_HOST_ROOM_RESTORE] = handle_errand_result,
+    [RPC_HOST_ROOM_FORK] = handle_errand_result,
+    [RPC_HOST_ROOM_DIFF] = handle_errand_result,
+    [RPC_HOST_ROOM_HISTORY] = handle_errand_result,
+    [RPC_HOST_WHY] = handle_errand_result,
 };
 
 const hosted_prelude hosted_preludes[RPC_HOSTED_COUNT] = {
@@ -42,6 +71,11 @@ const hosted_prelude hosted_preludes[RPC_HOSTED_COUNT] = {
     [RPC_HOST_ROOM_SNAPSHOT] = prepare_snapshot,
     [RPC_HOST_ROOM_RELOAD] = answer_in_tick,
     [RPC_HOST_ROOM_MATCH] = prepare_match,
+    [RPC_HOST_ROOM_RESTORE] = run_own_errand,
+    [RPC_HOST_ROOM_FORK] = run_own_errand,
+    [RPC_HOST_ROOM_DIFF] = run_own_errand,
+    [RPC_HOST_ROOM_HISTORY] = run_own_errand,
+    [RPC_HOST_WHY] = run_own_errand,
 };
 
 rpc_error *prelude_error(connection *caller)

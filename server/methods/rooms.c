@@ -81,13 +81,10 @@ static void write_options(const stage_options *options, ecs_buffer *out)
 bool handle_info(rpc_call *call)
 {
     room *self = room_of(call);
+    vitals_refresh(self);
     room_write_summary(self, call->out);
     json_count_member(call->out, "epoch", self->epoch);
     json_count_member(call->out, "seed", self->stage.queries.seed);
-    json_count_member(call->out, "frame", self->now.frame);
-    json_count_member(call->out, "dropped_frames", self->dropped_frames);
-    json_count_member(call->out, "entities", ecs_entity_count(self->stage.world));
-    json_count_member(call->out, "memory", self->stage.budget.used);
     write_options(&self->stage.options, call->out);
     json_open_member(call->out, "players", '[');
     seats_describe(self, call->out);

@@ -9,11 +9,8 @@ static void take_snapshot(errand *self)
     const cJSON *label = json_member(self->params, "label");
     if (subject && room_refuses_writes(subject))
         self->error = storage_failure;
-    else if (subject &&
-             room_snapshot(subject, label ? label->valuestring : NULL, &self->result,
-                           &self->error) &&
-             subject->is_durable)
-        errand_await(self, &self->site->log.snapshots_done, self->site->log.snapshots_begun);
+    else if (subject)
+        room_snapshot(subject, label ? label->valuestring : NULL, self);
 }
 
 control_outcome prepare_snapshot(connection *caller, const cJSON *params, const rpc_error **refusal)

@@ -111,6 +111,13 @@ void connection_wake_output(connection *self)
     worker_schedule(self->owner, &self->owner->writable, &self->writable);
 }
 
+const char *connection_address(connection *self)
+{
+    if (!*self->address)
+        address_write(self->address, self->socket, PEER_END);
+    return *self->address ? self->address : NULL;
+}
+
 void connection_grant(connection *self, const access_grant *grant)
 {
     self->grant = *grant;

@@ -10,6 +10,7 @@
 #include "protocol/message.h"
 #include "server/access/grant.h"
 #include "server/loop/errand.h"
+#include "server/net/address.h"
 #include "server/net/inbox.h"
 #include "server/net/outbox.h"
 
@@ -53,6 +54,7 @@ typedef struct connection {
     int socket;
     uv_poll_t poll;
     int polled_events;
+    char address[ADDRESS_TEXT_SIZE]; /* empty until it is asked for */
     bool wants_input;
     uint8_t closing_handles;
     inbox in;
@@ -156,6 +158,9 @@ void connection_close(connection *self);
 
 /* Answers what the peer has already sent, and then closes. */
 void connection_drain(connection *self);
+
+/* The peer's address and port, or "local" on the Unix socket. NULL if it was gone when asked. */
+const char *connection_address(connection *self);
 
 void connection_grant(connection *self, const access_grant *grant);
 

@@ -115,16 +115,9 @@ static bool open_local(listeners *sockets, const char *data_path)
 
 static void announce(const listeners *sockets, const char *data_path)
 {
-    struct sockaddr_storage address = {0};
-    socklen_t length = sizeof address;
-    char host[NI_MAXHOST] = "?";
-    char port[NI_MAXSERV] = "?";
-    if (getsockname(sockets->tcp.socket, (struct sockaddr *)&address, &length) == 0)
-        getnameinfo((struct sockaddr *)&address, length, host, sizeof host, port, sizeof port,
-                    NI_NUMERICHOST | NI_NUMERICSERV);
-    bool is_bracketed = address.ss_family == AF_INET6;
-    log_line(LOG_INFO, "listening on %s%s%s:%s and %s/%s", is_bracketed ? "[" : "", host,
-             is_bracketed ? "]" : "", port, data_path, ENDPOINT_SOCKET_FILE);
+    char address[ADDRESS_TEXT_SIZE];
+    address_write(address, sockets->tcp.socket, OWN_END);
+    log_line(LOG_INFO, "listening on %s and %s/%s", address, data_path, ENDPOINT_SOCKET_FILE);
 }
 
 bool listeners_open(listeners *sockets, uv_loop_t *loop, server *shared, const char *data_path)

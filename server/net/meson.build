@@ -1,4 +1,5 @@
 server_sources += files(
+    'address.c',
     'alarm.c',
     'connection.c',
     'delivery.c',

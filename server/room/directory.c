@@ -99,7 +99,9 @@ static bool write_sorted(const hash_map *by_name, const char *only, ecs_buffer *
     qsort(names, count, sizeof *names, compare_names);
     for (size_t i = 0; i < count; i++) {
         json_open_item(out, '{');
-        room_write_summary(CONTAINER_OF(names[i], room, name), out);
+        const room *listed = CONTAINER_OF(names[i], room, name);
+        room_write_summary(listed, out);
+        json_count_member(out, "tick", atomic_load(&listed->vitals.tick));
         json_close(out, '}');
     }
     free(names);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "server/log.h"
-#include "server/room/tick.h"
+#include "server/room/room.h"
 #include "server/store/replay.h"
 
 typedef struct {
@@ -51,9 +51,10 @@ static bool recover_space(recovery *state, const stream_identity *identity,
 static const char *rebuild_room(recovery *state, room *self, const stream_contents *contents)
 {
     ecs_world_options options = room_world_options(self);
-    self->stage.world = replay_world(contents, &options, &self->now, &state->error);
-    if (!self->stage.world)
+    self->contents->world = replay_world(contents, &options, &self->now, &state->error);
+    if (!self->contents->world)
         return state->error.message;
+    room_set_contents(self, self->contents);
     self->entities_at_snapshot = ecs_entity_count(self->stage.world);
     for (size_t i = 0; i < contents->snapshots.count; i++) {
         const snapshot_info *info = &contents->snapshots.items[i];
@@ -70,28 +71,8 @@ static bool mark_damaged(room *self, const char *fault)
              fault);
     self->damage = strdup(fault);
     ecs_world_destroy(self->stage.world);
-    self->stage.world = NULL;
+    self->stage.world = self->contents->world = NULL;
     return self->damage != NULL;
-}
-
-static bool resume_stage(rpc_call *call, void *context)
-{
-    return stage_resume(context, &call->error);
-}
-
-/* An edited script may have new definitions, so it is loaded in a tick. */
-static bool resume(room *self, rpc_error *error)
-{
-    if (self->script_name && !room_tick_with_task(self, resume_stage, &self->stage, error)) {
-        log_room_error(self->name, error);
-        log_line(LOG_ERROR, "room \"%s\" is halted until room.reload loads its script", self->name);
-    }
-    if ((self->script_name && !self->stage.script && !stage_is_halted(&self->stage)) ||
-        !seats_restore(self))
-        return false;
-    room_publish(self);
-    room_reschedule(self);
-    return true;
 }
 
 static bool recover_room(recovery *state, const stream_identity *identity,
@@ -113,7 +94,7 @@ static bool recover_room(recovery *state, const stream_identity *identity,
     arena scratch = {0};
     rpc_error error = {.memory = &scratch};
     bool is_open = (!fault || mark_damaged(self, fault)) && room_open(self, &error);
-    bool is_running = is_open && (fault || resume(self, &error));
+    bool is_running = is_open && (fault || room_resume(self));
     arena_clear(&scratch);
     if (!is_open) {
         room_discard(self);

@@ -22,20 +22,29 @@ bool check_name(const char *what, const char *name, rpc_error *error)
                     ECS_MAX_NAME);
 }
 
+static void blame(stage *actor, const char *handler)
+{
+    causes_note(CONTAINER_OF(actor, room, stage), handler);
+}
+
 room *room_allocate(worker *owner, const char *name, bool is_durable)
 {
     room *self = memory_named(NULL, offsetof(room, name), name);
-    if (!self)
+    if (!self || !(self->contents = portable_world_create())) {
+        memory_free_named(NULL, self, offsetof(room, name));
         return NULL;
+    }
     self->owner = owner;
     self->is_durable = is_durable;
     self->epoch = atomic_fetch_add(&owner->shared->last_epoch, 1) + 1;
     self->queue_end = &self->queue;
     stage_init(&self->stage, owner->shared->settings, self->name, &self->now.frame,
                room_report_failure);
+    portable_world_attach(self->contents, &self->stage.budget);
+    self->stage.blame = blame;
     seats_init(&self->seats);
-    list_node *const nodes[] = {&self->members, &self->observers, &self->siblings, &self->due,
-                                &self->drifting};
+    list_node *const nodes[] = {&self->members, &self->observers, &self->siblings,
+                                &self->due,     &self->drifting,  &self->snapshots_aside};
     for (size_t i = 0; i < COUNT_OF(nodes); i++)
         list_init(nodes[i]);
     return self;
@@ -43,10 +52,18 @@ room *room_allocate(worker *owner, const char *name, bool is_durable)
 
 ecs_world_options room_world_options(room *self)
 {
-    ecs_world_options options = stage_world_options(&self->stage);
+    ecs_world_options options = portable_world_options(self->contents, self->stage.settings);
     options.id_space = self->space ? self->space->ids : NULL;
-    options.context = self;
     return options;
+}
+
+void room_set_contents(room *self, portable_world *contents)
+{
+    if (self->contents)
+        portable_world_attach(self->contents, NULL);
+    self->contents = contents;
+    self->stage.world = contents->world;
+    portable_world_attach(contents, &self->stage.budget);
 }
 
 uint64_t room_match_key(const char *script, const cJSON *labels)
@@ -63,6 +80,7 @@ uint64_t room_match_key(const char *script, const cJSON *labels)
 
 static bool copy_identity(room *self, rpc_error *error)
 {
+    stage_options_read(&self->stage);
     const char *script = stage_script_name(&self->stage);
     const char *labels = stage_labels(&self->stage);
     const cJSON *parsed =
@@ -70,7 +88,7 @@ static bool copy_identity(room *self, rpc_error *error)
     if ((script && !(self->script_name = strdup(script))) ||
         (labels && (!parsed || !(self->labels = strdup(labels)))))
         return rpc_fail_no_memory(error);
-    self->match_key = script ? room_match_key(script, parsed) : 0;
+    self->match_key = script && !self->stage.options.is_copy ? room_match_key(script, parsed) : 0;
     return true;
 }
 
@@ -85,6 +103,7 @@ void room_publish(room *self)
     atomic_store(&self->has_free_seat,
                  !options->is_paused && !stage_is_halted(&self->stage) && seats_are_free(self));
     room_watch_expiry(self);
+    vitals_refresh(self);
 }
 
 bool room_open(room *self, rpc_error *error)
@@ -111,9 +130,15 @@ static void free_contents(room *self)
 {
     room_snapshots_clear(self);
     seats_clear(&self->seats);
+    causes_clear(&self->causes);
+    self->stage.world = NULL;
     stage_fini(&self->stage);
-    if (self->space)
+    if (self->space) {
+        portable_world_destroy(self->contents);
         shared_space_leave(self->space);
+    } else {
+        portable_world_discard(self->contents, self->owner);
+    }
     free(self->damage);
     free(self->script_name);
     free(self->labels);
@@ -143,60 +168,6 @@ void room_close(room *self)
     free_contents(self);
     uv_close((uv_handle_t *)&self->timer, on_timer_closed);
     uv_close((uv_handle_t *)&self->expiry_timer, on_timer_closed);
-}
-
-/* Makes the world, and leaves it in an open transaction that holds all it starts with. */
-static bool begin_world(room *self, const cJSON *params, ecs_transaction *setup, rpc_error *error)
-{
-    ecs_world_options options = room_world_options(self);
-    if (ecs_world_create(&options, &self->stage.world) != ECS_OK)
-        return rpc_fail_no_memory(error);
-    *setup = ecs_begin(self->stage.world);
-    return stage_create(&self->stage, params, error);
-}
-
-static bool store_new_room(room *self)
-{
-    if (self->space && (!shared_space_store(self->space) || !shared_space_journal(self->space)))
-        return false;
-    worker *owner = self->owner;
-    stream_identity identity = {atomic_fetch_add(&owner->shared->last_stream, 1) + 1, STREAM_ROOM,
-                                self->name, self->space ? self->space->name : NULL};
-    self->gate = journal_open_gate(&owner->log);
-    return stream_create(&self->stored, &owner->log, &identity, room_save_changes, self);
-}
-
-room *room_create(worker *owner, const char *name, const cJSON *params, rpc_error *error)
-{
-    const cJSON *durable = json_member(params, "durable");
-    const cJSON *id_space = json_member(params, "id_space");
-    if (!check_name("a room's name", name, error) || !stage_options_check(params, error) ||
-        (id_space && !check_name("an id_space", id_space->valuestring, error)))
-        return NULL;
-    room *self = room_allocate(owner, name, !durable || durable->type == cJSON_True);
-    if (!self) {
-        (void)rpc_fail_no_memory(error);
-        return NULL;
-    }
-    if (room_refuses_writes(self))
-        *error = storage_failure;
-    else if (id_space)
-        self->space = shared_space_enter(owner, id_space->valuestring, self->is_durable, error);
-
-    ecs_transaction setup;
-    if (error->kind || !begin_world(self, params, &setup, error) || !room_open(self, error)) {
-        room_discard(self);
-        return NULL;
-    }
-    if ((self->is_durable && !store_new_room(self)) ||
-        ecs_commit(self->stage.world, setup) != ECS_OK) {
-        room_close(self);
-        (void)rpc_fail_no_memory(error);
-        return NULL;
-    }
-    room_snapshot_if_due(self);
-    log_line(LOG_INFO, "created room \"%s\"", name);
-    return self;
 }
 
 /* Gives the room's indexes back for its neighbours to reuse. Failing to only wastes them. */
@@ -296,6 +267,7 @@ void room_write_summary(const room *self, ecs_buffer *out)
     json_double(out, atomic_load(&self->tick_rate));
     json_bool_member(out, "paused", atomic_load(&self->is_paused));
     json_count_member(out, "connections", atomic_load(&self->member_count));
+    vitals_write(&self->vitals, out);
     if (self->damage)
         json_text_member(out, "damage", self->damage);
 }

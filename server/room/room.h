@@ -3,10 +3,13 @@
 #ifndef SERVER_ROOM_ROOM_H
 #define SERVER_ROOM_ROOM_H
 
+#include "server/history/causes.h"
 #include "server/logic/stage.h"
 #include "server/net/connection.h"
+#include "server/room/portable_world.h"
 #include "server/room/seats.h"
 #include "server/room/shared_space.h"
+#include "server/room/vitals.h"
 
 typedef struct queued_message queued_message;
 
@@ -18,7 +21,8 @@ typedef struct {
 
 struct room {
     worker *owner;
-    stage stage; /* has no world if what is stored of it is damaged */
+    stage stage;              /* has no world if what is stored of it is damaged */
+    portable_world *contents; /* owns that world */
     char *damage;
     shared_space *space; /* or NULL */
     uint64_t epoch;
@@ -31,6 +35,7 @@ struct room {
     _Atomic double tick_rate;
     atomic_bool is_paused;
     atomic_bool has_free_seat;
+    room_vitals vitals;
 
     seating seats;
     uv_timer_t expiry_timer;
@@ -56,6 +61,8 @@ struct room {
     uint64_t gate; /* of its latest tick that a reply could reveal */
     size_t entities_at_snapshot;
     ARRAY(kept_snapshot) snapshots;
+    list_node snapshots_aside; /* that are being made */
+    deletion_causes causes;
 
     /* Its places in its worker's lists. */
     list_node siblings;
@@ -67,7 +74,16 @@ struct room {
 
 /* A room with no world yet, that nobody can find. NULL without memory. */
 room *room_allocate(worker *owner, const char *name, bool is_durable);
+
+/* For a world that is to be built in the room's own `contents`. */
 ecs_world_options room_world_options(room *self);
+
+/* Puts the world of these contents on the room's stage. Any others are the caller's to free. */
+void room_set_contents(room *self, portable_world *contents);
+
+/* Starts an open room whose world has come from elsewhere: loads its script, and reads its seats.
+ * Gives false without memory. */
+ECS_NODISCARD bool room_resume(room *self);
 
 /* Lists the room in the directory and starts its ticks. If that fails, room_discard() it. */
 ECS_NODISCARD bool room_open(room *self, rpc_error *error);
@@ -81,6 +97,16 @@ void room_close(room *self);
 
 /* Creates a room from the params of room.create, or with only a name if `params` is NULL. */
 room *room_create(worker *owner, const char *name, const cJSON *params, rpc_error *error);
+
+/* A world that has been built aside, and what a new room needs to know of it. */
+typedef struct {
+    portable_world *contents;
+    ecs_buffer saved; /* the same world, if the room is to be durable; else empty */
+    uint64_t frame;
+} room_seed;
+
+/* Creates a room from that. It empties the seed either way. */
+room *room_create_from(worker *owner, const char *name, room_seed *seed, rpc_error *error);
 
 /* Answers its queue, puts its members out, and deletes what is stored of it. */
 ECS_NODISCARD bool room_delete(room *self, rpc_error *error);

@@ -13,6 +13,7 @@ static const double shortest_reservation = 30; /* seconds, for the token to reac
 
 void seats_init(seating *seats)
 {
+    seats->next_expiry_ms = 0;
     list_init(&seats->unsettled);
     list_init(&seats->settling);
 }

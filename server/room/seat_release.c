@@ -51,8 +51,9 @@ static bool is_out_of_service(const room *self)
 
 void seats_expire(room *self)
 {
-    if (is_out_of_service(self)) {
-        seats_renew(self); /* as nobody could have come back */
+    const stage_options *options = &self->stage.options;
+    if (is_out_of_service(self) || (options->is_copy && options->is_paused)) {
+        seats_renew(self); /* as nobody could have come back, or is meant to */
         return;
     }
     uint64_t now = expiry_now();
@@ -100,6 +101,7 @@ void seats_settle(room *self)
                           changed->subject, call.error.message);
             room_report_failure(&self->stage, &call.error, true);
         }
+        causes_note(self, "the end of a seat");
         arena_rewind(&scratch, 0);
     }
     arena_clear(&scratch);

@@ -1,5 +1,7 @@
 /* A room's snapshots: automatic ones, which keep its journal short, and those that users ask for.
- * All are taken between ticks. */
+ *
+ * A small room is saved on its loop, between ticks. A large one is rebuilt from the database and
+ * saved aside, which takes several times the work but holds nobody up. */
 #ifndef SERVER_ROOM_SNAPSHOTS_H
 #define SERVER_ROOM_SNAPSHOTS_H
 
@@ -7,11 +9,13 @@
 
 void room_snapshot_if_due(room *self);
 
-/* `label` may be NULL. A durable room's snapshot is on disk once its worker's journal has done as
- * many snapshots as it had begun when this returned. */
-ECS_NODISCARD bool room_snapshot(room *self, const char *label, uint64_t *id, rpc_error *error);
+/* Takes one as an errand's work, which then waits for it to be on disk, and has its id as the
+ * result. `label` may be NULL. */
+void room_snapshot(room *self, const char *label, errand *asker);
 
-/* `which` is an id or a label. */
+/* `which` is an id or a label. NULL with an error. */
+kept_snapshot *room_snapshot_find(const room *self, const cJSON *which, rpc_error *error);
+
 ECS_NODISCARD bool room_snapshot_delete(room *self, const cJSON *which, rpc_error *error);
 
 /* Appends each as an item, oldest first. */

@@ -70,14 +70,19 @@ ecs_status room_save_changes(void *self, ecs_buffer *out)
 static bool journal_tick(room *self)
 {
     uint64_t position = self->stored.position;
-    if (!stream_append(&self->stored, self->now, room_save_changes, self))
-        return false;
-    if (self->space && !shared_space_journal(self->space)) {
+    if (!causes_journal(self) ||
+        !stream_append(&self->stored, self->now, room_save_changes, self) ||
+        (self->space && !shared_space_journal(self->space))) {
         stream_retract(&self->stored, position);
         return false;
     }
     list_remove(&self->drifting);
     return true;
+}
+
+bool room_journal_now(room *self)
+{
+    return list_is_empty(&self->drifting) || journal_tick(self);
 }
 
 void room_journal_drift(room *self)
@@ -110,10 +115,14 @@ static bool run_queue(room *self, ecs_transaction tick)
     for (const queued_message *queued = self->queue; queued; queued = queued->next) {
         if (queued == unhinted)
             unhinted = hint_from(self, queued);
+        self->causes.sender = queued->sender;
+        self->causes.message = queued->message;
         session_answer(queued->sender, queued->message, refusal);
+        causes_note(self, NULL);
         is_awaited |= queued->message->is_awaited;
         may_be_read |= queued->sender->role != RPC_PLAYER;
     }
+    self->causes.sender = NULL;
     return (is_awaited && !refusal) || (may_be_read && ecs_has_written(self->stage.world, tick));
 }
 
@@ -213,6 +222,7 @@ static void reveal_and_commit(room *self, ecs_transaction tick)
 
 static bool run_tick(room *self, tick_plan plan)
 {
+    uint64_t start_ns = uv_hrtime();
     moment before = self->now;
     ecs_transaction tick = ecs_begin(self->stage.world);
     bool stands = play(self, &plan, tick);
@@ -220,12 +230,14 @@ static bool run_tick(room *self, tick_plan plan)
         reveal_and_commit(self, tick);
     else
         undo(self, tick, before);
+    causes_clear(&self->causes);
     settle_queue(self, stands ? NULL : &tick_was_undone);
     seats_end_tick(self, stands);
     if (self->stage.has_new_options)
         room_publish(self);
     if (stands)
         room_snapshot_if_due(self);
+    vitals_note_tick(self, start_ns);
     return stands;
 }
 

@@ -16,34 +16,25 @@ enum {
     FREE_PAGES_KEPT = 256,
 };
 
-static const char schema[] = "PRAGMA application_id = " VALUE_OF(
-    APPLICATION_ID) ";"
-                    "PRAGMA user_version = " VALUE_OF(
-                        FORMAT_VERSION) ";"
-                                        "CREATE TABLE streams ("
-                                        "  id INTEGER PRIMARY KEY, kind INTEGER NOT NULL, name "
-                                        "TEXT NOT NULL, id_space TEXT,"
-                                        "  UNIQUE (kind, name));"
-                                        "CREATE TABLE journal ("
-                                        "  stream INTEGER NOT NULL, position INTEGER NOT NULL, "
-                                        "tick INTEGER NOT NULL,"
-                                        "  written_at INTEGER NOT NULL, checksum INTEGER NOT NULL, "
-                                        "data BLOB NOT NULL,"
-                                        "  UNIQUE (stream, position));"
-                                        "CREATE TABLE snapshots ("
-                                        "  stream INTEGER NOT NULL, id INTEGER NOT NULL, position "
-                                        "INTEGER NOT NULL,"
-                                        "  tick INTEGER NOT NULL, frame INTEGER NOT NULL, size "
-                                        "INTEGER NOT NULL,"
-                                        "  created_at INTEGER NOT NULL, requested INTEGER NOT "
-                                        "NULL, label TEXT,"
-                                        "  checksum INTEGER NOT NULL, PRIMARY KEY (stream, id)) "
-                                        "WITHOUT ROWID;"
-                                        "CREATE TABLE snapshot_chunks ("
-                                        "  stream INTEGER NOT NULL, snapshot INTEGER NOT NULL, "
-                                        "position INTEGER NOT NULL,"
-                                        "  checksum INTEGER NOT NULL, data BLOB NOT NULL, UNIQUE "
-                                        "(stream, snapshot, position));";
+static const char identity[] = "PRAGMA application_id = " VALUE_OF(
+    APPLICATION_ID) ";PRAGMA user_version = " VALUE_OF(FORMAT_VERSION);
+
+static const char schema[] =
+    "CREATE TABLE streams ("
+    "  id INTEGER PRIMARY KEY, kind INTEGER NOT NULL, name TEXT NOT NULL, id_space TEXT,"
+    "  UNIQUE (kind, name));"
+    "CREATE TABLE journal ("
+    "  stream INTEGER NOT NULL, position INTEGER NOT NULL, tick INTEGER NOT NULL,"
+    "  written_at INTEGER NOT NULL, checksum INTEGER NOT NULL, data BLOB NOT NULL,"
+    "  UNIQUE (stream, position));"
+    "CREATE TABLE snapshots ("
+    "  stream INTEGER NOT NULL, id INTEGER NOT NULL, position INTEGER NOT NULL,"
+    "  tick INTEGER NOT NULL, frame INTEGER NOT NULL, size INTEGER NOT NULL,"
+    "  created_at INTEGER NOT NULL, requested INTEGER NOT NULL, label TEXT,"
+    "  checksum INTEGER NOT NULL, PRIMARY KEY (stream, id)) WITHOUT ROWID;"
+    "CREATE TABLE snapshot_chunks ("
+    "  stream INTEGER NOT NULL, snapshot INTEGER NOT NULL, position INTEGER NOT NULL,"
+    "  checksum INTEGER NOT NULL, data BLOB NOT NULL, UNIQUE (stream, snapshot, position));";
 
 static void run_script(database *db, const char *script)
 {
@@ -72,27 +63,43 @@ static bool prepare_file(database *db)
         return false;
 
     database_begin(db);
-    if (is_new)
+    if (is_new) {
+        run_script(db, identity);
         run_script(db, schema);
+    }
     /* A crash leaves behind the chunks of any snapshot that it interrupts. */
     sql_run(db,
-            "DELETE FROM snapshot_chunks WHERE snapshot >"
-            " (SELECT coalesce(max(id), 0) FROM snapshots WHERE stream = snapshot_chunks.stream)",
+            "DELETE FROM snapshot_chunks"
+            " WHERE (stream, snapshot) NOT IN (SELECT stream, id FROM snapshots)",
             NULL);
     return database_commit(db);
 }
 
-database *database_open(const char *path, const char *shown_path)
+static database *connect_to(const char *path, int flags)
 {
     database *db = memory_zeroed(NULL, sizeof *db);
+    if (db &&
+        (sqlite3_open_v2(path, &db->connection, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK ||
+         sqlite3_busy_timeout(db->connection, BUSY_WAIT_MS) != SQLITE_OK))
+        sql_fail(db, "%s", sqlite3_errmsg(db->connection));
+    return db;
+}
+
+database *database_open_reader(const char *path)
+{
+    database *db = connect_to(path, SQLITE_OPEN_READONLY);
+    if (db)
+        run_script(db, "BEGIN");
+    return db;
+}
+
+database *database_open(const char *path, const char *shown_path)
+{
+    database *db = connect_to(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
     if (!db) {
         log_line(LOG_ERROR, "out of memory");
         return NULL;
     }
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    if (sqlite3_open_v2(path, &db->connection, flags, NULL) != SQLITE_OK ||
-        sqlite3_busy_timeout(db->connection, BUSY_WAIT_MS) != SQLITE_OK)
-        sql_fail(db, "%s", sqlite3_errmsg(db->connection));
     if (prepare_file(db))
         return db;
     log_line(LOG_ERROR, "cannot open %s/%s: %s", shown_path, path, db->error);
@@ -185,19 +192,6 @@ void database_put_chunk(database *db, uint64_t stream, uint64_t snapshot, uint64
                        sql_blob(bytes, size)));
 }
 
-#define NEEDLESS_SNAPSHOTS                                                                         \
-    "(SELECT id FROM snapshots WHERE stream = ?1 AND NOT requested"                                \
-    " AND id < (SELECT max(id) FROM snapshots WHERE stream = ?1))"
-
-static void drop_needless_snapshots(database *db, uint64_t stream)
-{
-    const sql_value *id = SQL_VALUES(sql_number(stream));
-    sql_run(db, "DELETE FROM snapshot_chunks WHERE stream = ?1 AND snapshot IN " NEEDLESS_SNAPSHOTS,
-            id);
-    sql_run(db, "DELETE FROM snapshots WHERE stream = ?1 AND id IN " NEEDLESS_SNAPSHOTS, id);
-    db->has_freed_pages = true;
-}
-
 void database_publish(database *db, uint64_t stream, const snapshot_info *snapshot)
 {
     sql_run(db, "REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -207,16 +201,12 @@ void database_publish(database *db, uint64_t stream, const snapshot_info *snapsh
                        sql_number(snapshot->is_requested),
                        sql_text(snapshot->label[0] ? snapshot->label : NULL),
                        sql_number(sql_snapshot_checksum(stream, snapshot))));
-    sql_run(db,
-            "DELETE FROM journal"
-            " WHERE stream = ?1 AND position < ?2 AND position + length(data) <= ?2",
-            SQL_VALUES(sql_number(stream), sql_number(snapshot->position)));
-    drop_needless_snapshots(db, stream);
+    sql_trim_history(db, stream);
 }
 
 void database_release_snapshot(database *db, uint64_t stream, uint64_t snapshot)
 {
     sql_run(db, "UPDATE snapshots SET requested = 0, label = NULL WHERE stream = ? AND id = ?",
             SQL_VALUES(sql_number(stream), sql_number(snapshot)));
-    drop_needless_snapshots(db, stream);
+    sql_trim_history(db, stream);
 }

@@ -34,9 +34,15 @@ typedef struct {
     char label[ECS_MAX_NAME + 1];
 } snapshot_info;
 
+#define DATABASE_FILE "ecsd.db"
+
 /* Opens or creates the file, refusing one that is not ours or is of a newer format. Logs why it
  * fails. `shown_path` is for messages. */
 database *database_open(const char *path, const char *shown_path);
+
+/* A second connection, which only reads, and sees the file as it is at its first read. It may have
+ * failed already. NULL without memory. */
+database *database_open_reader(const char *path);
 void database_close(database *db);
 
 /* Why the latest call failed. */
@@ -51,8 +57,19 @@ void database_drop_stream(database *db, uint64_t stream);
 void database_append(database *db, uint64_t stream, uint64_t position, uint64_t tick,
                      const ecs_buffer *bytes);
 
-/* A snapshot's chunks count for nothing until it is published, which also drops the journal and
- * the unrequested snapshots that it makes needless. */
+/* How much of what a room's newest snapshot makes needless is kept, as its history. At first none.
+ */
+typedef struct {
+    uint64_t seconds;
+    uint64_t bytes;
+} history_limits;
+
+void database_limit_history(database *db, history_limits limits);
+
+/* Drops the history that has grown too old since the last call. */
+void database_sweep_history(database *db);
+
+/* A snapshot's chunks count for nothing until it is published, which also trims the history. */
 void database_put_chunk(database *db, uint64_t stream, uint64_t snapshot, uint64_t position,
                         const void *bytes, size_t size);
 void database_publish(database *db, uint64_t stream, const snapshot_info *snapshot);
@@ -67,12 +84,30 @@ typedef ARRAY(snapshot_info) snapshot_list;
 /* All that is needed to rebuild a stream. */
 typedef struct {
     snapshot_list snapshots; /* oldest first */
-    ecs_buffer snapshot;     /* the newest, if there is one */
-    ecs_buffer journal;      /* from the newest snapshot's position on */
+    snapshot_info base;      /* the one to start from; all zeroes for the journal's beginning */
+    ecs_buffer snapshot;
+    ecs_buffer journal; /* from the base's position on */
+    uint64_t last_tick; /* that is wanted of that */
 } stream_contents;
 
 /* Verifies checksums, and that nothing is missing. Clear the contents either way. */
 bool database_read_stream(database *db, uint64_t stream, stream_contents *contents);
+
+/* A point in a stream's past. */
+typedef struct {
+    uint64_t stream;
+    uint64_t snapshot; /* if this is not 0, it is the point */
+    uint64_t tick;     /* else the last at or before this, */
+    uint64_t end;      /* within so much of the journal */
+} stream_point;
+
+/* The same for such a point. `is_kept` tells one that is no longer there from other failures. */
+bool database_read_point(database *db, stream_point point, stream_contents *contents,
+                         bool *is_kept);
+
+/* The same for the journal alone, as far back as it can be replayed from. */
+bool database_read_history(database *db, uint64_t stream, bool wants_journal,
+                           stream_contents *contents);
 void stream_contents_clear(stream_contents *contents);
 
 #endif

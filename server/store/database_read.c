@@ -27,7 +27,7 @@ bool database_each_stream(database *db, bool (*visit)(void *context, const strea
     return !db->has_failed;
 }
 
-static void read_snapshot_list(database *db, uint64_t stream, snapshot_list *list)
+void sql_read_snapshots(database *db, uint64_t stream, snapshot_list *list)
 {
     sqlite3_stmt *rows =
         sql_query(db,
@@ -76,31 +76,106 @@ static void join_rows(database *db, sqlite3_stmt *rows, uint64_t stream, uint64_
         sql_fail(db, "out of memory");
 }
 
+uint64_t sql_journal_start(database *db, uint64_t stream)
+{
+    uint64_t start = UINT64_MAX;
+    sqlite3_stmt *rows =
+        sql_query(db, "SELECT position FROM journal WHERE stream = ? ORDER BY position LIMIT 1",
+                  SQL_VALUES(sql_number(stream)));
+    while (sql_next(db, rows))
+        start = sql_column_number(rows, 0);
+    return start;
+}
+
+static void read_base(database *db, uint64_t stream, stream_contents *contents)
+{
+    if (!contents->base.id)
+        return;
+    sqlite3_stmt *chunks = sql_query(db,
+                                     "SELECT position, checksum, data FROM snapshot_chunks"
+                                     " WHERE stream = ? AND snapshot = ? ORDER BY position",
+                                     SQL_VALUES(sql_number(stream), sql_number(contents->base.id)));
+    join_rows(db, chunks, stream, contents->base.id, 0, &contents->snapshot);
+    if (contents->snapshot.size != contents->base.size)
+        sql_fail(db, "its snapshot is cut short");
+}
+
+static void read_journal(database *db, uint64_t stream, uint64_t end, stream_contents *contents)
+{
+    uint64_t start = contents->base.position;
+    sqlite3_stmt *rows =
+        sql_query(db,
+                  "SELECT position, checksum, data FROM journal WHERE stream = ?1 AND position < ?3"
+                  " AND position >= (SELECT coalesce(max(position), 0) FROM journal"
+                  "                  WHERE stream = ?1 AND position <= ?2) ORDER BY position",
+                  SQL_VALUES(sql_number(stream), sql_number(start), sql_number(end)));
+    join_rows(db, rows, stream, 0, start, &contents->journal);
+    contents->journal.size = size_min(contents->journal.size, end - start);
+}
+
+static void begin_reading(database *db, uint64_t stream, stream_contents *contents)
+{
+    *contents = (stream_contents){.last_tick = UINT64_MAX};
+    sql_read_snapshots(db, stream, &contents->snapshots);
+}
+
 bool database_read_stream(database *db, uint64_t stream, stream_contents *contents)
 {
-    *contents = (stream_contents){0};
     db->has_failed = false;
-    read_snapshot_list(db, stream, &contents->snapshots);
-
-    uint64_t start = 0;
-    if (contents->snapshots.count > 0) {
-        const snapshot_info *newest = &contents->snapshots.items[contents->snapshots.count - 1];
-        sqlite3_stmt *chunks = sql_query(db,
-                                         "SELECT position, checksum, data FROM snapshot_chunks"
-                                         " WHERE stream = ? AND snapshot = ? ORDER BY position",
-                                         SQL_VALUES(sql_number(stream), sql_number(newest->id)));
-        join_rows(db, chunks, stream, newest->id, 0, &contents->snapshot);
-        if (contents->snapshot.size != newest->size)
-            sql_fail(db, "its snapshot is cut short");
-        start = newest->position;
-    }
-    sqlite3_stmt *rows = sql_query(
-        db, "SELECT position, checksum, data FROM journal WHERE stream = ? ORDER BY position",
-        SQL_VALUES(sql_number(stream)));
-    join_rows(db, rows, stream, 0, start, &contents->journal);
+    begin_reading(db, stream, contents);
+    if (contents->snapshots.count > 0)
+        contents->base = contents->snapshots.items[contents->snapshots.count - 1];
+    read_base(db, stream, contents);
+    read_journal(db, stream, INT64_MAX, contents);
     /* Every stream is created with a first record. */
     if (contents->snapshots.count == 0 && contents->journal.size == 0)
         sql_fail(db, "its journal is missing");
+    return !db->has_failed;
+}
+
+/* Sets the base, and gives the position where the journal stops being of use. */
+static uint64_t choose_base(stream_point point, stream_contents *contents)
+{
+    for (size_t i = 0; i < contents->snapshots.count; i++) {
+        const snapshot_info *next = &contents->snapshots.items[i];
+        if (!point.snapshot && (next->tick > point.tick || next->position > point.end))
+            return size_min(next->position, point.end);
+        contents->base = *next;
+        if (point.snapshot ? next->id == point.snapshot : next->tick == point.tick)
+            return next->position;
+    }
+    return point.end;
+}
+
+bool database_read_point(database *db, stream_point point, stream_contents *contents, bool *is_kept)
+{
+    begin_reading(db, point.stream, contents);
+    contents->last_tick = point.tick;
+    uint64_t end = choose_base(point, contents);
+    uint64_t start = contents->base.position;
+    bool is_on_base = point.snapshot || (contents->base.id && end == start);
+    *is_kept = point.snapshot ? contents->base.id == point.snapshot
+                              : is_on_base || sql_journal_start(db, point.stream) <= start;
+    *is_kept |= db->has_failed;
+    if (!*is_kept)
+        return sql_fail(db, "it is no longer kept");
+    read_base(db, point.stream, contents);
+    if (is_on_base)
+        return !db->has_failed;
+    read_journal(db, point.stream, end, contents);
+    return contents->journal.size == end - start ? !db->has_failed
+                                                 : sql_fail(db, "its journal is cut short");
+}
+
+bool database_read_history(database *db, uint64_t stream, bool wants_journal,
+                           stream_contents *contents)
+{
+    begin_reading(db, stream, contents);
+    uint64_t start = sql_journal_start(db, stream);
+    for (size_t i = 0; i < contents->snapshots.count && contents->base.position < start; i++)
+        contents->base = contents->snapshots.items[i];
+    if (wants_journal)
+        read_journal(db, stream, INT64_MAX, contents);
     return !db->has_failed;
 }
 

@@ -84,6 +84,12 @@ static stream_update *open_update(stream *source)
 bool stream_create(stream *source, journal *log, const stream_identity *identity, stream_saver save,
                    void *subject)
 {
+    return stream_create_at(source, log, identity, (moment){0}, save, subject);
+}
+
+bool stream_create_at(stream *source, journal *log, const stream_identity *identity, moment when,
+                      stream_saver save, void *subject)
+{
     *source = (stream){.log = log, .id = identity->id};
     stream_update *update = open_update(source);
     if (!update)
@@ -92,7 +98,7 @@ bool stream_create(stream *source, journal *log, const stream_identity *identity
     update->identity.name = strdup(identity->name);
     update->identity.id_space = identity->id_space ? strdup(identity->id_space) : NULL;
     if (update->identity.name && (update->identity.id_space || !identity->id_space) &&
-        stream_append(source, (moment){0}, save, subject))
+        stream_append(source, when, save, subject))
         return true;
     forget_names(update);
     return false;
@@ -101,12 +107,9 @@ bool stream_create(stream *source, journal *log, const stream_identity *identity
 void stream_resume(stream *source, journal *log, uint64_t id, const stream_contents *contents)
 {
     *source = (stream){.log = log, .id = id};
-    if (contents->snapshots.count > 0) {
-        const snapshot_info *newest = &contents->snapshots.items[contents->snapshots.count - 1];
-        source->last_snapshot = newest->id;
-        source->snapshot_position = newest->position;
-        source->snapshot_size = newest->size;
-    }
+    source->last_snapshot = contents->base.id;
+    source->snapshot_position = contents->base.position;
+    source->snapshot_size = contents->base.size;
     source->position = source->snapshot_position + contents->journal.size;
 }
 
@@ -176,6 +179,20 @@ bool stream_read_record(decoder *in, moment *when, decoder *changes)
     return !in->failed;
 }
 
+bool stream_record_is(decoder *record, char kind)
+{
+    return record->left > 0 && *record->at == kind && decode_raw(record, 1);
+}
+
+ecs_status save_world_record(void *record, ecs_buffer *out)
+{
+    const world_record *self = record;
+    buffer_append_byte(out, RECORD_WORLD);
+    encode_number(out, self->last_index);
+    buffer_append(out, self->saved->data, self->saved->size);
+    return out->failed ? ECS_ERR_NO_MEMORY : ECS_OK;
+}
+
 bool stream_wants_snapshot(const stream *source, size_t least)
 {
     return source->position - source->snapshot_position >=
@@ -191,30 +208,43 @@ static void on_snapshot_done(task *self)
     free(job);
 }
 
-bool stream_snapshot(stream *source, snapshot_info *info, stream_saver save, void *subject)
+void stream_begin_snapshot(stream *source, snapshot_info *info)
 {
-    journal *log = source->log;
-    ecs_buffer bytes = {0};
-    snapshot_job *job =
-        open_batch(log) && save(subject, &bytes) == ECS_OK ? malloc(sizeof *job) : NULL;
-    if (!job) {
-        ecs_buffer_clear(&bytes);
-        return false;
-    }
     info->id = ++source->last_snapshot;
     info->position = source->snapshot_position = source->position;
-    info->size = source->snapshot_size = bytes.size;
+}
+
+bool stream_send_snapshot(stream *source, snapshot_info *info, ecs_buffer *bytes)
+{
+    journal *log = source->log;
+    snapshot_job *job = open_batch(log) ? malloc(sizeof *job) : NULL;
+    if (!job) {
+        ecs_buffer_clear(bytes);
+        return false;
+    }
+    info->size = source->snapshot_size = bytes->size;
     *job = (snapshot_job){
         .receipt = {.box = log->box, .run = on_snapshot_done, .owner = log},
         .stream = source->id,
         .info = *info,
-        .bytes = bytes,
+        .bytes = buffer_take(bytes),
     };
     list_init(&job->node);
     list_append(&log->open->snapshots, &job->node);
     log->snapshots_begun++;
     log->is_awaited = true;
     return true;
+}
+
+bool stream_snapshot(stream *source, snapshot_info *info, stream_saver save, void *subject)
+{
+    ecs_buffer bytes = {0};
+    if (save(subject, &bytes) != ECS_OK) {
+        ecs_buffer_clear(&bytes);
+        return false;
+    }
+    stream_begin_snapshot(source, info);
+    return stream_send_snapshot(source, info, &bytes);
 }
 
 bool stream_release_snapshot(stream *source, uint64_t snapshot)

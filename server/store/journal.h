@@ -43,6 +43,13 @@ static inline void journal_await(journal *log, uint64_t gate)
     log->is_awaited |= gate > log->submitted;
 }
 
+/* Has all that is in the journal sent without delay, and gives the gate to wait for. */
+static inline uint64_t journal_await_all(journal *log)
+{
+    log->is_awaited |= log->open != NULL;
+    return log->submitted + (log->open != NULL);
+}
+
 /* Whether the open batch should go now. One at a time makes for fewer and larger rows. */
 bool journal_is_due(const journal *log);
 
@@ -70,6 +77,10 @@ typedef struct {
     uint64_t frame;
 } moment;
 
+/* As stream_create(), with the first record at another moment than zero. */
+ECS_NODISCARD bool stream_create_at(stream *source, journal *log, const stream_identity *identity,
+                                    moment when, stream_saver save, void *subject);
+
 /* Appends a record, unless it would say nothing: no changes, at moment zero, and not the first. */
 ECS_NODISCARD bool stream_append(stream *source, moment when, stream_saver save, void *subject);
 
@@ -79,11 +90,33 @@ void stream_retract(stream *source, uint64_t position);
 /* Reads the next record of a stored journal. */
 bool stream_read_record(decoder *in, moment *when, decoder *changes);
 
+/* A room's record is a delta, unless its first byte, which no operation has, is one of these. */
+enum {
+    RECORD_CAUSES = 0x7d, /* of its tick's deletions; see history/causes.h */
+    RECORD_WORLD = 0x7e,  /* the last index issued so far, and a saved world that replaces all */
+};
+
+/* Takes that byte, if the record has it. */
+bool stream_record_is(decoder *record, char kind);
+
+/* A stream_saver of such a record. */
+typedef struct {
+    const ecs_buffer *saved;
+    uint32_t last_index; /* or 0, if there was no world before */
+} world_record;
+
+ecs_status save_world_record(void *record, ecs_buffer *out);
+
 /* Whether the journal has grown enough to be worth replacing with a snapshot. */
 bool stream_wants_snapshot(const stream *source, size_t least);
 
 /* Sends off a snapshot of what `save` appends. Completes `info`, which says if it is requested. */
 bool stream_snapshot(stream *source, snapshot_info *info, stream_saver save, void *subject);
+
+/* The same in two steps, for a snapshot that takes a while to make: it stands for the journal as it
+ * is at the first. The second takes over the bytes. */
+void stream_begin_snapshot(stream *source, snapshot_info *info);
+bool stream_send_snapshot(stream *source, snapshot_info *info, ecs_buffer *bytes);
 ECS_NODISCARD bool stream_release_snapshot(stream *source, uint64_t snapshot);
 
 #endif

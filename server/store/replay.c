@@ -1,45 +1,72 @@
 #include "server/store/replay.h"
 
-static ecs_world *load_snapshot(const stream_contents *contents, const ecs_world_options *options,
-                                moment *reached, ecs_error *error)
+typedef struct {
+    const ecs_world_options *options;
+    ecs_world *world; /* NULL until there is one */
+    ecs_error *error;
+} replay;
+
+static bool load(replay *self, const char *bytes, size_t size)
 {
-    ecs_world *world;
-    *reached = (moment){0};
-    if (contents->snapshots.count == 0) {
-        if (ecs_world_create(options, &world) != ECS_OK)
-            *error = (ecs_error){ECS_ERR_NO_MEMORY, .message = "out of memory"};
-        return world;
-    }
-    const snapshot_info *newest = &contents->snapshots.items[contents->snapshots.count - 1];
-    *reached = (moment){newest->tick, newest->frame};
-    return ecs_world_load(options, contents->snapshot.data, contents->snapshot.size, &world,
-                          error) == ECS_OK
-               ? world
-               : NULL;
+    ecs_world_destroy(self->world);
+    return ecs_world_load(self->options, bytes, size, &self->world, self->error) == ECS_OK;
 }
 
-static bool apply_next(ecs_world *world, decoder *records, moment *reached, ecs_error *error)
+static bool begin(replay *self, const stream_contents *contents)
 {
-    decoder changes;
-    if (!stream_read_record(records, reached, &changes))
-        *error = (ecs_error){ECS_ERR_CORRUPT, .message = "its journal is malformed"};
-    else if (ecs_changes_apply(world, changes.at, changes.left) != ECS_OK)
-        *error = *ecs_last_error(world);
-    else
+    if (contents->base.id)
+        return load(self, contents->snapshot.data, contents->snapshot.size);
+    *self->error = (ecs_error){ECS_ERR_NO_MEMORY, .message = "out of memory"};
+    return ecs_world_create(self->options, &self->world) == ECS_OK;
+}
+
+static bool replace_world(replay *self, decoder record)
+{
+    uint32_t last_index = (uint32_t)decode_number(&record, UINT32_MAX);
+    if (!load(self, record.at, record.left))
+        return false;
+    if (last_index > 0)
+        ecs_id_space_skip(ecs_world_id_space(self->world), last_index);
+    return true;
+}
+
+static bool apply(replay *self, decoder record)
+{
+    if (stream_record_is(&record, RECORD_WORLD))
+        return replace_world(self, record);
+    if (stream_record_is(&record, RECORD_CAUSES) ||
+        ecs_changes_apply(self->world, record.at, record.left) == ECS_OK)
         return true;
+    *self->error = *ecs_last_error(self->world);
     return false;
+}
+
+static bool apply_journal(replay *self, const stream_contents *contents, moment *reached)
+{
+    decoder records = {.at = contents->journal.data, .left = contents->journal.size};
+    while (records.left > 0) {
+        moment when;
+        decoder record;
+        if (!stream_read_record(&records, &when, &record)) {
+            *self->error = (ecs_error){ECS_ERR_CORRUPT, .message = "its journal is malformed"};
+            return false;
+        }
+        if (when.tick > contents->last_tick)
+            break;
+        if (!apply(self, record))
+            return false;
+        *reached = when;
+    }
+    return true;
 }
 
 ecs_world *replay_world(const stream_contents *contents, const ecs_world_options *options,
                         moment *reached, ecs_error *error)
 {
-    ecs_world *world = load_snapshot(contents, options, reached, error);
-    decoder records = {.at = contents->journal.data, .left = contents->journal.size};
-    while (world && records.left > 0) {
-        if (!apply_next(world, &records, reached, error)) {
-            ecs_world_destroy(world);
-            return NULL;
-        }
-    }
-    return world;
+    replay self = {options, NULL, error};
+    *reached = (moment){contents->base.tick, contents->base.frame};
+    if (begin(&self, contents) && apply_journal(&self, contents, reached))
+        return self.world;
+    ecs_world_destroy(self.world);
+    return NULL;
 }

@@ -4,7 +4,7 @@
 
 #include "server/store/journal.h"
 
-/* Gives NULL, with the reason in `error`. `reached` is where the journal ends. */
+/* Gives NULL, with the reason in `error`. `reached` is the last moment that it has replayed. */
 ecs_world *replay_world(const stream_contents *contents, const ecs_world_options *options,
                         moment *reached, ecs_error *error);
 

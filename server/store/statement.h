@@ -12,6 +12,8 @@ struct database {
     hash_map statements; /* prepared once, by the address of their text */
     bool has_failed;
     bool has_freed_pages;
+    history_limits history;
+    uint64_t swept_until; /* the time before which history has been dropped */
     char error[256];
 };
 
@@ -53,6 +55,14 @@ static inline uint64_t sql_column_number(sqlite3_stmt *row, int column)
 {
     return (uint64_t)sqlite3_column_int64(row, column);
 }
+
+void sql_read_snapshots(database *db, uint64_t stream, snapshot_list *list);
+
+/* The position of the first byte of the journal that is kept, or UINT64_MAX if none is. */
+uint64_t sql_journal_start(database *db, uint64_t stream);
+
+/* Drops the journal and the unrequested snapshots that are past the limits on history. */
+void sql_trim_history(database *db, uint64_t stream);
 
 /* Ties bytes to their place, so that a row is found out if any of its key is damaged too. */
 uint64_t sql_checksum(uint64_t stream, uint64_t snapshot, uint64_t position, const void *bytes,

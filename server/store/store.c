@@ -10,6 +10,8 @@ enum {
     RETRY_NS = 250 * 1000 * 1000,
 };
 
+#define SWEEP_NS ((uint64_t)60 * 1000 * 1000 * 1000)
+
 struct store {
     database *db;
     uv_thread_t thread;
@@ -23,6 +25,7 @@ struct store {
     bool is_stopping;
 
     /* The thread's own. */
+    uint64_t next_sweep_ns;
     list_node batches;
     list_node snapshots;
 };
@@ -113,11 +116,20 @@ static void send_receipts(store *writer, bool is_abandoning)
     }
 }
 
+static bool is_sweep_due(const store *writer)
+{
+    return uv_hrtime() >= writer->next_sweep_ns;
+}
+
 static bool commit(store *writer)
 {
     database_begin(writer->db);
     /* Snapshots keep pace with the journal, or they could pile up without end. */
     write_snapshots(writer, size_max(write_batches(writer), SNAPSHOT_CHUNK));
+    if (is_sweep_due(writer)) {
+        database_sweep_history(writer->db);
+        writer->next_sweep_ns = uv_hrtime() + SWEEP_NS;
+    }
     bool succeeded = database_commit(writer->db);
     if (succeeded)
         send_receipts(writer, false);
@@ -135,7 +147,8 @@ static bool commit(store *writer)
 
 static bool is_idle(const store *writer)
 {
-    return list_is_empty(&writer->batches) && list_is_empty(&writer->snapshots);
+    return list_is_empty(&writer->batches) && list_is_empty(&writer->snapshots) &&
+           !is_sweep_due(writer) && !store_is_failing(writer);
 }
 
 /* Takes in what has been submitted, and says whether the store is stopping. */
@@ -145,7 +158,7 @@ static bool await_work(store *writer)
     if (store_is_failing(writer) && !writer->is_stopping)
         uv_cond_timedwait(&writer->has_work, &writer->lock, RETRY_NS);
     while (is_idle(writer) && list_is_empty(&writer->submitted) && !writer->is_stopping)
-        uv_cond_wait(&writer->has_work, &writer->lock);
+        uv_cond_timedwait(&writer->has_work, &writer->lock, SWEEP_NS);
     for (list_node *node; (node = list_shift(&writer->submitted));)
         list_append(&writer->batches, node);
     bool is_stopping = writer->is_stopping;

@@ -89,7 +89,8 @@ Test(message, a_batch_holds_nothing_about_connections_or_rooms)
 {
     for (const rpc_method *const *method = rpc_methods; *method; method++) {
         const char *name = (*method)->name;
-        bool stands_alone = !(*method)->handler || strncmp(name, "room.", strlen("room.")) == 0;
+        bool is_about_the_world = (*method)->handler || strcmp(name, "call") == 0;
+        bool stands_alone = !is_about_the_world || strncmp(name, "room.", strlen("room.")) == 0;
         const rpc_message *batch = read_message(format("[{'method':'%s'}]", name));
         cr_assert_eq(fault_of(batch) == RPC_INVALID_REQUEST, stands_alone, "%s", name);
     }

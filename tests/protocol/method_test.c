@@ -54,12 +54,12 @@ Test(method_table, only_ping_and_auth_are_open_to_strangers)
     }
 }
 
-Test(method_table, writes_need_a_room_and_a_writer)
+Test(method_table, writes_need_a_room_and_but_for_actions_a_writer)
 {
     for (const rpc_method *const *method = rpc_methods; *method; method++) {
+        rpc_role least = strcmp((*method)->name, "call") == 0 ? RPC_PLAYER : RPC_WRITER;
         if ((*method)->effect == RPC_WRITE)
-            cr_assert(!(*method)->is_roomless && (*method)->role >= RPC_WRITER, "%s",
-                      (*method)->name);
+            cr_assert(!(*method)->is_roomless && (*method)->role >= least, "%s", (*method)->name);
         else
             cr_assert_not((*method)->frees_memory, "%s", (*method)->name);
     }

@@ -215,6 +215,15 @@ static bool is_deep(const interpreter *self)
     return self->thread && lua_getstack(self->thread, RUNAWAY_DEPTH, &(lua_Debug){0});
 }
 
+static void write_place(const ecsd_room *script, ecs_buffer *out)
+{
+    location place;
+    if (locate(script->clean_up_context, &place, 1) == 0)
+        return;
+    buffer_append_text(out, " at ");
+    buffer_append_text(out, place.text);
+}
+
 /* A thread that has failed keeps its stack, which shows even where memory ran out. */
 static void describe_failure(const interpreter *self, int status)
 {
@@ -257,6 +266,7 @@ static void recover(interpreter *self, int status)
 
 bool interpreter_run(interpreter *self, lua_CFunction body)
 {
+    self->script->write_place = write_place;
     self->calls++;
     interpreter_forget_values(self);
     self->steps_left = (int64_t)self->script->stage->settings->max_script_steps;

@@ -1,0 +1,54 @@
+/* Who and what caused each deletion. A tick that deletes anything has a record of that in the
+ * journal, ahead of its delta, for `why` to read. docs/storage.md gives its layout. */
+#ifndef SERVER_HISTORY_CAUSES_H
+#define SERVER_HISTORY_CAUSES_H
+
+#include "ecs/base/codec.h"
+#include "server/net/connection.h"
+
+/* The texts that describe a cause, any of which may be NULL. */
+typedef enum {
+    CAUSE_ROLE,
+    CAUSE_SUBJECT,
+    CAUSE_ADDRESS,
+    CAUSE_METHOD,
+    CAUSE_HANDLER,
+    CAUSE_TEXTS,
+} cause_text;
+
+typedef struct {
+    size_t last_deletion; /* it accounts for those since the note before, up to this count */
+    size_t text_end;
+} cause_note;
+
+/* A room's notes on its open tick. Start from zero. */
+typedef struct {
+    connection *sender; /* of the message that is being run, or NULL */
+    const rpc_message *message;
+    ARRAY(cause_note) notes;
+    ecs_buffer texts;
+} deletion_causes;
+
+/* Puts the deletions since the last note down to the sender, and to `handler`, which may be NULL.
+ * Call it after anything that may have deleted, or have rolled deletions back. */
+void causes_note(room *self, const char *handler);
+
+/* Appends the open tick's record, if it needs one. Gives false without memory. */
+ECS_NODISCARD bool causes_journal(room *self);
+void causes_clear(deletion_causes *causes);
+
+/* Reads a record that has had its first byte taken. Its texts point into that. */
+typedef struct {
+    decoder in;
+    uint64_t time_ms; /* since 1970 */
+    const char *cause[CAUSE_TEXTS];
+    uint64_t left_in_cause;
+    const char *relation;
+} causes_reader;
+
+causes_reader causes_begin_reading(decoder record);
+
+/* Gives false at the end. The reader then has the deletion's cause. */
+bool causes_read(causes_reader *reader, ecs_deletion *deletion);
+
+#endif

@@ -1,0 +1,203 @@
+#include "server/history/difference.h"
+
+#include "protocol/event.h"
+#include "protocol/methods/methods.h"
+#include "protocol/value.h"
+
+/* One pass goes through the earlier world for what is gone, and another through the later one for
+ * what is new or altered. */
+typedef struct {
+    difference_request request;
+    ecs_buffer *out;
+    ecs_world *here;
+    ecs_world *there;
+    ecs_entity entity;
+    const ecs_definition *last_type;
+    const ecs_definition *last_twin; /* the other world's definition of that name, or NULL */
+    uint64_t counts[ECS_CHANGE_REMOVE + 1];
+    uint64_t total;
+    ecs_buffer values; /* two, side by side, for comparing */
+    bool has_failed;
+} comparison;
+
+static bool is_later_pass(const comparison *self)
+{
+    return self->here == self->request.after;
+}
+
+static void report(comparison *self, ecs_change change, const ecs_definition *old_type)
+{
+    self->counts[change.kind]++;
+    if (self->total++ >= self->request.most_events)
+        return;
+    ecs_buffer *out = self->out;
+    json_item(out);
+    rpc_event_begin(out, &change);
+    const char *name = ecs_name(self->here, change.entity);
+    if (name)
+        json_text_member(out, "name", name);
+    if (change.kind == ECS_CHANGE_SET) {
+        json_key(out, "before");
+        rpc_value_write(out, old_type, change.before);
+    }
+    json_close(out, '}');
+}
+
+static const ecs_definition *twin_of(comparison *self, const ecs_definition *type)
+{
+    if (type != self->last_type) {
+        self->last_type = type;
+        self->last_twin = ecs_definition_find(self->there, type->name);
+    }
+    return self->last_twin && self->last_twin->kind == type->kind ? self->last_twin : NULL;
+}
+
+static bool are_equal(comparison *self, const ecs_definition *type, const void *value,
+                      const ecs_definition *old_type, const void *old)
+{
+    /* Texts are pointers, which differ, so those are compared as JSON. */
+    if (type->field_count == old_type->field_count && type->size == old_type->size &&
+        memcmp(value, old, type->size) == 0)
+        return true;
+    ecs_buffer *both = &self->values;
+    buffer_truncate(both, 0);
+    rpc_value_write(both, type, value);
+    size_t size = both->size;
+    rpc_value_write(both, old_type, old);
+    self->has_failed |= both->failed;
+    return both->failed || (both->size == 2 * size && !memcmp(both->data, both->data + size, size));
+}
+
+static void compare_edge(void *context, const ecs_definition *type, ecs_entity target,
+                         const void *value)
+{
+    comparison *self = context;
+    if (type->inverse_of)
+        return;
+    const ecs_definition *twin = twin_of(self, type);
+    const void *other = NULL;
+    if (twin)
+        other = target ? ecs_edge_get(self->there, self->entity, twin->id, target)
+                       : ecs_get(self->there, self->entity, twin->id);
+    ecs_change change = {.entity = self->entity, .target = target, .definition = type};
+    if (!is_later_pass(self)) {
+        change.kind = ECS_CHANGE_REMOVE;
+        change.before = value;
+        change.target_deleted = target && !ecs_is_alive(self->there, target);
+    } else {
+        change.kind = other ? ECS_CHANGE_SET : ECS_CHANGE_ADD;
+        change.before = other;
+        change.after = value;
+    }
+    if (!other || (is_later_pass(self) && !are_equal(self, type, value, twin, other)))
+        report(self, change, twin);
+}
+
+static void compare_component(void *context, const ecs_definition *type, const void *value)
+{
+    compare_edge(context, type, 0, value);
+}
+
+static bool compare_entities(void *context, const ecs_entity *entities, size_t count)
+{
+    comparison *self = context;
+    ecs_row_visitor visitor = {compare_component, compare_edge, self};
+    for (size_t i = 0; i < count; i++) {
+        self->entity = entities[i];
+        bool is_only_here = !ecs_is_alive(self->there, self->entity);
+        if (is_only_here && is_later_pass(self))
+            report(self, (ecs_change){ECS_CHANGE_SPAWN, .entity = self->entity}, NULL);
+        self->has_failed |= ecs_entity_row(self->here, self->entity, &visitor) != ECS_OK;
+        if (is_only_here && !is_later_pass(self))
+            report(self, (ecs_change){ECS_CHANGE_DELETE, .entity = self->entity}, NULL);
+    }
+    return !self->has_failed;
+}
+
+static void run_pass(comparison *self, ecs_world *here, ecs_world *there)
+{
+    self->here = here;
+    self->there = there;
+    self->last_type = NULL;
+    if (self->request.only) {
+        compare_entities(self, &self->request.only, ecs_is_alive(here, self->request.only));
+        return;
+    }
+    ecs_query *everything;
+    self->has_failed |= ecs_query_create(here, "", &everything) != ECS_OK ||
+                        ecs_query_each(everything, NULL, compare_entities, self) != ECS_OK;
+    ecs_query_destroy(everything);
+}
+
+static void write_optional(ecs_buffer *out, const char *key, const char *json)
+{
+    if (json) {
+        json_key(out, key);
+        buffer_append_text(out, json);
+    }
+}
+
+/* The keys of `here` whose values differ, or with `only_missing` that the other lacks. */
+static void write_context(rpc_call *here, rpc_call *there, bool only_missing, ecs_buffer *out)
+{
+    const char *key;
+    const char *text;
+    for (size_t cursor = 0; rpc_context_next(here->world, &cursor, &key, &text);) {
+        const char *other = rpc_context_text(there, key);
+        if (other && (only_missing || strcmp(text, other) == 0))
+            continue;
+        json_text_key(out, key);
+        buffer_append_byte(out, '{');
+        write_optional(out, "before", only_missing ? text : other);
+        write_optional(out, "value", only_missing ? NULL : text);
+        json_close(out, '}');
+    }
+}
+
+static void write_definitions_only_in(const char *key, const ecs_world *here,
+                                      const ecs_world *there, ecs_buffer *out)
+{
+    json_open_member(out, key, '[');
+    for (const ecs_definition *type = ecs_definition_next(here, 0); type;
+         type = ecs_definition_next(here, type->id)) {
+        if (!ecs_definition_find(there, type->name)) {
+            json_item(out);
+            json_text(out, type->name);
+        }
+    }
+    json_close(out, ']');
+}
+
+static bool write_surroundings(difference_request request, ecs_buffer *out)
+{
+    arena scratch = {0};
+    rpc_call before = {.error.memory = &scratch, .world = request.before};
+    rpc_call after = {.error.memory = &scratch, .world = request.after};
+    json_open_member(out, "context", '{');
+    write_context(&after, &before, false, out);
+    write_context(&before, &after, true, out);
+    json_close(out, '}');
+    arena_clear(&scratch);
+
+    json_open_member(out, "definitions", '{');
+    write_definitions_only_in("added", request.after, request.before, out);
+    write_definitions_only_in("removed", request.before, request.after, out);
+    json_close(out, '}');
+    return !before.error.kind && !after.error.kind;
+}
+
+bool difference_write(difference_request request, ecs_buffer *out)
+{
+    comparison self = {request, out};
+    json_open_member(out, "events", '[');
+    run_pass(&self, request.before, request.after);
+    run_pass(&self, request.after, request.before);
+    json_close(out, ']');
+    ecs_buffer_clear(&self.values);
+
+    json_open_member(out, "counts", '{');
+    for (ecs_change_kind kind = 0; kind < COUNT_OF(self.counts); kind++)
+        json_count_member(out, rpc_event_name(kind), self.counts[kind]);
+    json_close(out, '}');
+    return write_surroundings(request, out) && !self.has_failed;
+}

@@ -1,0 +1,90 @@
+/* room.fork. */
+#include "server/history/history.h"
+
+typedef struct {
+    past_point point;
+    bool is_durable;
+    room_seed seed;
+    moment reached;
+} fork_job;
+
+bool history_prepare_copy(room_seed *seed, bool is_durable, const cJSON *is_paused,
+                          rpc_error *error)
+{
+    ecs_world *world = seed->contents->world;
+    return (stage_options_mark_copy(world, is_paused) &&
+            (!is_durable || ecs_world_save(world, &seed->saved) == ECS_OK)) ||
+           rpc_fail_no_memory(error);
+}
+
+room *history_plant(errand *self, const char *name, room_seed *seed)
+{
+    room *created = room_create_from(self->site, name, seed, &self->error);
+    if (created && created->is_durable) {
+        errand_await(self, &self->site->log.synced, journal_await_all(&self->site->log));
+        worker_request_turn(self->site);
+    }
+    return created;
+}
+
+static const char *name_in(const errand *self)
+{
+    return json_member(self->params, "name")->valuestring;
+}
+
+static void rebuild(errand *self)
+{
+    fork_job *job = self->job;
+    job->seed.contents = past_rebuild(&job->point, &job->reached, &self->error);
+    past_clear(&job->point);
+    job->seed.frame = job->reached.frame;
+    if (job->seed.contents &&
+        !history_prepare_copy(&job->seed, job->is_durable, json_member(self->params, "paused"),
+                              &self->error)) {
+        portable_world_destroy(job->seed.contents);
+        ecs_buffer_clear(&job->seed.saved);
+    }
+}
+
+static void plant(errand *self)
+{
+    fork_job *job = self->job;
+    if (!history_plant(self, name_in(self), &job->seed))
+        return;
+    ecs_buffer result = {0};
+    json_open_member(&result, "from", '{');
+    json_count_member(&result, "tick", job->reached.tick);
+    json_count_member(&result, "frame", job->reached.frame);
+    json_close(&result, '}');
+    errand_keep_result(self, &result);
+}
+
+static void go_and_plant(errand *self)
+{
+    past_clear(&((fork_job *)self->job)->point);
+    if (!self->error.kind)
+        errand_forward(self, worker_for_room(self->site->shared, NULL), plant);
+}
+
+static bool check_name_is_free(errand *self)
+{
+    const char *name = name_in(self);
+    rpc_error missing = {.memory = self->error.memory};
+    return check_name("a room's name", name, &self->error) &&
+           (!directory_find(&self->site->shared->rooms, name, &missing).owner ||
+            rpc_fail(&self->error, RPC_CONFLICT, "a room is already named \"%s\"", name));
+}
+
+void history_fork(errand *self)
+{
+    room *source = errand_room(self);
+    fork_job *job = source && check_name_is_free(self) ? errand_alloc(self, sizeof *job) : NULL;
+    if (!job)
+        return;
+    const cJSON *durable = json_member(self->params, "durable");
+    job->is_durable = durable ? cJSON_IsTrue(durable) : source->is_durable;
+    if (past_locate(source, json_member(self->params, "snapshot"),
+                    json_member(self->params, "tick"), &job->point, &self->error))
+        past_await(self);
+    errand_continue_aside(self, job, rebuild, go_and_plant);
+}

@@ -1,0 +1,165 @@
+#include "server/history/past.h"
+
+#include <inttypes.h>
+
+#include "server/room/snapshots.h"
+#include "server/room/tick.h"
+#include "server/store/replay.h"
+
+static past_point point_in(const room *self)
+{
+    return (past_point){
+        .settings = self->stage.settings,
+        .stored = {.stream = self->stored.id, .end = self->stored.position},
+        .shares_ids = self->space != NULL,
+        .last_index = ecs_id_space_last_index(ecs_world_id_space(self->stage.world)),
+    };
+}
+
+bool past_locate_in_journal(room *self, uint64_t tick, past_point *point, rpc_error *error)
+{
+    bool is_journalled = room_journal_now(self);
+    *point = point_in(self);
+    point->stored.tick = tick;
+    return is_journalled || rpc_fail_no_memory(error);
+}
+
+static bool locate_snapshot(room *self, const cJSON *which, past_point *point, rpc_error *error)
+{
+    const kept_snapshot *kept = room_snapshot_find(self, which, error);
+    if (!kept)
+        return false;
+    point->stored.snapshot = kept->info.id;
+    point->saved_at = (moment){kept->info.tick, kept->info.frame};
+    buffer_append(&point->saved, kept->bytes.data, kept->bytes.size);
+    return !point->saved.failed || rpc_fail_no_memory(error);
+}
+
+bool past_locate(room *self, const cJSON *snapshot, const cJSON *tick, past_point *point,
+                 rpc_error *error)
+{
+    *point = point_in(self);
+    if (snapshot && tick)
+        return rpc_fail(error, RPC_INVALID_PARAMS, "\"%s\" cannot be given with \"%s\"",
+                        snapshot->string, tick->string);
+    if (snapshot)
+        return locate_snapshot(self, snapshot, point, error);
+
+    uint64_t wanted = tick ? (uint64_t)tick->valuedouble : UINT64_MAX;
+    bool is_present = wanted >= self->now.tick;
+    if (self->is_durable && (!is_present || portable_world_is_large(self->contents)))
+        return past_locate_in_journal(self, wanted, point, error);
+    if (!is_present)
+        return rpc_fail(error, RPC_NOT_FOUND,
+                        "a room that is not durable has no history but its snapshots");
+    point->saved_at = self->now;
+    return ecs_world_save(self->stage.world, &point->saved) == ECS_OK || rpc_fail_no_memory(error);
+}
+
+void past_await(errand *self)
+{
+    if (!self->site->is_storage_failing)
+        errand_await(self, &self->site->log.synced, journal_await_all(&self->site->log));
+    worker_request_turn(self->site);
+}
+
+static bool explain_absence(const past_point *point, rpc_error *error)
+{
+    if (point->stored.snapshot)
+        return rpc_fail(error, RPC_NOT_FOUND, "the snapshot is not on disk");
+    return rpc_fail(error, RPC_NOT_FOUND,
+                    "tick %" PRIu64 " is past the history that is kept (--history, --history-size):"
+                    " room.history gives the oldest",
+                    point->stored.tick);
+}
+
+static bool read_contents(past_point *point, stream_contents *contents, rpc_error *error)
+{
+    *contents = (stream_contents){0};
+    if (point->saved.size > 0) {
+        contents->base = (snapshot_info){1, .tick = point->saved_at.tick, point->saved_at.frame};
+        contents->snapshot = buffer_take(&point->saved);
+        return true;
+    }
+    database *db = database_open_reader(DATABASE_FILE);
+    if (!db)
+        return rpc_fail_no_memory(error);
+    bool is_kept;
+    bool is_read = database_read_point(db, point->stored, contents, &is_kept) ||
+                   (is_kept ? rpc_fail(error, RPC_STORAGE, "the room's history cannot be read: %s",
+                                       database_error(db))
+                            : explain_absence(point, error));
+    database_close(db);
+    return is_read;
+}
+
+static bool replay(past_point *point, const stream_contents *contents, portable_world *into,
+                   moment *reached, rpc_error *error)
+{
+    ecs_world_options options = portable_world_options(into, point->settings);
+    if (point->shares_ids) {
+        if (ecs_id_space_create(NULL, &point->stand_in) != ECS_OK)
+            return rpc_fail_no_memory(error);
+        ecs_id_space_skip(point->stand_in, point->last_index);
+        options.id_space = point->stand_in;
+    }
+    ecs_error cause;
+    into->world = replay_world(contents, &options, reached, &cause);
+    if (!into->world)
+        return rpc_fail(error, cause.status == ECS_ERR_NO_MEMORY ? RPC_LIMIT : RPC_STORAGE,
+                        "the room cannot be rebuilt: %s", cause.message);
+    if (point->shares_ids && !point->keeps_sharing_ids) {
+        ecs_world_adopt_id_space(into->world);
+        point->stand_in = NULL;
+    }
+    return true;
+}
+
+portable_world *past_rebuild(past_point *point, moment *reached, rpc_error *error)
+{
+    stream_contents contents;
+    portable_world *rebuilt = NULL;
+    bool is_rebuilt = read_contents(point, &contents, error) &&
+                      ((rebuilt = portable_world_create()) || rpc_fail_no_memory(error)) &&
+                      replay(point, &contents, rebuilt, reached, error);
+    point->saved = buffer_take(&contents.snapshot);
+    stream_contents_clear(&contents);
+    if (is_rebuilt)
+        return rebuilt;
+    portable_world_destroy(rebuilt);
+    return NULL;
+}
+
+void past_clear(past_point *point)
+{
+    ecs_buffer_clear(&point->saved);
+    ecs_id_space_destroy(point->stand_in);
+    point->stand_in = NULL;
+}
+
+room *errand_room(errand *self)
+{
+    room *joined = CONTAINER_OF(self, connection, errand)->room;
+    if (!joined)
+        self->error = (rpc_error){self->error.memory, RPC_NO_ROOM, "the room has been deleted"};
+    return joined;
+}
+
+void *errand_alloc(errand *self, size_t size)
+{
+    void *bytes = arena_alloc(self->error.memory, size);
+    if (!bytes)
+        (void)rpc_fail_no_memory(&self->error);
+    return bytes ? memset(bytes, 0, size) : NULL;
+}
+
+void errand_keep_result(errand *self, ecs_buffer *members)
+{
+    if (!self->error.kind && members->failed)
+        rpc_set_error(&self->error, RPC_LIMIT,
+                      "the reply is past the limit of %zu bytes (--max-reply)", members->limit);
+    if (!self->error.kind &&
+        !(self->text = arena_copy_text(self->error.memory, members->data, members->size)))
+        (void)rpc_fail_no_memory(&self->error);
+    ecs_buffer_clear(members);
+}

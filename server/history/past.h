@@ -1,0 +1,49 @@
+/* A room as it was, or as it is, rebuilt away from its loop. The loop only says where to find it,
+ * so that looking at a room's past holds up none of its ticks. */
+#ifndef SERVER_HISTORY_PAST_H
+#define SERVER_HISTORY_PAST_H
+
+#include "server/room/room.h"
+
+/* It does not refer to the room, and may go to any thread. */
+typedef struct {
+    const config *settings;
+    stream_point stored;
+    ecs_buffer saved; /* the world, if it is not to be read from the database */
+    moment saved_at;
+
+    bool shares_ids;
+    uint32_t last_index;    /* of that shared space */
+    bool keeps_sharing_ids; /* the rebuilt world is only to be saved, as the room's own would be */
+    ecs_id_space *stand_in; /* for that */
+} past_point;
+
+/* The point that params name: a snapshot's id or label, or else a tick, or else the present. Either
+ * may be NULL. A room that is small or not durable is saved there and then for its present. */
+ECS_NODISCARD bool past_locate(room *self, const cJSON *snapshot, const cJSON *tick,
+                               past_point *point, rpc_error *error);
+
+/* The same for a durable room's last journalled tick at or before this one. */
+ECS_NODISCARD bool past_locate_in_journal(room *self, uint64_t tick, past_point *point,
+                                          rpc_error *error);
+
+/* Has an errand wait until the points located so far can be read. */
+void past_await(errand *self);
+
+/* This is for aside. The world has an id space of its own, and the caller destroys it before it
+ * clears the point. The point's `saved` is left holding the snapshot that it started from. NULL
+ * with an error. */
+portable_world *past_rebuild(past_point *point, moment *reached, rpc_error *error);
+void past_clear(past_point *point);
+
+/* The room of the connection whose errand this is, or NULL with an error. For the room's loop. */
+room *errand_room(errand *self);
+
+/* Zeroed memory that lasts until the errand's request is answered, or NULL with an error. */
+void *errand_alloc(errand *self, size_t size);
+
+/* Keeps the members that were written to an open object, for handle_errand_result(), and clears the
+ * buffer. */
+void errand_keep_result(errand *self, ecs_buffer *members);
+
+#endif

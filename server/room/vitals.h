@@ -1,0 +1,31 @@
+/* A room's figures as of its latest tick, for any thread to read. */
+#ifndef SERVER_ROOM_VITALS_H
+#define SERVER_ROOM_VITALS_H
+
+#include <stdatomic.h>
+
+#include "ecs/ecs.h"
+
+typedef struct room room;
+
+typedef struct {
+    _Atomic uint64_t tick;
+    _Atomic uint64_t frame;
+    _Atomic uint64_t dropped_frames;
+    _Atomic uint64_t entities;
+    _Atomic uint64_t memory;
+    _Atomic uint64_t busy_ns; /* in all its ticks since the daemon started */
+
+    /* The slowest tick of one second of the monotonic clock, and of the second before that. */
+    _Atomic uint64_t second;
+    _Atomic uint64_t slowest_ns[2];
+} room_vitals;
+
+/* For the room's loop. The second also counts a tick, which began at this time. */
+void vitals_refresh(room *self);
+void vitals_note_tick(room *self, uint64_t start_ns);
+
+/* Appends them as members, except for the tick. */
+void vitals_write(const room_vitals *vitals, ecs_buffer *out);
+
+#endif
