@@ -54,9 +54,11 @@ server_deps = [
 ]
 
 subdir('access')
+subdir('archive')
 subdir('live')
 subdir('logic')
 subdir('net')
+subdir('ops')
 subdir('sim')
 
 ecsd = executable(
