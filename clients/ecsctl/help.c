@@ -61,7 +61,7 @@ static void print_param(const rpc_param *param)
 
 void help_method(const rpc_method *method)
 {
-    if (method == &rpc_auth) {
+    if (method->hosted == RPC_HOST_AUTH) {
         puts("Usage: ecsctl auth\n\nPresent the token from ECSD_TOKEN or ECSD_TOKEN_FILE.");
         return;
     }
@@ -69,10 +69,4 @@ void help_method(const rpc_method *method)
     printf("\n%s\n%s", method->summary, method->params->name ? "\n" : "");
     for (const rpc_param *param = method->params; param->name; param++)
         print_param(param);
-}
-
-void help_types(void)
-{
-    puts("Usage: ecsctl -r ROOM types\n\n"
-         "Print the room's components, relations, views and actions as TypeScript types.");
 }

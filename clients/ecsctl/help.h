@@ -6,6 +6,5 @@
 
 void help_overview(void);
 void help_method(const rpc_method *method);
-void help_types(void);
 
 #endif

@@ -3,7 +3,6 @@
 
 #include "clients/ecsctl/command.h"
 #include "clients/ecsctl/help.h"
-#include "clients/ecsctl/types.h"
 #include "protocol/methods/methods.h"
 
 static bool is_word(const char *word, const char *expected)
@@ -11,32 +10,16 @@ static bool is_word(const char *word, const char *expected)
     return word && strcmp(word, expected) == 0;
 }
 
-static ctl_status run_method(const ctl_options *options, const char *const *words, bool wants_help)
+static ctl_status print_help(const char *name)
 {
     arena memory = {0};
     rpc_error error = {.memory = &memory};
-    const rpc_method *method = rpc_method_find(words[0], &error);
-    ctl_status status = CTL_OK;
-    if (!method)
-        status = output_misuse(&error);
-    else if (wants_help)
-        help_method(method);
-    else
-        status = command_run(options, &(ctl_command){method->name, method, output_json}, words + 1);
+    ctl_command command;
+    ctl_status status = command_find(name, &command, &error) ? CTL_OK : output_misuse(&error);
+    if (status == CTL_OK)
+        help_method(&command.about);
     arena_clear(&memory);
     return status;
-}
-
-static ctl_status run_types(const ctl_options *options, const char *const *words, bool wants_help)
-{
-    if (wants_help) {
-        help_types();
-        return CTL_OK;
-    }
-    if (words[1])
-        return output_failure(CTL_MISUSED,
-                              "types takes no arguments; its room is -r ROOM before it");
-    return command_run(options, &(ctl_command){words[0], &rpc_schema, types_print}, words + 1);
 }
 
 static ctl_status run(const ctl_options *options)
@@ -48,10 +31,10 @@ static ctl_status run(const ctl_options *options)
 
     if (options->wants_version)
         puts("ecsctl " ECSD_VERSION);
-    else if (is_word(words[0], "types"))
-        return run_types(options, words, wants_help);
+    else if (words[0] && wants_help)
+        return print_help(words[0]);
     else if (words[0])
-        return run_method(options, words, wants_help);
+        return command_run(&(ctl_session){0}, options, words);
     else if (wants_help)
         help_overview();
     else

@@ -1,3 +1,11 @@
+ecsctl_archive_sources = []
+ecsctl_archive_deps = []
+ecsctl_args = []
+if import('fs').is_file('archive/meson.build')
+    subdir('archive')
+    ecsctl_args += '-DECSCTL_HAS_ARCHIVE'
+endif
+
 ecsctl = executable(
     'ecsctl',
     files(
@@ -13,7 +21,8 @@ ecsctl = executable(
         'terminal.c',
         'types.c',
     ),
-    c_args: strict_args,
-    dependencies: protocol_dep,
+    ecsctl_archive_sources,
+    c_args: strict_args + ecsctl_args,
+    dependencies: [protocol_dep, ecsctl_archive_deps],
     install: true,
 )

@@ -1,8 +1,8 @@
-/* The module is one interface, with a section for each kind of thing that a room names. */
-#include "clients/ecsctl/types.h"
-
+/* types: a room's schema as a TypeScript module, for the generic of the client's `connect`. A name
+ * is only ever a property's key and a query a string literal, so neither can become code. */
 #include <ctype.h>
 
+#include "clients/ecsctl/commands.h"
 #include "clients/ecsctl/terminal.h"
 #include "protocol/json_write.h"
 
@@ -106,7 +106,7 @@ static void write_section(ecs_buffer *out, const cJSON *schema, const char *key,
     buffer_append_text(out, first ? "  };\n" : "");
 }
 
-ctl_status types_print(const cJSON *schema)
+static ctl_status print_types(const cJSON *schema)
 {
     ecs_buffer out = {0};
     buffer_append_text(&out,
@@ -119,3 +119,15 @@ ctl_status types_print(const cJSON *schema)
     buffer_append_text(&out, "}\n");
     return output_escaped(&out);
 }
+
+static ctl_status run_types(ctl_call *call)
+{
+    const cJSON *schema;
+    ctl_status status = session_call(call->session, "schema", call->params, &schema);
+    return status == CTL_OK ? print_types(schema) : status;
+}
+
+const ctl_command ctl_types = {
+    .about = {"types", "Print the room's schema as TypeScript types.", RPC_NO_PARAMS},
+    .run = run_types,
+};

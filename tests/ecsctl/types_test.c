@@ -45,5 +45,5 @@ E2E_TEST(types, explains_itself_without_a_daemon)
     assert_mentions(printed_text(CTL("help", "types")), "TypeScript");
     assert_mentions(printed_text(CTL("types", "--help")), "TypeScript");
     assert_fails(CTL("types"), MISUSED, "types needs a room");
-    assert_fails(CTL("types", "arena"), MISUSED, "types takes no arguments");
+    assert_fails(CTL("types", "arena"), MISUSED, "no parameter left");
 }
