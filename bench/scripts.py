@@ -48,6 +48,7 @@ OPERATIONS = {
 }
 
 IDLE_ROOMS = 1000
+IDLE_AFTER = {0: "An idle room with a 100-line game, as created", 60: "The same after 60 frames"}
 
 Figures = dict[str, float]
 
@@ -150,18 +151,18 @@ def measure_operations(settings: Settings) -> Figures:
     return figures
 
 
-def measure_idle_room(settings: Settings) -> Figures:
-    """Each room has been played for a second, so that its queries are parsed and cached."""
+def measure_idle_room(frames: int, settings: Settings) -> Figures:
     def add_rooms(prefix: str, count: int) -> int:
         for number in range(count):
             server.enter_room(f"{prefix}-{number}", script="skirmish")
-            server.step(60, 1 / 60)
+            if frames:
+                server.step(frames, DT)
             expect("skirmish.lua", server.call("room.info")["script_failures"], [])
         return resident_bytes(server.process.pid)
 
     with daemon(settings) as server:
         before = add_rooms("first", IDLE_ROOMS // 10)  # these also pay for what all rooms share
-        return {"idle": (add_rooms("room", IDLE_ROOMS) - before) / IDLE_ROOMS}
+        return {f"idle {frames}": (add_rooms("room", IDLE_ROOMS) - before) / IDLE_ROOMS}
 
 
 def measure_module(size: int, settings: Settings) -> Figures:
@@ -185,7 +186,8 @@ def lua_results(samples: dict[str, list[float]]) -> Iterator[Result]:
                  samples["garbage litter"])
     for operation, work in OPERATIONS.items():
         yield Result(work, NANOSECONDS, None, samples[operation])
-    yield Result("An idle room with a 100-line game", KILOBYTES, AtMost(64), samples["idle"])
+    for frames, work in IDLE_AFTER.items():
+        yield Result(work, KILOBYTES, AtMost(64), samples[f"idle {frames}"])
 
 
 def module_results(samples: dict[str, list[float]], size: int) -> Iterator[Result]:
@@ -203,7 +205,7 @@ def run(settings: Settings) -> None:
         "lua_loops": [partial(measure_loop, loop, size) for loop in LOOPS for size in LOOP_SIZES],
         "lua_garbage": [measure_garbage],
         "lua_operations": [measure_operations],
-        "scripted_room": [measure_idle_room],
+        "scripted_room": [partial(measure_idle_room, frames) for frames in IDLE_AFTER],
         "module": [partial(measure_module, size) for size in MODULE_SIZES],
     }
     chosen = [measure for workload in WORKLOADS if workload in settings.workloads

@@ -69,13 +69,14 @@ async function play(player, start) {
  */
 async function enter(connect, { url, bookings }) {
   const onUpdate = () => void counts.updates++;
-  for (const { scene, tickets } of bookings) {
+  const filling = bookings.map(async ({ scene, tickets }) => {
     const players = tickets.map(async (ticket, place) => ({
       ...(await connect({ url, scene, ticket, place, onUpdate })),
       at: startOf(place),
     }));
     rooms.push({ scene, players: await Promise.all(players) });
-  }
+  });
+  await Promise.all(filling);
 
   // Real players do not send in step, so their inputs are spread over the period.
   const everyone = rooms.flatMap((room) => room.players);

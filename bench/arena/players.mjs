@@ -10,7 +10,7 @@ import { runCrowd } from "./crowd.mjs";
  * @typedef {object} Arena
  * @property {{Position: Point, Health: {hp: number}, Item: Picture["items"][0]}} components
  * @property {object} relations
- * @property {{everything: "Position, Health", nearby: "Position, Health", inventory: "Item"}} views
+ * @property {Record<"everything" | "nearby" | "players", "Position, Health"> & {inventory: "Item"}} views
  * @property {{move: Step}} actions
  */
 
@@ -21,6 +21,7 @@ await runCrowd(async ({ url, scene, ticket, onUpdate }) => {
     reconnect: false,
   });
   const world = await client.view(scene.nearby ? "nearby" : "everything");
+  const mirrors = scene.nearby ? [world, await client.view("players")] : [world];
   const inventory = await client.view("inventory");
   world.on("update", onUpdate);
 
@@ -28,7 +29,7 @@ await runCrowd(async ({ url, scene, ticket, onUpdate }) => {
     const items = [...inventory.rows.values()].map((row) => ({ ...row.components.Item }));
     /** @type {Picture} */
     const seen = { frame: world.frame, creatures: new Map(), players: new Map(), items };
-    for (const [entity, { components }] of world.rows) {
+    for (const [entity, { components }] of mirrors.flatMap((mirror) => [...mirror.rows])) {
       const found = body(components.Position.x, components.Position.y, components.Health.hp);
       // The creatures were spawned first, and a new room numbers its entities from 1.
       if (entity <= scene.creatures) seen.creatures.set(entity - 1, found);

@@ -11,7 +11,9 @@ room.component("Item", { kind = "string", count = "u16" })
 room.component("Player")
 
 room.view("everything", "Position, Health")
-room.view("nearby", "Position, Health, Player || distance(Position, Position($me)) < " .. SIGHT)
+-- These two are faster than one view with `||`.
+room.view("nearby", "Position, Health, !Player, distance(Position, Position($me)) < " .. SIGHT)
+room.view("players", "Position, Health, has(Player)")
 room.view("inventory", "Item, has(ChildOf($me))")
 
 room.on_create(function()

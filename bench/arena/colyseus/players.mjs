@@ -25,6 +25,9 @@ await runCrowd(async ({ url, scene, ticket, place, onUpdate }) => {
   const State = scene.nearby ? FilteredState : OpenState;
   const room = await new Client(url).joinById(ticket, { place }, State);
   room.onStateChange(onUpdate);
+  room.onDrop(() => {
+    throw new Error("Colyseus dropped a player; is the machine busy?");
+  });
   return {
     id: room.sessionId,
     send: (step) => room.send("move", step),

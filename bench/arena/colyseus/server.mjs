@@ -10,7 +10,9 @@ import { Arena } from "./room.mjs";
 await obey({
   /** @param {{host: string, port: number}} address */
   async listen({ host, port }) {
-    const server = new Server({ transport: new WebSocketTransport(), greet: false });
+    // With pings, a busy machine would have players dropped rather than found to be slow.
+    const transport = new WebSocketTransport({ pingInterval: 0 });
+    const server = new Server({ transport, greet: false });
     server.define("arena", Arena);
     await server.listen(port, host);
   },
