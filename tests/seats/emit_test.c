@@ -37,10 +37,9 @@ SCRIPT_TEST(emit, reaches_only_the_seats_that_it_names, "table")
 SCRIPT_TEST(emit, is_undone_with_its_command, "table")
 {
     client *ann = join_player("ann");
-    BATCH(c, "emit {'name':'first'}", "call {'action':'raise'}",
-          "transaction {'commands':[{'method':'emit','params':{'name':'lost'}},"
-          "{'method':'delete','params':{'entity':99}}]}",
-          "emit {'name':'last'}");
+    const char *failing = "transaction {'commands':[{'method':'emit','params':{'name':'lost'}},"
+                          "{'method':'delete','params':{'entity':99}}]}";
+    BATCH(c, "emit {'name':'first'}", "call {'action':'raise'}", failing, "emit {'name':'last'}");
     assert_has(notification(ann, "message"), "{'name':'first'}");
     assert_has(notification(ann, "message"), "{'name':'last'}");
     assert_quiet(ann);

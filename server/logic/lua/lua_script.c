@@ -89,8 +89,8 @@ static const char *push_file(lua_State *L, const script_source *source, size_t *
     luaL_Buffer text;
     luaL_buffinit(L, &text);
     while (*file && !feof(*file) && !ferror(*file)) {
-        char *space = luaL_prepbuffer(&text);
-        luaL_addsize(&text, fread(space, 1, LUAL_BUFFERSIZE, *file));
+        char *space = luaL_prepbuffsize(&text, BUFSIZ);
+        luaL_addsize(&text, fread(space, 1, BUFSIZ, *file));
     }
     if (!*file || ferror(*file))
         luaL_error(L, "cannot read %s: %s", source_label(source), strerror(errno));
