@@ -1,5 +1,7 @@
 #include "server/logic/actions.h"
 
+#include <stdio.h>
+
 #include "ecs/base/spelling.h"
 #include "protocol/value.h"
 
@@ -15,8 +17,8 @@ static bool read_parameter(rpc_call *call, const cJSON *declared, parameter *rea
         return rpc_fail(&call->error, RPC_SCRIPT,
                         "the argument \"%.255s\" needs a type, such as \"f32\", not %s",
                         declared->string, json_type_phrase(declared));
-    char name[32] = "";
-    strncat(name, declared->valuestring, sizeof name - 1);
+    char name[32];
+    snprintf(name, sizeof name, "%s", declared->valuestring);
     char *mark = strchr(name, '?');
     *read = (parameter){.field.name = declared->string, .is_optional = mark && !mark[1]};
     if (read->is_optional)

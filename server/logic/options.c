@@ -54,7 +54,9 @@ bool stage_options_check(const cJSON *params, rpc_error *error)
 {
     for (option which = 0; which < OPTION_COUNT; which++) {
         const cJSON *given = known[which].most > 0 ? param_of(params, which) : NULL;
-        double number = given ? given->valuedouble : 0;
+        if (!given)
+            continue;
+        double number = given->valuedouble;
         if (number != 0 && (number < known[which].least || number > known[which].most))
             return rpc_fail(error, RPC_INVALID_PARAMS, "\"%s\" must be 0, or from %g to %.0f",
                             given->string, known[which].least, known[which].most);

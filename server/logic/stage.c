@@ -79,6 +79,7 @@ static bool swap_script(stage *self, rpc_call *call, bool applies_defaults)
         script_destroy(loaded);
         return false;
     }
+    ECS_ASSERT(loaded);
     if (self->script && !applies_defaults)
         script_inherit_failures(loaded, self->script);
     hooks_detach(self->world);
