@@ -68,6 +68,8 @@ static void answer(const rpc_context *context, const rpc_request *request, size_
         buffer_truncate(out, start);
     if (error)
         report(context, request, error);
+    if (context->on_answer)
+        context->on_answer(context->host, request->method, error ? error->kind : RPC_NO_ERROR);
     arena_rewind(context->memory, mark);
 }
 

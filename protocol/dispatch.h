@@ -24,6 +24,9 @@ typedef struct {
 
     const rpc_handler *hosted; /* by rpc_hosted */
     void *host;
+
+    /* If set, hears how each request has ended. The method is NULL if it named none that exists. */
+    void (*on_answer)(void *host, const rpc_method *method, rpc_error_kind outcome);
 } rpc_context;
 
 /* Appends the reply, if there is one, as a line. Each write is atomic: one that fails, or whose

@@ -19,6 +19,11 @@ static const struct {
 #undef RPC_ERROR_ROW
 };
 
+const char *rpc_error_name(rpc_error_kind kind)
+{
+    return kinds[kind].name;
+}
+
 void rpc_set_error(rpc_error *error, rpc_error_kind kind, const char *format, ...)
 {
     char message[LONGEST_MESSAGE];

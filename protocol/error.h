@@ -28,6 +28,15 @@ typedef enum {
 #undef RPC_ERROR_ENUMERATOR
 } rpc_error_kind;
 
+#define RPC_ERROR_PLACE(kind, name, code) kind##_PLACE,
+enum {
+    RPC_NO_ERROR_PLACE,
+    RPC_ERROR_KINDS(RPC_ERROR_PLACE) RPC_ERROR_KIND_COUNT,
+};
+#undef RPC_ERROR_PLACE
+
+const char *rpc_error_name(rpc_error_kind kind);
+
 /* Its texts are static or live in `memory`. */
 typedef struct {
     arena *memory;

@@ -8,6 +8,7 @@ protocol_static = static_library(
     files(
         'budget.c',
         'call.c',
+        'discover.c',
         'dispatch.c',
         'edge_hints.c',
         'emit.c',
@@ -25,6 +26,7 @@ protocol_static = static_library(
         'methods/context.c',
         'methods/definition.c',
         'methods/delete.c',
+        'methods/discover.c',
         'methods/game.c',
         'methods/history.c',
         'methods/push.c',

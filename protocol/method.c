@@ -8,6 +8,14 @@
 #define RPC_METHOD_ADDRESS(method) &(method),
 const rpc_method *const rpc_methods[] = {RPC_METHODS(RPC_METHOD_ADDRESS) NULL};
 
+size_t rpc_method_number(const rpc_method *method)
+{
+    size_t number = 0;
+    while (rpc_methods[number] != method)
+        number++;
+    return number;
+}
+
 const rpc_method *rpc_method_named(const char *name)
 {
     for (const rpc_method *const *method = rpc_methods; *method; method++) {

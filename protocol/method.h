@@ -100,6 +100,9 @@ typedef struct {
 /* Every method, ending with NULL. */
 extern const rpc_method *const rpc_methods[];
 
+/* Its place in that list, where NULL has one too. */
+size_t rpc_method_number(const rpc_method *method);
+
 /* NULL if there is no such method. The second then has an error that suggests the nearest name. */
 const rpc_method *rpc_method_named(const char *name);
 const rpc_method *rpc_method_find(const char *name, rpc_error *error);

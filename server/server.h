@@ -20,7 +20,7 @@ typedef struct {
     store *writer;
     worker *workers;
     size_t worker_count;
-    uint64_t first_epoch; /* differs from one start to the next */
+    uint64_t first_epoch; /* the time of the start, in microseconds since 1970 */
 
     directory rooms;
     atomic_uint_fast64_t last_stream;

@@ -54,11 +54,18 @@
     X(rpc_room_fork)                                                                               \
     X(rpc_room_diff)                                                                               \
     X(rpc_room_history)                                                                            \
-    X(rpc_why)
+    X(rpc_why)                                                                                     \
+    X(rpc_discover)
 
 #define RPC_METHOD_DECLARATION(method) extern const rpc_method method;
 RPC_METHODS(RPC_METHOD_DECLARATION)
 #undef RPC_METHOD_DECLARATION
+
+#define RPC_METHOD_PLACE(method) RPC_PLACE_OF_##method,
+enum {
+    RPC_METHODS(RPC_METHOD_PLACE) RPC_METHOD_COUNT,
+};
+#undef RPC_METHOD_PLACE
 
 #define RPC_ARGS_PARAM                                                                             \
     {                                                                                              \

@@ -37,6 +37,7 @@ static void on_turn(uv_check_t *handle)
 
     if (journal_is_due(&self->log))
         journal_submit(&self->log, self->shared->writer);
+    figure_put(&self->counters.unsynced_bytes, self->log.unsynced_size);
 
     for (list_node *node; (node = list_shift(&self->writable));)
         connection_flush(CONTAINER_OF(node, connection, writable));

@@ -7,6 +7,7 @@
 #define SERVER_LOOP_WORKER_H
 
 #include "ecs/base/map.h"
+#include "server/ops/counters.h"
 #include "server/server.h"
 #include "server/store/journal.h"
 
@@ -40,6 +41,8 @@ struct worker {
     list_node writable; /* connections that may have something to send, or be finished */
     list_node waiting;  /* connections that are waiting for the disk */
     list_node errands;  /* those that are waiting for the disk */
+
+    loop_counters counters;
 };
 
 bool worker_init(worker *self, server *shared);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "server/live/subscriber.h"
 #include "server/live/subscription.h"
 #include "server/net/alarm.h"
 #include "server/net/transport.h"
@@ -25,6 +26,21 @@ static void destroy(connection *self)
     free(self);
     if (atomic_fetch_sub(&shared->connections, 1) == 1)
         uv_async_send(&shared->on_last_connection);
+}
+
+/* Whatever changes these also has the connection flushed or detached, which is when they count. */
+static void recount(connection *self)
+{
+    loop_counters *sums = &self->owner->counters;
+    connection_share *own = &self->counted;
+    for (size_t kind = 0; kind < TRANSPORT_KINDS; kind++)
+        figure_recount(&sums->connections[kind], &own->connections[kind],
+                       kind == self->transport && self->state != CONNECTION_DETACHED);
+    figure_recount(&sums->accepted, &own->accepted, 1);
+    figure_recount(&sums->subscriptions, &own->subscriptions, self->live ? self->live->count : 0);
+    figure_recount(&sums->observers, &own->observers, self->observer_count);
+    figure_recount(&sums->received_bytes, &own->received_bytes, self->in.total_received);
+    figure_recount(&sums->sent_bytes, &own->sent_bytes, self->out.total_sent);
 }
 
 static void on_arrival(task *arrival)
@@ -78,6 +94,7 @@ static void on_handle_closed(uv_handle_t *handle)
 static void detach(connection *self, void (*then)(connection *self))
 {
     self->state = CONNECTION_DETACHED;
+    recount(self);
     list_remove(&self->siblings);
     list_remove(&self->runnable);
     list_remove(&self->writable);
@@ -227,6 +244,7 @@ void connection_flush(connection *self)
             worker_schedule(self->owner, &self->owner->runnable, &self->runnable);
         subscriptions_catch_up(self);
     }
+    recount(self);
     if (self->state < CONNECTION_CLOSED) {
         poll_as_needed(self);
         return;

@@ -13,6 +13,7 @@
 #include "server/net/address.h"
 #include "server/net/inbox.h"
 #include "server/net/outbox.h"
+#include "server/net/transport_kind.h"
 
 typedef enum {
     CONNECTION_OPEN,
@@ -29,13 +30,6 @@ typedef enum {
 } errand_state;
 
 typedef enum {
-    TRANSPORT_LINES,
-    TRANSPORT_WEBSOCKET,
-    TRANSPORT_HTTP,
-    TRANSPORT_UNDECIDED, /* too few bytes have come to tell */
-} transport_kind;
-
-typedef enum {
     END_FINISHED, /* the peer has, or the transport has its own reason */
     END_STOPPING,
     END_DISMISSED, /* for the reason in its last warning, after which it is pushed nothing */
@@ -47,6 +41,16 @@ typedef enum {
 enum {
     LONGEST_CLOSE_REASON = 123, /* that a WebSocket's close frame holds */
 };
+
+/* A connection's part in its loop's counters. */
+typedef struct {
+    uint64_t connections[TRANSPORT_KINDS];
+    uint64_t accepted;
+    uint64_t subscriptions;
+    uint64_t observers;
+    uint64_t received_bytes;
+    uint64_t sent_bytes;
+} connection_share;
 
 typedef struct connection {
     worker *owner;
@@ -110,6 +114,8 @@ typedef struct connection {
     bool is_subscribing; /* and the reply is still held */
     errand_state errand_state;
     errand errand;
+
+    connection_share counted;
 } connection;
 
 /* Hands a new socket to a worker. Safe on any thread. */

@@ -43,6 +43,7 @@ typedef struct http_exchange {
     /* Why the request will be refused, once its id has been read. */
     response_status refusal_status;
     rpc_error refusal;
+    const char *allow; /* the header that goes with STATUS_METHOD_NOT_ALLOWED */
 
     /* These last as long as the connection. */
     rpc_role socket_role;

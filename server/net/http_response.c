@@ -19,7 +19,7 @@ static const struct {
     {STATUS_UNAUTHORIZED, "401 Unauthorized", "WWW-Authenticate: Bearer realm=\"ecsd\"\r\n"},
     {STATUS_FORBIDDEN, "403 Forbidden", ""},
     {STATUS_NOT_FOUND, "404 Not Found", ""},
-    {STATUS_METHOD_NOT_ALLOWED, "405 Method Not Allowed", "Allow: POST, OPTIONS\r\n"},
+    {STATUS_METHOD_NOT_ALLOWED, "405 Method Not Allowed", ""},
     {STATUS_REQUEST_TIMEOUT, "408 Request Timeout", ""},
     {STATUS_CONTENT_TOO_LARGE, "413 Content Too Large", ""},
     {STATUS_UPGRADE_REQUIRED, "426 Upgrade Required",
@@ -56,6 +56,8 @@ void http_respond(http_exchange *self, response_status status, const char *heade
     request->keeps_alive &= request->is_whole && self->peer->state == CONNECTION_OPEN;
 
     write_status(out, status);
+    if (status == STATUS_METHOD_NOT_ALLOWED)
+        buffer_append_text(out, self->allow);
     write_date(out);
     buffer_append_text(out, "Access-Control-Allow-Origin: *\r\n");
     if (!request->keeps_alive)
@@ -92,6 +94,7 @@ static const cJSON *id_in_body(http_exchange *self)
 
 void http_respond_refusal(http_exchange *self)
 {
+    figure_add(&self->peer->owner->counters.errors[self->refusal.kind], 1);
     ecs_buffer body = {0};
     rpc_failure_write(&body, id_in_body(self), &self->refusal);
     self->peer->out.ready.failed |= body.failed;

@@ -5,6 +5,9 @@
 #include "server/net/entrance.h"
 #include "server/net/http_exchange.h"
 #include "server/net/websocket.h"
+#include "server/ops/routes.h"
+
+#define ALLOW_CALLS "Allow: POST, OPTIONS\r\n"
 
 static take_outcome respond_refusal(http_exchange *self)
 {
@@ -97,10 +100,9 @@ static take_outcome serve_preflight(http_exchange *self, byte_span *message)
 {
     (void)message;
     http_respond(self, STATUS_NO_CONTENT,
-                 "Allow: POST, OPTIONS\r\n"
-                 "Access-Control-Allow-Methods: POST\r\n"
-                 "Access-Control-Allow-Headers: Authorization, Content-Type, *\r\n"
-                 "Access-Control-Max-Age: 86400\r\n",
+                 ALLOW_CALLS "Access-Control-Allow-Methods: POST\r\n"
+                             "Access-Control-Allow-Headers: Authorization, Content-Type, *\r\n"
+                             "Access-Control-Max-Age: 86400\r\n",
                  span_of(NULL));
     return TAKE_NOTHING;
 }
@@ -144,7 +146,24 @@ static const route routes[] = {
     {HTTP_POST, .admit = authenticate, .serve = serve_call},
     {HTTP_GET, .upgrade = "websocket", .admit = check_handshake, .serve = serve_websocket},
     {HTTP_OPTIONS, .serve = serve_preflight},
+    {HTTP_GET, "/healthz", .serve = serve_health},
+    {HTTP_GET, "/metrics", .admit = authenticate, .serve = serve_metrics},
 };
+
+static bool takes_method(const route *way, const http_request *request)
+{
+    llhttp_method_t method = request->parser.method;
+    if (way->upgrade)
+        return method == way->method && http_request_header_is(request, "Upgrade", way->upgrade);
+    return way->method == (method == HTTP_HEAD ? HTTP_GET : method);
+}
+
+static bool refuse_method(http_exchange *self)
+{
+    self->allow = self->room ? ALLOW_CALLS : "Allow: GET, HEAD\r\n";
+    return http_refuse(self, STATUS_METHOD_NOT_ALLOWED, RPC_INVALID_REQUEST, "this path takes %s",
+                       self->room ? "a POST of JSON-RPC, or a WebSocket" : "a GET");
+}
 
 /* Empty for "/", and NULL for a path that is not JSON-RPC's. */
 static const char *room_in(const char *path)
@@ -173,15 +192,13 @@ bool http_admit(http_exchange *self)
         if (next->path ? strcmp(next->path, path) != 0 : !self->room)
             continue;
         is_known_path = true;
-        if (next->method == request->parser.method &&
-            (!next->upgrade || http_request_header_is(request, "Upgrade", next->upgrade))) {
+        if (takes_method(next, request)) {
             self->serve = next->serve;
             return !next->admit || next->admit(self);
         }
     }
     if (is_known_path)
-        return http_refuse(self, STATUS_METHOD_NOT_ALLOWED, RPC_INVALID_REQUEST,
-                           "this path takes a POST of JSON-RPC, or a WebSocket");
+        return refuse_method(self);
     return http_refuse(self, STATUS_NOT_FOUND, RPC_NOT_FOUND,
                        "nothing is at this path: requests go to / or /rooms/NAME");
 }

@@ -19,6 +19,7 @@ receive_outcome inbox_receive(inbox *in, int socket)
     buffer_drop_front(&in->bytes, in->taken);
     in->taken = 0;
     buffer_append(&in->bytes, landing, (size_t)count);
+    in->total_received += (size_t)count;
     in->has_ended |= count == 0;
     return in->bytes.failed ? RECEIVED_ERROR : RECEIVED_SOME;
 }

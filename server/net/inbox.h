@@ -9,6 +9,7 @@ typedef struct {
     size_t taken;   /* the start of what is unread */
     size_t scanned; /* how far past that there is no newline */
     bool has_ended; /* the peer has sent all that it will */
+    uint64_t total_received;
 } inbox;
 
 typedef enum {

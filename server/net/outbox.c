@@ -169,5 +169,5 @@ void outbox_clear(outbox *out)
     ecs_buffer_clear(&out->held);
     ecs_buffer_clear(&out->ready);
     ARRAY_CLEAR(NULL, &out->runs);
-    *out = (outbox){.framing = out->framing};
+    *out = (outbox){.framing = out->framing, .total_sent = out->total_sent};
 }

@@ -20,6 +20,14 @@ static const rpc_error output_is_full = {
     .message = "the connection's unsent output is past its limit (--max-output)",
 };
 
+static void count_request(void *host, const rpc_method *method, rpc_error_kind outcome)
+{
+    loop_counters *counters = &((connection *)host)->owner->counters;
+    figure_add(&counters->requests[rpc_method_number(method)], 1);
+    if (outcome != RPC_NO_ERROR)
+        figure_add(&counters->errors[outcome], 1);
+}
+
 void session_answer(connection *self, const rpc_message *message, const rpc_error *refusal)
 {
     const config *settings = connection_settings(self);
@@ -46,6 +54,7 @@ void session_answer(connection *self, const rpc_message *message, const rpc_erro
                      [RPC_CONTROL] = refusal},
         .hosted = hosted_handlers,
         .host = self,
+        .on_answer = count_request,
     };
     rpc_dispatch(&context, message);
     if (warnings.data || warnings.failed) {

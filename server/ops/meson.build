@@ -1,1 +1,7 @@
-server_sources += []
+server_sources += files(
+    'exposition.c',
+    'figures.c',
+    'metrics.c',
+    'process.c',
+    'routes.c',
+)

@@ -80,6 +80,16 @@ room_match directory_match(directory *rooms, uint64_t key, const char *subject)
     return match;
 }
 
+void directory_visit(directory *rooms, void (*visit)(void *context, const room *listed),
+                     void *context)
+{
+    uv_mutex_lock(&rooms->lock);
+    size_t cursor = 0;
+    for (const map_entry *entry; (entry = map_next(&rooms->by_name, &cursor));)
+        visit(context, CONTAINER_OF(entry->pointer, room, name));
+    uv_mutex_unlock(&rooms->lock);
+}
+
 static int compare_names(const void *left, const void *right)
 {
     return strcmp(*(char *const *)left, *(char *const *)right);

@@ -40,6 +40,10 @@ typedef struct {
  * one free. */
 room_match directory_match(directory *rooms, uint64_t key, const char *subject);
 
+/* Holds the lock throughout, so the visitor must be quick, and read only a room's summary. */
+void directory_visit(directory *rooms, void (*visit)(void *context, const room *listed),
+                     void *context);
+
 /* Appends each room's summary as an item, in order of name; or just that of `only`, unless that is
  * NULL. Gives false without memory. */
 ECS_NODISCARD bool directory_write_list(directory *rooms, const char *only, ecs_buffer *out);

@@ -1,42 +1,59 @@
 #include "server/room/vitals.h"
 
+#include "server/logic/script.h"
 #include "server/room/room.h"
 
 #define SECOND_NS ((uint64_t)1000 * 1000 * 1000)
 
-/* They have one writer, and need not agree with each other, so a tick pays for no fence. */
-static void put(_Atomic uint64_t *figure, uint64_t value)
-{
-    atomic_store_explicit(figure, value, memory_order_relaxed);
-}
-
-static uint64_t get(const _Atomic uint64_t *figure)
-{
-    return atomic_load_explicit(figure, memory_order_relaxed);
-}
-
 void vitals_refresh(room *self)
 {
     room_vitals *vitals = &self->vitals;
-    put(&vitals->tick, self->now.tick);
-    put(&vitals->frame, self->now.frame);
-    put(&vitals->entities, ecs_entity_count(self->stage.world));
-    put(&vitals->memory, self->stage.budget.used);
-    put(&vitals->dropped_frames, self->dropped_frames);
+    figure_put(&vitals->tick, self->now.tick);
+    figure_put(&vitals->frame, self->now.frame);
+    figure_put(&vitals->entities, ecs_entity_count(self->stage.world));
+    figure_put(&vitals->memory, self->stage.budget.used);
+    figure_put(&vitals->is_halted, stage_is_halted(&self->stage));
+    figure_add(&self->owner->counters.dropped_frames,
+               self->dropped_frames - figure_get(&vitals->dropped_frames));
+    figure_put(&vitals->dropped_frames, self->dropped_frames);
+}
+
+static uint64_t failures_on_record(const stage *actor)
+{
+    const ecsd_room *script = actor->script;
+    uint64_t count = script ? script->stray_failures.count : 0;
+    for (size_t i = 0; script && i < script->handlers.count; i++)
+        count += script->handlers.items[i]->failures.count;
+    for (size_t i = 0; i < actor->systems.all.count; i++)
+        count += actor->systems.all.items[i].failures.count;
+    return count;
+}
+
+/* The record shrinks when a system is deleted or the script reloaded. */
+static void count_failures(room *self)
+{
+    uint64_t failures = failures_on_record(&self->stage);
+    if (failures > self->vitals.failures)
+        figure_add(&self->owner->counters.script_failures, failures - self->vitals.failures);
+    self->vitals.failures = failures;
 }
 
 void vitals_note_tick(room *self, uint64_t start_ns)
 {
     room_vitals *vitals = &self->vitals;
     uint64_t now = uv_hrtime();
-    uint64_t seconds_on = now / SECOND_NS - get(&vitals->second);
+    uint64_t seconds_on = now / SECOND_NS - figure_get(&vitals->second);
     if (seconds_on > 0) {
-        put(&vitals->slowest_ns[1], seconds_on == 1 ? get(&vitals->slowest_ns[0]) : 0);
-        put(&vitals->slowest_ns[0], 0);
-        put(&vitals->second, now / SECOND_NS);
+        figure_put(&vitals->slowest_ns[1],
+                   seconds_on == 1 ? figure_get(&vitals->slowest_ns[0]) : 0);
+        figure_put(&vitals->slowest_ns[0], 0);
+        figure_put(&vitals->second, now / SECOND_NS);
     }
-    put(&vitals->slowest_ns[0], size_max(get(&vitals->slowest_ns[0]), now - start_ns));
-    put(&vitals->busy_ns, get(&vitals->busy_ns) + now - start_ns);
+    figure_put(&vitals->slowest_ns[0],
+               size_max(figure_get(&vitals->slowest_ns[0]), now - start_ns));
+    figure_put(&vitals->busy_ns, figure_get(&vitals->busy_ns) + now - start_ns);
+    durations_note(&self->owner->counters.ticks, now - start_ns);
+    count_failures(self);
     vitals_refresh(self);
 }
 
@@ -49,15 +66,15 @@ static void write_ms(ecs_buffer *out, const char *key, uint64_t ns)
 
 void vitals_write(const room_vitals *vitals, ecs_buffer *out)
 {
-    json_count_member(out, "frame", get(&vitals->frame));
-    json_count_member(out, "dropped_frames", get(&vitals->dropped_frames));
-    json_count_member(out, "entities", get(&vitals->entities));
-    json_count_member(out, "memory", get(&vitals->memory));
-    write_ms(out, "busy_ms", get(&vitals->busy_ns));
+    json_count_member(out, "frame", figure_get(&vitals->frame));
+    json_count_member(out, "dropped_frames", figure_get(&vitals->dropped_frames));
+    json_count_member(out, "entities", figure_get(&vitals->entities));
+    json_count_member(out, "memory", figure_get(&vitals->memory));
+    write_ms(out, "busy_ms", figure_get(&vitals->busy_ns));
 
-    uint64_t seconds_on = uv_hrtime() / SECOND_NS - get(&vitals->second);
+    uint64_t seconds_on = uv_hrtime() / SECOND_NS - figure_get(&vitals->second);
     uint64_t slowest = 0;
     for (uint64_t age = 0; age + seconds_on < COUNT_OF(vitals->slowest_ns); age++)
-        slowest = size_max(slowest, get(&vitals->slowest_ns[age]));
+        slowest = size_max(slowest, figure_get(&vitals->slowest_ns[age]));
     write_ms(out, "slowest_tick_ms", slowest);
 }

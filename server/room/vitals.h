@@ -2,23 +2,25 @@
 #ifndef SERVER_ROOM_VITALS_H
 #define SERVER_ROOM_VITALS_H
 
-#include <stdatomic.h>
-
 #include "ecs/ecs.h"
+#include "server/ops/figures.h"
 
 typedef struct room room;
 
 typedef struct {
-    _Atomic uint64_t tick;
-    _Atomic uint64_t frame;
-    _Atomic uint64_t dropped_frames;
-    _Atomic uint64_t entities;
-    _Atomic uint64_t memory;
-    _Atomic uint64_t busy_ns; /* in all its ticks since the daemon started */
+    figure tick;
+    figure frame;
+    figure dropped_frames;
+    figure entities;
+    figure memory;
+    figure is_halted;
+    figure busy_ns; /* in all its ticks since the daemon started */
 
     /* The slowest tick of one second of the monotonic clock, and of the second before that. */
-    _Atomic uint64_t second;
-    _Atomic uint64_t slowest_ns[2];
+    figure second;
+    figure slowest_ns[2];
+
+    uint64_t failures; /* of its script and systems, as its loop last counted them */
 } room_vitals;
 
 /* For the room's loop. The second also counts a tick, which began at this time. */

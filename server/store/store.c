@@ -28,6 +28,7 @@ struct store {
     uint64_t next_sweep_ns;
     list_node batches;
     list_node snapshots;
+    store_counters counters;
 };
 
 static void send_receipt(store_receipt *receipt)
@@ -123,6 +124,7 @@ static bool is_sweep_due(const store *writer)
 
 static bool commit(store *writer)
 {
+    uint64_t start_ns = uv_hrtime();
     database_begin(writer->db);
     /* Snapshots keep pace with the journal, or they could pile up without end. */
     write_snapshots(writer, size_max(write_batches(writer), SNAPSHOT_CHUNK));
@@ -131,6 +133,8 @@ static bool commit(store *writer)
         writer->next_sweep_ns = uv_hrtime() + SWEEP_NS;
     }
     bool succeeded = database_commit(writer->db);
+    durations_note(&writer->counters.commits, uv_hrtime() - start_ns);
+    figure_add(&writer->counters.failures, !succeeded);
     if (succeeded)
         send_receipts(writer, false);
 
@@ -225,4 +229,9 @@ void store_submit(store *writer, store_batch *batch)
 bool store_is_failing(const store *writer)
 {
     return atomic_load(&writer->is_failing);
+}
+
+const store_counters *store_counters_of(const store *writer)
+{
+    return &writer->counters;
 }

@@ -7,6 +7,7 @@
 #define SERVER_STORE_STORE_H
 
 #include "server/loop/mailbox.h"
+#include "server/ops/figures.h"
 #include "server/store/database.h"
 
 typedef struct store store;
@@ -49,6 +50,11 @@ typedef struct {
     size_t size;         /* of all that is appended */
 } store_batch;
 
+typedef struct {
+    durations commits;
+    figure failures;
+} store_counters;
+
 /* Takes over the database. `on_health` is called, on the store's thread, when the disk starts or
  * stops failing. NULL without memory or threads. */
 store *store_start(database *db, void (*on_health)(void *context), void *context);
@@ -60,5 +66,6 @@ bool store_stop(store *writer);
 /* These are safe on any thread. */
 void store_submit(store *writer, store_batch *batch);
 bool store_is_failing(const store *writer);
+const store_counters *store_counters_of(const store *writer);
 
 #endif
