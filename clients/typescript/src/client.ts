@@ -77,7 +77,12 @@ export class Client<S extends Schema = AnySchema> extends Emitter<ClientEvents> 
     return this.#session.membership?.room;
   }
 
-  /** A player's entity. It is another after a reconnection that came too late to keep it. */
+  /** It changes when the room is loaded again or restored. */
+  get epoch(): number | undefined {
+    return this.#session.membership?.epoch;
+  }
+
+  /** A player's entity. It may be another after a restore, or a reconnection that came too late. */
   get seat(): Entity | undefined {
     return this.#session.membership?.seat;
   }

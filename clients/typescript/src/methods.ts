@@ -11,6 +11,7 @@ import type {
   Row,
   Schema,
   ViewName,
+  WorldEvent,
 } from "./schema.js";
 
 export type FieldType =
@@ -149,6 +150,56 @@ export interface Snapshot {
   created_at: number;
 }
 
+/** A snapshot's id or label. */
+export type SnapshotRef = number | string;
+
+export interface Moment {
+  tick: number;
+  frame: number;
+}
+
+export interface Difference<S extends Schema = AnySchema> {
+  from: Moment;
+  to: Moment;
+  /** Up to the limit. A `set` also has the value that it replaced. */
+  events: (WorldEvent<S> & { name?: string; before?: Fields })[];
+  counts: Record<WorldEvent["event"], number>;
+  context: Record<string, { before?: unknown; value?: unknown }>;
+  definitions: { added: string[]; removed: string[] };
+}
+
+export interface Deletion extends Moment {
+  /** Seconds since 1970. */
+  time: number;
+  role?: Role;
+  subject?: string;
+  address?: string;
+  method?: string;
+  handler?: string;
+  /** From the target whose death took this entity, to the one that was deleted outright. */
+  cascade: { relation: string; entity: Entity; name?: string }[];
+  cascade_length: number;
+}
+
+export type Fate = { entity: Entity; name?: string } & (
+  | { alive: true; deleted?: never }
+  | { alive: false; deleted: Deletion }
+);
+
+/** The daemon's methods, as OpenRPC. */
+export interface Discovery {
+  openrpc: string;
+  info: { title: string; version: string };
+  methods: {
+    name: string;
+    summary: string;
+    params: { name: string; summary: string; required: boolean; schema: Fields }[];
+    "x-role": Role | "none";
+    "x-effect": "read" | "write" | "control";
+    "x-needs-room": boolean;
+  }[];
+}
+
 export type Ticked<T = Nothing> = T & { tick: number };
 type Roomless<P, R = Nothing> = { params: P; result: R };
 type InRoom<P, R = Nothing> = { params: P; result: Ticked<R> };
@@ -215,6 +266,7 @@ export interface Methods<S extends Schema = AnySchema> extends WorldMethods<S>, 
     { results: Fields[] }
   >;
   ping: Roomless<NoParams>;
+  "rpc.discover": Roomless<NoParams, Discovery>;
   "token.create": Roomless<
     { role: Role; room: string; subject?: string; ttl?: number },
     { token: string; exp: number }
@@ -242,7 +294,26 @@ export interface Methods<S extends Schema = AnySchema> extends WorldMethods<S>, 
   "room.reload": InRoom<NoParams>;
   "room.snapshot": InRoom<{ label?: string }, { snapshot: number }>;
   "room.snapshots": InRoom<NoParams, { snapshots: Snapshot[] }>;
-  "snapshot.delete": InRoom<{ snapshot: number | string }>;
+  "snapshot.delete": InRoom<{ snapshot: SnapshotRef }>;
+  "room.restore": InRoom<{ snapshot: SnapshotRef }, { epoch: number; frame: number }>;
+  "room.fork": InRoom<
+    Named & { snapshot?: SnapshotRef; tick?: number; paused?: boolean; durable?: boolean },
+    { from: Moment }
+  >;
+  "room.diff": InRoom<
+    ({ from: number } | { from_snapshot: SnapshotRef }) & {
+      to?: number;
+      to_snapshot?: SnapshotRef;
+      entity?: Ref;
+      limit?: number;
+    },
+    Difference<S>
+  >;
+  "room.history": InRoom<
+    NoParams,
+    { oldest_tick: number; oldest_time?: number; journal_bytes: number }
+  >;
+  why: InRoom<{ entity: Ref }, Fate>;
 }
 
 export type SessionMethod = keyof SessionMethods<Schema>;

@@ -7,7 +7,7 @@ import type { Feed, Subscriptions } from "./subscriptions.js";
 export interface ObserverEvents<S extends Schema> {
   /** One tick's net change. */
   events: [events: WorldEvent<S>[], tick: number];
-  /** It has resumed after a reconnection, and has missed whatever happened up to this tick. */
+  /** After a reconnection or a restore: its events do not tell what happened up to this tick. */
   gap: [tick: number];
   /** There is no cause if the end was asked for. */
   end: [cause?: EcsdError];
@@ -28,8 +28,8 @@ export class Observer<S extends Schema = AnySchema> extends Emitter<ObserverEven
       awaitsPush: false,
       // Nobody has the observer yet when it first opens.
       opened: ({ tick }) => this.emit("gap", tick),
-      pushed: (push: { events: WorldEvent<S>[]; tick: number }) =>
-        this.emit("events", push.events, push.tick),
+      pushed: (push: { events: WorldEvent<S>[]; tick: number; reset?: boolean }) =>
+        push.reset ? this.emit("gap", push.tick) : this.emit("events", push.events, push.tick),
       ended: (cause) => this.emit("end", cause),
     };
   }

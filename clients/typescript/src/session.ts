@@ -24,6 +24,8 @@ export interface SessionEvents {
   state: [state: State, cause?: EcsdError];
   /** Also after each reconnection, before the mirrors catch up. */
   join: [membership: Membership];
+  /** The room has gone back to a snapshot. The mirrors catch up next. */
+  restored: [membership: Membership];
   /** The client is in no room any more. There is no cause if it asked to leave or to move. */
   leave: [cause?: EcsdError];
   message: [message: Message];
@@ -115,6 +117,12 @@ export class Session {
     return membership;
   }
 
+  #restored(notice: Joined): void {
+    if (!this.membership) return;
+    this.membership = { ...notice, room: this.membership.room };
+    this.#emit("restored", this.membership);
+  }
+
   #forgetRoom(cause?: EcsdError): void {
     const wasInRoom = this.membership !== undefined;
     this.#wanted = undefined;
@@ -126,6 +134,7 @@ export class Session {
 
   #notified(method: string, params: unknown): void {
     if (method === "message") this.#emit("message", params as Message);
+    else if (method === "restored") this.#restored(params as Joined);
     else if (method === "delta" || method === "events")
       this.subscriptions.push((params as Opening).subscription, params);
   }

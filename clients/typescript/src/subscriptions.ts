@@ -32,9 +32,6 @@ const ignore = (): void => {};
 export class Subscriptions {
   readonly #all = new Map<Feed, Attachment | undefined>();
   readonly #byNumber = new Map<number, Feed>();
-  /** Pushes that came ahead of the reply that gives their number. Numbers only rise on a link. */
-  readonly #early: [subscription: number, push: unknown][] = [];
-  #lastNumber = 0;
 
   constructor(private readonly connection: Connection) {}
 
@@ -57,7 +54,6 @@ export class Subscriptions {
 
   push(subscription: number, push: unknown): void {
     const feed = this.#byNumber.get(subscription);
-    if (subscription > this.#lastNumber) this.#early.push([subscription, push]);
     if (!feed) return;
     feed.pushed(push);
     this.#all.get(feed)?.filled?.();
@@ -78,8 +74,6 @@ export class Subscriptions {
   /** For when the link has gone. */
   detachAll(cause: EcsdError): void {
     this.#byNumber.clear();
-    this.#early.length = 0;
-    this.#lastNumber = 0;
     for (const [feed, attachment] of this.#all) {
       attachment?.failed?.(unanswered(false, cause));
       this.#all.set(feed, undefined);
@@ -110,9 +104,7 @@ export class Subscriptions {
       : undefined;
     this.#all.set(feed, attachment);
     this.#byNumber.set(reply.subscription, feed);
-    this.#lastNumber = reply.subscription;
     feed.opened(reply);
-    for (const [subscription, push] of this.#early.splice(0)) this.push(subscription, push);
     return filling;
   }
 
