@@ -11,20 +11,21 @@ test("a restore changes the epoch, resets mirrors, and is a gap to observers", a
   const client = await (await Daemon.start(t)).connect();
   const { entity } = await client.request("spawn", { name: "kept" });
   const { snapshot } = await client.request("room.snapshot");
-  await client.request("spawn", { name: "lost" });
+  const lost = await client.request("spawn", { name: "lost" });
   const mirrors = await Promise.all(
     ENCODINGS.map((encoding) => client.subscribe("", { encoding })),
   );
   const heard: unknown[] = [];
   const observer = await client.observe((events) => heard.push(events));
-  observer.on("gap", (tick) => heard.push(tick));
+  observer.on("gap", (tick) => heard.push(`gap at ${tick}`));
   client.on("restored", (membership) => heard.push(membership));
   const before = client.epoch;
 
-  const { epoch, tick } = await client.request("room.restore", { snapshot });
+  const { epoch } = await client.request("room.restore", { snapshot });
   assert.notEqual(epoch, before);
   assert.equal(client.epoch, epoch);
-  assert.deepEqual(heard, [{ room: "arena", epoch, tick }, tick]);
+  const tick = lost.tick + 1;
+  assert.deepEqual(heard, [{ room: "arena", epoch, tick }, `gap at ${tick}`]);
   for (const mirror of mirrors) assert.deepEqual([...mirror.rows.keys()], [entity]);
 });
 
