@@ -103,7 +103,7 @@ Test(cost, one_write_takes_the_same_steps_in_a_world_of_any_size)
         count_steps(queries[i], LARGE, large);
         cr_assert_eq(large[0], 0, "\"%s\" spent steps on what it does not read", queries[i]);
         for (size_t write = 1; write < COUNT_OF(writes); write++)
-            cr_assert(large[write] <= small[write] * 2 && large[write] < SMALL * 2,
+            cr_assert(large[write] <= small[write] * 2 && large[write] < (size_t)SMALL * 2,
                       "\"%s\" took %zu steps for write %zu, against %zu", queries[i], large[write],
                       write, small[write]);
     }

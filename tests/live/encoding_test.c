@@ -33,6 +33,7 @@ static void assert_documented(const theatre *house, int number, delta_head head)
     delta_write_head(&sent, ENCODING_BINARY, &head);
     buffer_append(&sent, body->data, body->size);
     ecs_buffer documented = documented_message(number);
+    ECS_ASSERT(sent.data && documented.data);
     cr_assert_eq(sent.size, documented.size);
     cr_assert_arr_eq(sent.data, documented.data, sent.size);
     ecs_buffer_clear(&sent);

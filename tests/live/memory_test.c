@@ -68,9 +68,9 @@ FEED_TEST(memory, rows_are_counted_limited_and_given_back)
     const memory_budget *budget = &house->hub.budget;
     size_t when_empty = budget->used;
     TICK(crowd, for (int i = 0; i < 100; i++) set_label(f, spawn(f, NULL), repeat("x", 1000)));
-    cr_assert_gt(budget->used, when_empty + 100 * 1000);
+    cr_assert_gt(budget->used, when_empty + 100000);
     TICK(crowd, ASSERT_OK(ecs_world_reset(f->world)));
-    cr_assert_lt(budget->used, when_empty + 10 * 1000);
+    cr_assert_lt(budget->used, when_empty + 10000);
 
     house->hub.budget.limit = budget->used + 5000;
     set_label(f, spawn(f, NULL), repeat("x", 10000));
@@ -96,7 +96,7 @@ FEED_TEST(memory, an_index_that_does_not_fit_is_done_without)
     for (int i = 0; i < 6000; i++)
         set_position(f, spawn(f, NULL), (float)i, 0);
     audience *crowd = audience_create(house, "distance(Position, Position(#1)) < 5", NULL);
-    house->hub.budget.limit = house->hub.budget.used + 20 * 1000;
+    house->hub.budget.limit = house->hub.budget.used + 20000;
     for (int i = 1; i < 4; i++)
         cr_assert(TICK(crowd, set_position(f, 1, (float)i * 100, 0)));
 }

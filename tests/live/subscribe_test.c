@@ -81,7 +81,7 @@ E2E_TEST(subscribe, equal_subscriptions_keep_their_rows_once)
 {
     client *c = start_in_arena("--max-room-memory 1MB");
     call(c, "component.define {'name':'Note','fields':{'text':'string'}}");
-    call(c, "spawn {'components':{'Note':{'text':'%s'}}}", repeat("x", 300 * 1000));
+    call(c, "spawn {'components':{'Note':{'text':'%s'}}}", repeat("x", 300000));
     call(c, "view.define {'name':'notes','query':'Note'}");
     for (int i = 0; i < 3; i++) {
         call(connect_room("arena"), "subscribe {'query':'Note'}");
