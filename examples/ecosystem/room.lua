@@ -3,8 +3,8 @@
 --
 --   ecsd sim examples/ecosystem --frames 10000 --seed 1 --every 10 --output ecosystem.csv
 --
--- What happens to every animal in every frame is a declared update, which runs at C speed. Lua makes
--- the decisions.
+-- What happens to every animal in every frame is a declared update, which runs at C speed. Lua
+-- makes the decisions.
 
 room.options { tick_rate = 10 }
 
@@ -16,7 +16,7 @@ room.defaults {
   appetite = 0.1,    -- the most grass that a sheep eats
   upkeep = 0.04,     -- what it costs any animal to live
   meal = 0.35,       -- what a wolf gets from a sheep
-  scent = 0.002,     -- the chance that a wolf notices a given sheep
+  scent = 0.002,     -- the chance that a prowling wolf notices a given sheep
   small_game = 0.2,  -- mice and carrion, which the wolves share: enough for a few, in a famine
   sim_samples = {
     "sheep=count() of Sheep",
@@ -27,8 +27,8 @@ room.defaults {
 }
 
 local MEADOWS_ACROSS, MEADOW_WIDTH = 4, 25
-local LARGEST_HERD = 40
-local HIDDEN = 3 -- so many of a herd can stay out of sight
+local LARGEST_HERD, NEW_HERD = 40, 20
+local HIDDEN = 2 -- so many of a herd can stay out of sight
 local WEANING, DIGESTION = 4, 2 -- seconds
 
 room.component("Position", { x = "f32", y = "f32" })
@@ -51,8 +51,8 @@ room.relation("Targeting", { exclusive = true, acyclic = true }) -- a wolf, afte
 local function follow(relation, pace, straying)
   local set = {}
   for _, axis in ipairs { "x", "y" } do
-    set["Position." .. axis] = ("lerp(Position.%s, up(%s, Position).%s, %g * dt) + (random() - 0.5) * %g")
-      :format(axis, relation, axis, pace, straying)
+    local own, goal = "Position." .. axis, ("up(%s, Position).%s"):format(relation, axis)
+    set[own] = ("lerp(%s, %s, %g * dt) + (random() - 0.5) * %g"):format(own, goal, pace, straying)
   end
   return { query = ("up(%s, Position)"):format(relation), set = set }
 end
@@ -94,7 +94,7 @@ room.every("split", 1, function()
     local meadow = greenest_free_meadow()
     if not meadow then return end
     local offshoot = found_herd(meadow, position)
-    for sheep in room.each("MemberOf($herd), !ChildOf", { herd = herd }, { limit = LARGEST_HERD // 2 }) do
+    for sheep in room.each("MemberOf($herd), !ChildOf", { herd = herd }, { limit = NEW_HERD }) do
       room.relate(sheep, "MemberOf", offshoot)
     end
   end
@@ -130,10 +130,11 @@ room.every("prowl", 1, function()
 end)
 
 room.system("pounce", function()
-  for wolf, energy in room.each("Energy, Targeting($prey), distance(Position, Position($prey)) < 1") do
+  for wolf in room.each("Targeting($prey), distance(Position, Position($prey)) < 1") do
     local prey = room.target(wolf, "Targeting") -- nil if it was the lamb of an earlier victim
     if prey then
       room.delete(prey)
+      local energy = room.get(wolf, "Energy")
       energy.level = energy.level + room.context.meal
     end
   end
@@ -159,19 +160,20 @@ room.every("live", 1, function(dt)
   }, { dt = dt, pack = room.count("Wolf") })
 end)
 
--- The weakest go first, and not all at once, which leaves more food for the rest.
+-- The weakest are the likeliest to go, which leaves more food for the rest.
 room.every("starve", 1, function()
   room.delete(room.find("Energy.level < 0, random() < -Energy.level"))
 end)
 
 local function spawn_sheep(herd, position, energy, mother)
   return room.spawn {
-    Sheep = true, Position = position, Energy = { level = energy }, MemberOf = herd, ChildOf = mother,
+    Sheep = true, Position = position, Energy = { level = energy },
+    MemberOf = herd, ChildOf = mother,
   }
 end
 
 local function spawn_wolf(position, energy)
-  return room.spawn { Wolf = true, Prowling = true, Position = position, Energy = { level = energy } }
+  room.spawn { Wolf = true, Prowling = true, Position = position, Energy = { level = energy } }
 end
 
 room.every("breed", 1, function()
@@ -180,7 +182,8 @@ room.every("breed", 1, function()
     if room.has(parent, "Wolf") then
       spawn_wolf(position, 0.5)
     else
-      room.after(WEANING, "wean", spawn_sheep(room.target(parent, "MemberOf"), position, 0.5, parent))
+      local lamb = spawn_sheep(room.target(parent, "MemberOf"), position, 0.5, parent)
+      room.after(WEANING, "wean", lamb)
     end
   end
 end)
@@ -201,7 +204,7 @@ room.on_create(function()
 
   local herd
   for i = 0, room.context.sheep - 1 do
-    local meadow = i % (LARGEST_HERD // 2) == 0 and greenest_free_meadow()
+    local meadow = i % NEW_HERD == 0 and greenest_free_meadow()
     if meadow then herd = found_herd(meadow, room.get(meadow, "Position")) end
     spawn_sheep(herd, room.get(herd, "Position"), 0.5 + room.random())
   end

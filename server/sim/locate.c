@@ -109,7 +109,7 @@ bool locate_script(sim_plan *plan, const char *given, rpc_error *error)
     if (plan->settings.scripts && !scripts)
         return rpc_fail(error, RPC_NOT_FOUND, "cannot use the scripts folder %s: %s",
                         plan->settings.scripts, strerror(errno));
-    script_source script;
+    script_source script = {0};
     if (!find(given, scripts, &script, error))
         return false;
     if (!(scripts && name_from(plan, scripts, &script)) && !name_from_own_folder(plan, &script))

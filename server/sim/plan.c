@@ -50,11 +50,12 @@ static const config_option own[OWN_COUNT] = {
  * have to end what would never end. */
 static const struct {
     const char *name;
-    const char *fallback; /* NULL for the daemon's */
+    const char *fallback; /* NULL for the daemon's, as with the next */
+    const char *summary;
 } borrowed[] = {
-    {"scripts"},
+    {"scripts", .summary = "where to look for a SCRIPT that is a name"},
     {"max-nesting"},
-    {"max-output"},
+    {"max-output", .summary = "what a frame emits"},
     {"max-query-steps", "5000000000"},
     {"max-entities"},
     {"max-room-memory"},
@@ -72,9 +73,12 @@ static config_option option_at(size_t index)
 {
     if (index < OWN_COUNT)
         return own[index];
-    config_option option = *config_find(borrowed[index - OWN_COUNT].name);
-    if (borrowed[index - OWN_COUNT].fallback)
-        option.fallback = borrowed[index - OWN_COUNT].fallback;
+    index -= OWN_COUNT;
+    config_option option = *config_find(borrowed[index].name);
+    if (borrowed[index].fallback)
+        option.fallback = borrowed[index].fallback;
+    if (borrowed[index].summary)
+        option.summary = borrowed[index].summary;
     return option;
 }
 

@@ -197,8 +197,10 @@ static void play(run *self)
 {
     uint64_t next_report_ns = 0;
     while (goes_on(self) && play_frame(self)) {
-        if (!recorder_take(&self->samples, &self->stage, &self->error))
+        if (!recorder_take(&self->samples, &self->stage, &self->error)) {
+            self->at_fault = self->now.frame;
             return;
+        }
         uint64_t now_ns = uv_hrtime();
         if (now_ns < next_report_ns)
             continue;

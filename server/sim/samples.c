@@ -36,10 +36,10 @@ static bool parse(sample *self, rpc_call *call)
     char *name = text_format(&call->error, "%s", self->text);
     if (!name)
         return false;
-    char *equals = strchr(name, '=');
-    size_t length = equals ? (size_t)(equals - name) : 0;
+    size_t length = strcspn(name, "=");
+    char *equals = name + length;
     self->name = text_trim(name, &length);
-    if (length == 0)
+    if (length == 0 || !*equals)
         return rpc_fail(&call->error, RPC_INVALID_PARAMS,
                         "a sample is NAME=EXPRESSION of QUERY, such as \"sheep=count() of Sheep\", "
                         "and not \"%s\"",
