@@ -51,7 +51,7 @@ static bool list_stream(void *context, const stream_identity *identity)
 static bool open_database(archive *self, const char *path)
 {
     return data_directory_enter(&self->directory, path) &&
-           (self->db = database_open("ecsd.db", self->directory.path)) != NULL &&
+           (self->db = database_open(DATABASE_FILE, self->directory.path)) != NULL &&
            (database_each_stream(self->db, list_stream, self) ||
             log_failure("cannot read the database: %s", database_error(self->db)));
 }
@@ -148,8 +148,10 @@ bool archive_save(archive *self, archived_room *room, ecs_world *world, moment n
 {
     ecs_buffer bytes = {0};
     bool is_saved = ecs_world_save(world, &bytes) == ECS_OK || rpc_fail_no_memory(error);
+    /* The frames since the last one are in no journal. A gap in its positions says so, or what a
+     * daemon appends later could be replayed onto an older snapshot. */
     snapshot_info info = {.id = ++room->last_snapshot,
-                          .position = room->position,
+                          .position = ++room->position,
                           .tick = now.tick,
                           .frame = now.frame,
                           .size = bytes.size,

@@ -35,6 +35,8 @@ room.system("churn", function()
     room.unrelate(pick(things), relation, "*")
   end
   room.relate(room.spawn { Thing = {} }, "ChildOf", pick(things))
+  for _ = 1, 6 do room.relate(things[math.random(3)], "Likes", pick(things)) end
+  room.unrelate(things[math.random(12)], "Likes", "*")
   room.after(math.random(), "delete", pick(things))
 end)
 
@@ -43,6 +45,7 @@ room.system("warm", { query = "Thing", set = { ["Thing.heat"] = "Thing.heat * 0.
 room.system("look", function()
   local queries = {
     "A, !B", "A || D", "Likes($x), C($x)", "ChildOf+($x), D($x)", "OwnedBy", "Owns -> (A)",
+    "Near", "Paired", "Near($x), Paired($x, *)", "Likes", "Likes(*, $this)",
   }
   for _, query in ipairs(queries) do
     for thing in room.each(query) do note(thing) end
@@ -58,5 +61,6 @@ room.timer("delete", function(thing)
 end)
 
 room.on_remove("Thing", note)
+room.on_remove("Paired", note)
 room.on_set("Likes", note)
 room.on_target_removed("Near", note)

@@ -61,6 +61,23 @@ E2E_TEST(served, the_room_is_paused_and_resumes_after_being_looked_at)
                      digest_of(SIM(churn_script, "--frames", "201", "--seed", "4")));
 }
 
+E2E_TEST(served, a_snapshot_from_between_two_runs_can_be_restored)
+{
+    long long entities = number_at(summary_of(churn_to("20")), "entities");
+    daemon_start(SCRIPTS);
+    client *c = join("churn");
+    const char *trail = printed(at(call(c, "context.get"), "values.trail"));
+    long long kept = number_at(call(c, "room.snapshot"), "snapshot");
+    daemon_stop(SIGTERM);
+    summary_of(churn_to("40"));
+    daemon_start(SCRIPTS);
+    c = join("churn");
+    call(c, "room.step");
+    call(c, "room.restore {'snapshot':%lld}", kept);
+    cr_assert_str_eq(printed(at(call(c, "context.get"), "values.trail")), trail);
+    cr_assert_eq(count_of(c, ""), entities);
+}
+
 E2E_TEST(served, a_room_that_the_daemon_has_changed_is_not_resumed)
 {
     static const char *const changes[] = {"spawn {}", "room.step",
