@@ -11,11 +11,11 @@
 #define ONE_OR_MANY(item) "\"oneOf\":[{" item "},{" ARRAY_OF(item) "}]"
 
 static const struct {
-    rpc_error_kind kind;
     const char *name;
+    rpc_error_kind kind;
     int code;
 } errors[] = {
-#define RPC_ERROR_ROW(kind, name, code) {kind, name, code},
+#define RPC_ERROR_ROW(kind, name, code) {name, kind, code},
     RPC_ERROR_KINDS(RPC_ERROR_ROW)
 #undef RPC_ERROR_ROW
 };

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from . import dial
 from .commands import Command, Json, command
-from .errors import Error, error_from, results_of
+from .errors import Disconnected, Error, Timeout, error_from, results_of
 from .feeds import Events, Feed, Message, Subscription
 from .mirror import Mirror
 from .session import Session, outcome_of, request_of
@@ -125,9 +125,10 @@ class Client:
                 count += 1
                 while link.unsent_size > _PIPELINE_CHUNK:
                     await_progress()
-        except Exception as fault:
-            if not isinstance(fault, Error):
-                await_rest()  # so that all before the bad command are done, and none after
+        except (Disconnected, Timeout):
+            raise
+        except Exception:
+            await_rest()  # so that all before the bad command are done, and none after
             raise
         await_rest()
         return results_of(outcomes)
