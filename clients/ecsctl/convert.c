@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistr.h>
 
+#include "clients/ecsctl/scan.h"
 #include "protocol/json_write.h"
 
 typedef bool (*converter)(ecs_buffer *out, const char *word, rpc_error *error);
@@ -59,14 +60,14 @@ static bool convert_ref(ecs_buffer *out, const char *word, rpc_error *error)
 }
 
 static bool convert_list(ecs_buffer *out, const char *word, converter convert_item,
-                         rpc_error *error)
+                         bool has_brackets, rpc_error *error)
 {
     if (word[0] == '[')
         return convert_json(out, word, error);
 
     buffer_append_byte(out, '[');
     for (const char *rest = word, *end = word; rest; rest = *end ? end + 1 : NULL) {
-        end = strchrnul(rest, ',');
+        end = has_brackets ? scan_to(rest, ",") : strchrnul(rest, ',');
         size_t length = (size_t)(end - rest);
         const char *start = text_trim(rest, &length);
         if (length == 0)
@@ -84,18 +85,20 @@ static bool convert_list(ecs_buffer *out, const char *word, converter convert_it
 
 static bool convert_texts(ecs_buffer *out, const char *word, rpc_error *error)
 {
-    return convert_list(out, word, convert_text, error);
+    return convert_list(out, word, convert_text, false, error);
 }
 
 static bool convert_refs(ecs_buffer *out, const char *word, rpc_error *error)
 {
-    return convert_list(out, word, convert_ref, error);
+    return convert_list(out, word, convert_ref, false, error);
 }
 
-/* An expression may hold commas of its own, so several go in a JSON array. */
+/* The commas within an expression are all inside brackets or quotes. */
 static bool convert_expressions(ecs_buffer *out, const char *word, rpc_error *error)
 {
-    return (word[0] == '[' ? convert_json : convert_text)(out, word, error);
+    if (word[0] != '[' && !*scan_to(word, ","))
+        return convert_text(out, word, error);
+    return convert_list(out, word, convert_text, true, error);
 }
 
 typedef struct {
@@ -122,7 +125,7 @@ static notation notation_of(rpc_type type)
     case RPC_STRINGS:
         return (notation){convert_texts, "TEXT,..."};
     case RPC_EXPRESSIONS:
-        return (notation){convert_expressions, "EXPR|'[JSON]'"};
+        return (notation){convert_expressions, "EXPR,..."};
     case RPC_REFS:
         return (notation){convert_refs, "REF,..."};
     case RPC_STRING:

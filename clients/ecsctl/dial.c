@@ -11,6 +11,10 @@
 
 #include "protocol/endpoint.h"
 
+enum {
+    CONNECT_SECONDS = 10,
+};
+
 static void close_keeping_errno(int descriptor)
 {
     int fault = errno;
@@ -21,8 +25,15 @@ static void close_keeping_errno(int descriptor)
 static int connect_to(const struct sockaddr *address, socklen_t size)
 {
     int descriptor = socket(address->sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (descriptor < 0 || connect(descriptor, address, size) == 0)
+    if (descriptor < 0)
+        return -1;
+    /* This bounds connect() too, which Ctrl-C in the shell does not interrupt. */
+    struct timeval patience = {.tv_sec = CONNECT_SECONDS};
+    if (setsockopt(descriptor, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) == 0 &&
+        connect(descriptor, address, size) == 0)
         return descriptor;
+    if (errno == EINPROGRESS)
+        errno = ETIMEDOUT;
     close_keeping_errno(descriptor);
     return -1;
 }

@@ -1,19 +1,17 @@
-/* The layout of the help. What it says of methods and params is the table's. */
-#include "clients/ecsctl/help.h"
-
+/* help: only the layout is here. What it says of commands and params is their tables'. */
 #include <ctype.h>
 #include <stdio.h>
 
+#include "clients/ecsctl/commands.h"
 #include "clients/ecsctl/convert.h"
-#include "clients/ecsctl/options.h"
 #include "protocol/methods/methods.h"
 
 static const char introduction[] =
-    "Usage: ecsctl [OPTIONS] METHOD [VALUE...] [--PARAM VALUE...]\n"
-    "       ecsctl [OPTIONS] types\n"
-    "       ecsctl help [METHOD]\n"
+    "Usage: ecsctl [OPTIONS] COMMAND [VALUE...] [--PARAM VALUE...]\n"
+    "       ecsctl [OPTIONS]\n"
     "\n"
-    "Calls a method of the ecsd daemon and prints its result as JSON.\n"
+    "Runs a command, or calls a method of the ecsd daemon. With neither, opens a shell.\n"
+    "A terminal gets tables, and a pipe gets JSON.\n"
     "\n"
     "  ecsctl room.create arena\n"
     "  ecsctl -r arena spawn ship\n"
@@ -24,15 +22,19 @@ static const char introduction[] =
     "Bare values fill a method's params in order, passing over those given by name.\n"
     "A REF is a handle (42) or a name (ship). A name of digits is quoted: '\"42\"'.\n";
 
-void help_overview(void)
+static void print_summary(const rpc_method *about)
 {
-    size_t width = 0;
-    for (const rpc_method *const *method = rpc_methods; *method; method++)
-        width = size_max(width, strlen((*method)->name));
+    printf("  %-17s %s\n", about->name, about->summary);
+}
 
-    printf("%s\nOptions:\n%s\nMethods:\n", introduction, options_help);
+static void print_overview(void)
+{
+    printf("%s\nOptions:\n%s\nCommands:\n", introduction, options_help);
+    for (const ctl_command *const *command = ctl_commands; *command; command++)
+        print_summary(&(*command)->about);
+    puts("\nMethods:");
     for (const rpc_method *const *method = rpc_methods; *method; method++)
-        printf("  %-*s  %s\n", (int)width, (*method)->name, (*method)->summary);
+        print_summary(*method);
 }
 
 static void print_usage(const rpc_method *method)
@@ -59,7 +61,7 @@ static void print_param(const rpc_param *param)
     printf("\n      %s\n", param->summary);
 }
 
-void help_method(const rpc_method *method)
+static void print_method(const rpc_method *method)
 {
     if (method->hosted == RPC_HOST_AUTH) {
         puts("Usage: ecsctl auth\n\nPresent the token from ECSD_TOKEN or ECSD_TOKEN_FILE.");
@@ -70,3 +72,24 @@ void help_method(const rpc_method *method)
     for (const rpc_param *param = method->params; param->name; param++)
         print_param(param);
 }
+
+static ctl_status run_help(ctl_call *call)
+{
+    const char *name = command_text(call, "command");
+    rpc_error error = {.memory = call->memory};
+    ctl_command command;
+    if (!name)
+        print_overview();
+    else if (command_find(name, &command, &error))
+        print_method(&command.about);
+    else
+        return output_misuse(&error);
+    return output_flush();
+}
+
+const ctl_command ctl_help = {
+    .about = {"help", "List the commands and methods, or describe one.",
+              RPC_PARAMS({"command", RPC_STRING, "A command or method."}), .is_roomless = true},
+    .run = run_help,
+    .is_offline = true,
+};

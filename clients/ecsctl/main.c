@@ -1,45 +1,24 @@
-/* ecsctl: calls ecsd's methods from a shell. This file decides what a command line asks for. */
-#include <stdio.h>
+/* ecsctl: talks to ecsd from a terminal or a script. This file decides what is being asked for. */
+#include <unistd.h>
 
 #include "clients/ecsctl/command.h"
-#include "clients/ecsctl/help.h"
-#include "protocol/methods/methods.h"
+#include "clients/ecsctl/shell/shell.h"
 
-static bool is_word(const char *word, const char *expected)
+static ctl_status run(ctl_session *session, ctl_options *options)
 {
-    return word && strcmp(word, expected) == 0;
-}
-
-static ctl_status print_help(const char *name)
-{
-    arena memory = {0};
-    rpc_error error = {.memory = &memory};
-    ctl_command command;
-    ctl_status status = command_find(name, &command, &error) ? CTL_OK : output_misuse(&error);
-    if (status == CTL_OK)
-        help_method(&command.about);
-    arena_clear(&memory);
-    return status;
-}
-
-static ctl_status run(const ctl_options *options)
-{
-    bool says_help = is_word(options->words[0], "help");
-    const char *const *words = options->words + says_help;
-    bool wants_help = says_help || options->wants_help ||
-                      (words[0] && (is_word(words[1], "--help") || is_word(words[1], "-h")));
-
-    if (options->wants_version)
+    if (options->wants_version) {
         puts("ecsctl " ECSD_VERSION);
-    else if (words[0] && wants_help)
-        return print_help(words[0]);
-    else if (words[0])
-        return command_run(&(ctl_session){0}, options, words);
-    else if (wants_help)
-        help_overview();
-    else
-        return output_failure(CTL_MISUSED, "give a method; ecsctl --help lists them");
-    return CTL_OK;
+        return output_flush();
+    }
+    if (options->wants_help)
+        return command_run(session, options, (const char *[]){"help", options->words[0], NULL});
+    if (options->words[0])
+        return command_run(session, options, options->words);
+    if (!isatty(STDIN_FILENO))
+        return output_failure(CTL_MISUSED, "give a method; ecsctl --help lists them, and "
+                                           "\"ecsctl run -\" reads commands from standard input");
+    options->origin = FROM_SHELL;
+    return shell_run(session, options);
 }
 
 int main(int argc, char **argv)
@@ -47,8 +26,14 @@ int main(int argc, char **argv)
     json_init();
     ctl_options options;
     ctl_status status = options_read(&options, argc, argv);
+    if (status != CTL_OK)
+        return (int)status;
+
+    ctl_session session;
+    status = session_init(&session, &options);
     if (status == CTL_OK)
-        status = run(&options);
+        status = run(&session, &options);
+    session_clear(&session);
     if (status == CTL_OK)
         status = output_flush();
     return (int)status;

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "protocol/endpoint.h"
 
@@ -11,19 +12,21 @@ const char options_help[] =
     "  -r, --room ROOM          Join this room first. Also ECSD_ROOM.\n"
     "  -d, --data DIR           Reach the daemon that keeps its data here. Also ECSD_DATA.\n"
     "  -c, --connect HOST:PORT  Use TCP, with the token from ECSD_TOKEN or ECSD_TOKEN_FILE.\n"
+    "  -j, --json               Print JSON, as for a pipe.\n"
+    "  -t, --table              Print tables, as for a terminal.\n"
     "  -h, --help               Print this help.\n"
     "  -V, --version            Print the version.\n";
 
 /* The plus stops at the method, and the colon keeps getopt from printing users' text itself. */
-static const char short_options[] = "+:r:d:c:hV";
+static const char short_options[] = "+:r:d:c:jthV";
 static const struct option long_options[] = {
     {"room", required_argument, NULL, 'r'},    {"data", required_argument, NULL, 'd'},
-    {"connect", required_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'},
+    {"connect", required_argument, NULL, 'c'}, {"json", no_argument, NULL, 'j'},
+    {"table", no_argument, NULL, 't'},         {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, 'V'},       {0},
 };
 
-/* An empty variable counts as unset. */
-static const char *variable(const char *name)
+const char *options_variable(const char *name)
 {
     const char *value = getenv(name);
     return value && *value ? value : NULL;
@@ -42,6 +45,8 @@ static ctl_status take_option(ctl_options *options, int letter, const char *word
         options->data = optarg;
     else if (letter == 'c')
         options->address = optarg;
+    else if (letter == 'j' || letter == 't')
+        options->is_readable = letter == 't';
     else if (letter == 'h')
         options->wants_help = true;
     else
@@ -51,7 +56,8 @@ static ctl_status take_option(ctl_options *options, int letter, const char *word
 
 ctl_status options_read(ctl_options *options, int argc, char **argv)
 {
-    *options = (ctl_options){.default_room = variable("ECSD_ROOM")};
+    *options = (ctl_options){.default_room = options_variable("ECSD_ROOM"),
+                             .is_readable = isatty(STDOUT_FILENO)};
     while (optind < argc) {
         const char *word = argv[optind];
         int letter = getopt_long(argc, argv, short_options, long_options, NULL);
@@ -64,15 +70,15 @@ ctl_status options_read(ctl_options *options, int argc, char **argv)
     if (options->data && options->address)
         return output_failure(CTL_MISUSED, "give --data or --connect, not both");
     if (!options->data)
-        options->data = variable("ECSD_DATA");
+        options->data = options_variable("ECSD_DATA");
     options->words = (const char *const *)argv + optind;
     return CTL_OK;
 }
 
 ctl_status options_read_token(char **token)
 {
-    const char *text = variable("ECSD_TOKEN");
-    const char *path = variable("ECSD_TOKEN_FILE");
+    const char *text = options_variable("ECSD_TOKEN");
+    const char *path = options_variable("ECSD_TOKEN_FILE");
     if (text && path)
         return output_failure(CTL_MISUSED, "ECSD_TOKEN and ECSD_TOKEN_FILE are both set: keep one");
     if (text) {

@@ -24,20 +24,30 @@ static void apply_filter(ecs_buffer *text, text_filter filter)
     ecs_buffer_clear(&before);
 }
 
-ctl_status output_json(const cJSON *value)
+static ctl_status print_json(const cJSON *value, bool is_indented)
 {
     ecs_buffer text = {0};
     json_tree(&text, value);
     apply_filter(&text, terminal_escape);
-    if (isatty(STDOUT_FILENO))
+    if (is_indented)
         apply_filter(&text, terminal_indent);
     buffer_append_byte(&text, '\n');
     return output_escaped(&text);
 }
 
+ctl_status output_json(const cJSON *value)
+{
+    return print_json(value, isatty(STDOUT_FILENO));
+}
+
+ctl_status output_json_line(const cJSON *value)
+{
+    return print_json(value, false);
+}
+
 ctl_status output_escaped(ecs_buffer *text)
 {
-    if (!text->failed)
+    if (!text->failed && text->size)
         fwrite(text->data, 1, text->size, stdout);
     ctl_status status = text->failed ? output_no_memory() : output_flush();
     ecs_buffer_clear(text);

@@ -12,10 +12,14 @@ typedef enum {
     CTL_FAILED,      /* the daemon answered with an error, or the answer could not be printed */
     CTL_MISUSED,     /* the command is wrong, and was not sent */
     CTL_UNREACHABLE, /* there is no daemon, or it went away */
+    CTL_INTERRUPTED = 130, /* by Ctrl-C in the shell; elsewhere that ends the process */
 } ctl_status;
 
 /* One line for a pipe, indented for a terminal. It is flushed at once. */
 ECS_NODISCARD ctl_status output_json(const cJSON *value);
+
+/* One line wherever it goes, for a stream. */
+ECS_NODISCARD ctl_status output_json_line(const cJSON *value);
 
 /* Prints text whose users' parts have been through terminal_escape(), and clears the buffer. */
 ECS_NODISCARD ctl_status output_escaped(ecs_buffer *text);

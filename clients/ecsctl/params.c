@@ -21,19 +21,28 @@ static bool fail_no_memory(rpc_error *error)
     return rpc_fail(error, RPC_LIMIT, "out of memory");
 }
 
-/* `--dry-run` is as good as `--dry_run`. Gives NULL with an error. */
+const rpc_param *params_named(const rpc_method *method, const char *typed, size_t length)
+{
+    for (const rpc_param *param = method->params; param->name; param++) {
+        size_t same = 0;
+        while (same < length && param->name[same] == (typed[same] == '-' ? '_' : typed[same]))
+            same++;
+        if (same == length && !param->name[same])
+            return param;
+    }
+    return NULL;
+}
+
+/* Gives NULL with an error. */
 static const rpc_param *find_param(const word_reader *in, const char *typed, size_t length)
 {
+    const rpc_param *param = params_named(in->method, typed, length);
+    if (param)
+        return param;
     char *name = arena_copy_text(in->error->memory, typed, length);
     if (!name) {
         fail_no_memory(in->error);
         return NULL;
-    }
-    for (char *dash = name; (dash = strchr(dash, '-'));)
-        *dash = '_';
-    for (const rpc_param *param = in->method->params; param->name; param++) {
-        if (strcmp(param->name, name) == 0)
-            return param;
     }
     /* The protocol's own check words the refusal, and suggests the nearest name. */
     cJSON unknown = {.type = cJSON_Object, .child = &(cJSON){.string = name}};

@@ -10,4 +10,7 @@
 const cJSON *params_from_words(const rpc_method *method, const char *const *words,
                                rpc_error *error);
 
+/* The param with this name, in which `-` is as good as `_`; or NULL. */
+const rpc_param *params_named(const rpc_method *method, const char *typed, size_t length);
+
 #endif

@@ -1,114 +1,287 @@
-/* JSON-RPC over a blocking socket, one message a line. */
+/* JSON-RPC, one message a line, and what a new connection needs to take the place of an old one. */
 #include "clients/ecsctl/session.h"
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/socket.h>
-#include <unistd.h>
+#include <unistr.h>
 
+#include "clients/ecsctl/dial.h"
+#include "clients/ecsctl/json.h"
+#include "clients/ecsctl/show/notice.h"
 #include "protocol/json_write.h"
 
-ctl_status session_open(ctl_session *session, int connected)
+/* `room` may be NULL, or the present one. */
+static ctl_status set_room(ctl_session *session, const char *room, bool is_joined)
 {
-    session->incoming = fdopen(connected, "r");
-    if (session->incoming)
-        return CTL_OK;
-    close(connected);
-    return output_no_memory();
+    char *copy = room ? strdup(room) : NULL;
+    bool has_failed = room && !copy;
+    free(session->room);
+    session->room = copy;
+    session->is_joined = is_joined && copy;
+    return has_failed ? output_no_memory() : CTL_OK;
 }
 
-void session_close(ctl_session *session)
+ctl_status session_init(ctl_session *session, const ctl_options *options)
 {
-    if (session->incoming)
-        fclose(session->incoming);
-    free(session->line);
+    *session = (ctl_session){
+        options, {.socket = -1, .interrupts = -1}, .presents_token = options->address != NULL};
+    return set_room(session, options->room ? options->room : options->default_room, false);
+}
+
+void session_hang_up(ctl_session *session)
+{
+    channel_close(&session->channel);
+    session->is_joined = session->was_just_warned = false;
+}
+
+void session_clear(ctl_session *session)
+{
+    session_hang_up(session);
+    free(session->room);
     arena_clear(&session->memory);
-    *session = (ctl_session){0};
 }
 
-static ctl_status send_all(const ctl_session *session, const ecs_buffer *line)
+/* After a failure of the channel, nobody knows what it would give next. */
+static ctl_status break_off(ctl_session *session, ctl_status status)
 {
-    for (size_t done = 0; done < line->size;) {
-        ssize_t sent =
-            send(fileno(session->incoming), line->data + done, line->size - done, MSG_NOSIGNAL);
-        if (sent < 0 && (errno == EPIPE || errno == ECONNRESET))
-            break; /* the daemon may have said why it hung up, so go on to read */
-        if (sent < 0)
-            return output_failure(CTL_UNREACHABLE, "cannot send: %s", strerror(errno));
-        done += (size_t)sent;
+    if (status == CTL_UNREACHABLE) {
+        output_complaint("lost the connection: %s",
+                         errno ? strerror(errno) : "the daemon closed it");
+        session->was_lost = true;
     }
-    return CTL_OK;
+    session_hang_up(session);
+    return status;
+}
+
+static ctl_status read_message(ctl_session *session, int64_t deadline, const cJSON **message)
+{
+    const char *line;
+    size_t length;
+    *message = NULL;
+    ctl_status status = channel_read(&session->channel, deadline, &line, &length);
+    if (status != CTL_OK)
+        return break_off(session, status);
+    if (!line)
+        return CTL_OK;
+
+    session->refusal = NULL;
+    arena_rewind(&session->memory, 0);
+    rpc_error error = {.memory = &session->memory};
+    *message = json_parse(line, length, CJSON_NESTING_LIMIT, &error);
+    session->was_just_warned = strcmp(json_text_at(*message, "method"), "warning") == 0;
+    if (error.kind == RPC_NO_ERROR && json_member(*message, "jsonrpc"))
+        return CTL_OK;
+    output_complaint("what answered is not ecsd: it said \"%.*s\"",
+                     (int)size_min(strcspn(line, "\r\n"), 80), line);
+    session_hang_up(session);
+    return CTL_UNREACHABLE;
+}
+
+/* Only its words tell this warning from that of a system which names something missing. */
+static bool says_room_is_gone(const cJSON *notification)
+{
+    const cJSON *warning = json_member(notification, "params");
+    return strcmp(json_text_at(json_member(warning, "data"), "kind"), "not_found") == 0 &&
+           strncmp(json_text_at(warning, "message"), "the room ", strlen("the room ")) == 0;
+}
+
+static ctl_status take_notice(ctl_session *session, const cJSON *notification)
+{
+    if (session->was_just_warned || session->options->origin == FROM_SHELL)
+        notice_show(notification);
+    bool is_gone = session->was_just_warned && says_room_is_gone(notification);
+    return is_gone ? set_room(session, NULL, false) : CTL_OK;
 }
 
 /* Only one request is ever in flight, so they can all have the same id. */
-static ctl_status send_request(const ctl_session *session, const char *method, const cJSON *params)
+static ctl_status send_request(ctl_session *session, const char *method, const ecs_buffer *params)
 {
+    if (session->channel.socket < 0)
+        return output_failure(CTL_UNREACHABLE, "not connected");
     ecs_buffer line = {0};
     buffer_append_text(&line, "{\"jsonrpc\":\"2.0\",\"id\":1");
     json_text_member(&line, "method", method);
     json_key(&line, "params");
-    json_tree(&line, params);
+    buffer_append(&line, params->data, params->size);
     buffer_append_text(&line, "}\n");
-    ctl_status status = line.failed ? output_no_memory() : send_all(session, &line);
+    ctl_status status =
+        line.failed || params->failed ? output_no_memory() : channel_send(&session->channel, &line);
+    if (status != CTL_OK)
+        status = break_off(session, status);
     ecs_buffer_clear(&line);
     return status;
 }
 
-static ctl_status read_message(ctl_session *session, const cJSON **message)
+static ctl_status await_reply(ctl_session *session, const cJSON **result)
 {
-    ssize_t length = getline(&session->line, &session->line_capacity, session->incoming);
-    if (length <= 0 || session->line[length - 1] != '\n')
-        return output_failure(CTL_UNREACHABLE, "lost the connection: %s",
-                              feof(session->incoming) ? "the daemon closed it" : strerror(errno));
-
-    arena_rewind(&session->memory, 0);
-    rpc_error error = {.memory = &session->memory};
-    *message = json_parse(session->line, (size_t)length, CJSON_NESTING_LIMIT, &error);
-    if (error.kind != RPC_NO_ERROR || !json_member(*message, "jsonrpc"))
-        return output_failure(CTL_UNREACHABLE, "what answered is not ecsd: it said \"%.*s\"",
-                              (int)size_min(strcspn(session->line, "\r\n"), 80), session->line);
-    return CTL_OK;
-}
-
-static const char *text_member(const cJSON *object, const char *key)
-{
-    const cJSON *member = json_member(object, key);
-    return member && member->type == cJSON_String ? member->valuestring : "";
-}
-
-/* A warning is how the daemon gives an error that answers no request. */
-static const cJSON *error_in(const cJSON *message)
-{
-    bool is_warning = strcmp(text_member(message, "method"), "warning") == 0;
-    return json_member(message, is_warning ? "params" : "error");
-}
-
-/* Reads on until a message has this member or is an error. */
-static ctl_status await_member(ctl_session *session, const char *key, const cJSON **member)
-{
-    for (*member = NULL; !*member;) {
+    for (;;) {
         const cJSON *message;
-        ctl_status status = read_message(session, &message);
+        ctl_status status = read_message(session, NO_DEADLINE, &message);
         if (status != CTL_OK)
             return status;
-        const cJSON *error = error_in(message);
-        if (error)
-            return output_failure(CTL_FAILED, "%s: %s",
-                                  text_member(json_member(error, "data"), "kind"),
-                                  text_member(error, "message"));
-        *member = json_member(message, key);
+        session->refusal = json_member(message, "error");
+        *result = json_member(message, "result");
+        if (*result || session->refusal)
+            return *result ? CTL_OK : CTL_FAILED;
+        status = take_notice(session, message);
+        if (status != CTL_OK)
+            return status;
     }
-    return CTL_OK;
+}
+
+static const cJSON *read_back(ctl_session *session, const ecs_buffer *params)
+{
+    rpc_error ignored = {.memory = &session->memory};
+    return json_parse(params->data, params->size, CJSON_NESTING_LIMIT, &ignored);
+}
+
+static ctl_status exchange(ctl_session *session, const char *method, ecs_buffer *params,
+                           bool is_quiet, const cJSON **result)
+{
+    session->refusal = *result = NULL;
+    ctl_status status = send_request(session, method, params);
+    if (status == CTL_OK)
+        status = await_reply(session, result);
+    if (session->refusal && !is_quiet)
+        notice_refusal(session->refusal, read_back(session, params));
+
+    bool is_join = strcmp(method, "join") == 0;
+    if (status == CTL_OK && is_join)
+        status = set_room(session, json_text_at(read_back(session, params), "room"), true);
+    else if (is_join ? session->refusal != NULL : *result && strcmp(method, "leave") == 0)
+        (void)set_room(session, NULL, false);
+    ecs_buffer_clear(params);
+    return status;
+}
+
+static ecs_buffer text_of(const cJSON *params)
+{
+    ecs_buffer text = {0};
+    json_tree(&text, params ? params : &(cJSON){.type = cJSON_Object});
+    return text;
+}
+
+ctl_status session_request(ctl_session *session, const char *method, ecs_buffer *params,
+                           const cJSON **result)
+{
+    return exchange(session, method, params, false, result);
 }
 
 ctl_status session_call(ctl_session *session, const char *method, const cJSON *params,
                         const cJSON **result)
 {
-    ctl_status status = send_request(session, method, params);
-    return status == CTL_OK ? await_member(session, "result", result) : status;
+    ecs_buffer text = text_of(params);
+    return exchange(session, method, &text, false, result);
+}
+
+ctl_status session_try(ctl_session *session, const char *method, const cJSON *params,
+                       const cJSON **result)
+{
+    ecs_buffer text = text_of(params);
+    return exchange(session, method, &text, true, result);
+}
+
+ctl_status session_receive(ctl_session *session, int64_t deadline, const cJSON **notification)
+{
+    for (;;) {
+        bool is_explained = session->was_just_warned;
+        ctl_status status = read_message(session, deadline, notification);
+        if (status != CTL_OK || !*notification || !session->was_just_warned)
+            return status == CTL_UNREACHABLE && is_explained ? CTL_FAILED : status;
+        if (take_notice(session, *notification) != CTL_OK || !session->is_joined)
+            return CTL_FAILED;
+    }
 }
 
 ctl_status session_await_push(ctl_session *session, const cJSON **params)
 {
-    return await_member(session, "params", params);
+    const cJSON *notification;
+    ctl_status status = session_receive(session, NO_DEADLINE, &notification);
+    *params = status == CTL_OK ? json_member(notification, "params") : NULL;
+    return status;
+}
+
+ctl_status session_idle(ctl_session *session, int64_t deadline)
+{
+    for (;;) {
+        const cJSON *message;
+        ctl_status status = read_message(session, deadline, &message);
+        if (status == CTL_OK && message)
+            status = take_notice(session, message);
+        if (status != CTL_OK || !message)
+            return status;
+    }
+}
+
+/* The text is never quoted in a complaint, as it may be a token. */
+static ctl_status write_lone_param(ecs_buffer *params, const char *key, const char *text)
+{
+    if (u8_check((const uint8_t *)text, strlen(text)))
+        return output_failure(CTL_MISUSED, "the %s is not valid UTF-8", key);
+    buffer_append_byte(params, '{');
+    json_text_member(params, key, text);
+    json_close(params, '}');
+    return CTL_OK;
+}
+
+static ctl_status write_token(ecs_buffer *params)
+{
+    char *token = NULL;
+    ctl_status status = options_read_token(&token);
+    if (status == CTL_OK)
+        status = write_lone_param(params, "token", token);
+    free(token);
+    return status;
+}
+
+/* The token is read first, so that a mistake in it is found without a daemon. */
+static ctl_status open_connection(ctl_session *session, const cJSON **result)
+{
+    const ctl_options *options = session->options;
+    int *connected = &session->channel.socket;
+    ecs_buffer token = {0};
+    ctl_status status = session->presents_token ? write_token(&token) : CTL_OK;
+    if (status == CTL_OK)
+        status = options->address ? dial_tcp(options->address, connected)
+                                  : dial_local(options->data, connected);
+    if (status == CTL_OK && session->presents_token)
+        status = session_request(session, "auth", &token, result);
+    ecs_buffer_clear(&token);
+    if (status != CTL_OK) {
+        session_hang_up(session);
+    } else if (session->was_lost) {
+        output_complaint("connected again");
+        session->was_lost = false;
+    }
+    return status;
+}
+
+ctl_status session_authenticate(ctl_session *session, const cJSON **result)
+{
+    bool did_present = session->presents_token;
+    session_hang_up(session);
+    session->presents_token = true;
+    ctl_status status = open_connection(session, result);
+    session->presents_token = did_present || status == CTL_OK;
+    return status;
+}
+
+ctl_status session_prepare(ctl_session *session, bool needs_room)
+{
+    /* A daemon that went away since the last command is noticed here, before anything is sent. */
+    if (session->channel.socket >= 0 && session_idle(session, 0) == CTL_INTERRUPTED)
+        return CTL_INTERRUPTED;
+    if (needs_room && !session->room)
+        return output_failure(CTL_MISUSED, "this needs a room: %s",
+                              session->options->origin == FROM_SHELL
+                                  ? "join one; room.list lists them"
+                                  : "put -r ROOM before the command, or set ECSD_ROOM");
+
+    const cJSON *result;
+    ctl_status status = session->channel.socket < 0 ? open_connection(session, &result) : CTL_OK;
+    if (status != CTL_OK || !needs_room || session->is_joined)
+        return status;
+    ecs_buffer room = {0};
+    status = write_lone_param(&room, "room", session->room);
+    return status == CTL_OK ? session_request(session, "join", &room, &result) : status;
 }

@@ -1,28 +1,60 @@
-/* A conversation with the daemon, one request at a time. */
+/* A conversation with the daemon, one request at a time. It connects only between commands, in
+ * session_prepare(), and never sends a request twice. The JSON that it gives lasts until it is next
+ * used. */
 #ifndef ECSCTL_SESSION_H
 #define ECSCTL_SESSION_H
 
 #include <stdio.h>
 
-#include "clients/ecsctl/output.h"
+#include "clients/ecsctl/channel.h"
+#include "clients/ecsctl/options.h"
 
-/* It starts zeroed. The JSON that it gives lasts until it is next used. */
 typedef struct {
-    FILE *incoming; /* owns the socket */
-    char *line;
-    size_t line_capacity;
+    const ctl_options *options;
+    ctl_channel channel;
+    char *room;           /* that commands are for, or NULL. It outlives a connection */
+    bool is_joined;       /* this connection is in that room */
+    bool presents_token;  /* on each new connection */
+    bool was_lost;        /* the latest connection ended against our will */
+    bool was_just_warned; /* so a close has been explained */
+    const cJSON *refusal; /* the error that answered the latest request, or NULL */
     arena memory;
 } ctl_session;
 
-/* Takes over a connected socket, even on failure. */
-ECS_NODISCARD ctl_status session_open(ctl_session *session, int connected);
-void session_close(ctl_session *session);
+ECS_NODISCARD ctl_status session_init(ctl_session *session, const ctl_options *options);
+void session_clear(ctl_session *session);
 
-/* Sends a request and waits for its result. An error from the daemon is reported as CTL_FAILED. */
+/* Connects, presents the token and joins, as far as each is needed and not yet done. */
+ECS_NODISCARD ctl_status session_prepare(ctl_session *session, bool needs_room);
+
+/* Presents the token from the environment, now and on later connections. */
+ECS_NODISCARD ctl_status session_authenticate(ctl_session *session, const cJSON **result);
+
+/* Closes the connection, which ends its subscriptions and voids any reply that is on its way. */
+void session_hang_up(ctl_session *session);
+
+/* Sends a request and waits for its result. An error from the daemon is reported as CTL_FAILED.
+ * `params` may be NULL. */
 ECS_NODISCARD ctl_status session_call(ctl_session *session, const char *method, const cJSON *params,
                                       const cJSON **result);
 
-/* Waits for a subscription's next notification, and gives its params. */
+/* The same, with the params as JSON text. It clears the buffer. */
+ECS_NODISCARD ctl_status session_request(ctl_session *session, const char *method,
+                                         ecs_buffer *params, const cJSON **result);
+
+/* As session_call(), but an error from the daemon is only left in `refusal`. */
+ECS_NODISCARD ctl_status session_try(ctl_session *session, const char *method, const cJSON *params,
+                                     const cJSON **result);
+
+/* Waits for a notification and gives all of it, or NULL at the deadline. A warning is shown
+ * instead, and is a failure if the room has gone. */
+ECS_NODISCARD ctl_status session_receive(ctl_session *session, int64_t deadline,
+                                         const cJSON **notification);
+
+/* Waits for the next notification, and gives its params. */
 ECS_NODISCARD ctl_status session_await_push(ctl_session *session, const cJSON **params);
+
+/* Shows what arrives unasked until the deadline, which may have passed. */
+ECS_NODISCARD ctl_status session_idle(ctl_session *session, int64_t deadline);
 
 #endif

@@ -1,12 +1,15 @@
-/* Escaping and indenting, each as one pass over text. */
+/* Escaping, measuring and indenting, each as one pass over text. */
 #include "clients/ecsctl/terminal.h"
 
 #include <stdio.h>
+#include <unictype.h>
 #include <unistr.h>
+#include <uniwidth.h>
 
 static bool is_control(ucs4_t character)
 {
-    return character < 0x20 || (character >= 0x7f && character <= 0x9f);
+    return character < 0x20 || (character >= 0x7f && character <= 0x9f) || character == 0x2028 ||
+           character == 0x2029 || uc_is_property_bidi_control(character);
 }
 
 void terminal_escape(ecs_buffer *out, const char *text, size_t size)
@@ -23,6 +26,26 @@ void terminal_escape(ecs_buffer *out, const char *text, size_t size)
         }
         text += length < 0 ? 1 : length;
     }
+}
+
+size_t terminal_width(const char *text, size_t size)
+{
+    return size ? (size_t)u8_width((const uint8_t *)text, size, "UTF-8") : 0;
+}
+
+size_t terminal_fit(const char *text, size_t size, size_t columns)
+{
+    size_t kept = 0;
+    while (kept < size) {
+        ucs4_t character;
+        size_t length = (size_t)u8_mbtouc(&character, (const uint8_t *)text + kept, size - kept);
+        size_t width = terminal_width(text + kept, length);
+        if (width > columns)
+            break;
+        columns -= width;
+        kept += length;
+    }
+    return kept;
 }
 
 static bool is_opening(char byte)

@@ -3,8 +3,13 @@ ecsctl_tests = executable(
     files(
         'command_line_test.c',
         'connection_test.c',
+        'file_test.c',
+        'inspect_test.c',
         'output_test.c',
+        'readable_test.c',
         'run.c',
+        'screen.c',
+        'shell_test.c',
         'types_test.c',
         'value_test.c',
     ),
