@@ -41,7 +41,7 @@ E2E_TEST(types, users_text_stays_in_its_quotes)
 
 E2E_TEST(types, explains_itself_without_a_daemon)
 {
-    assert_mentions(printed_text(CTL("--help")), "] types\n");
+    assert_mentions(printed_text(CTL("--help")), "\n  types ");
     assert_mentions(printed_text(CTL("help", "types")), "TypeScript");
     assert_mentions(printed_text(CTL("types", "--help")), "TypeScript");
     assert_fails(CTL("types"), MISUSED, "types needs a room");
