@@ -31,9 +31,17 @@ bool command_find(const char *name, ctl_command *found, rpc_error *error)
 
 /* Only -r on the same command line is joined for a roomless command. Were ECSD_ROOM joined too,
  * that room could never be created. */
-static bool needs_room(const ctl_options *options, const rpc_method *about)
+static ctl_status connect_for(const ctl_call *call)
 {
-    return !about->is_roomless || (options->room && options->origin == FROM_ARGUMENTS);
+    const ctl_options *options = call->options;
+    if (call->about->is_roomless)
+        return session_prepare(call->session, options->room && options->origin == FROM_ARGUMENTS);
+    if (call->session->room)
+        return session_prepare(call->session, true);
+    return output_failure(CTL_MISUSED, "%s needs a room: %s", call->about->name,
+                          options->origin == FROM_ARGUMENTS
+                              ? "put -r ROOM before it, or set ECSD_ROOM"
+                              : "join one first");
 }
 
 static ctl_status run_words(ctl_call *call, ctl_command *command, const char *const *words)
@@ -47,10 +55,7 @@ static ctl_status run_words(ctl_call *call, ctl_command *command, const char *co
     call->params = params_from_words(call->about, words + 1, &error);
     if (!call->params)
         return output_misuse(&error);
-    ctl_status status =
-        command->is_offline
-            ? CTL_OK
-            : session_prepare(call->session, needs_room(call->options, call->about));
+    ctl_status status = command->is_offline ? CTL_OK : connect_for(call);
     return status == CTL_OK ? command->run(call) : status;
 }
 

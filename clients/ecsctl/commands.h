@@ -13,8 +13,7 @@
 #define CTL_COMMANDS(X)                                                                            \
     X(ctl_tree)                                                                                    \
     X(ctl_watch)                                                                                   \
-    X(ctl_top) X(ctl_graph) X(ctl_token) X(ctl_run) X(ctl_help) X(ctl_types)                       \
-        CTL_ARCHIVE_COMMANDS(X)
+    X(ctl_top) X(ctl_graph) X(ctl_token) X(ctl_run) X(ctl_help) X(ctl_types) CTL_ARCHIVE_COMMANDS(X)
 
 #define CTL_COMMAND_DECLARATION(command) extern const ctl_command command;
 CTL_COMMANDS(CTL_COMMAND_DECLARATION)

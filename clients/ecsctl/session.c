@@ -142,6 +142,8 @@ static ctl_status exchange(ctl_session *session, const char *method, ecs_buffer 
     ctl_status status = send_request(session, method, params);
     if (status == CTL_OK)
         status = await_reply(session, result);
+    /* The daemon may be stuck, so nothing more is asked of it until the next command. */
+    session->was_lost |= status == CTL_INTERRUPTED;
     if (session->refusal && !is_quiet)
         notice_refusal(session->refusal, read_back(session, params));
 
@@ -266,20 +268,15 @@ ctl_status session_authenticate(ctl_session *session, const cJSON **result)
     return status;
 }
 
-ctl_status session_prepare(ctl_session *session, bool needs_room)
+ctl_status session_prepare(ctl_session *session, bool joins)
 {
     /* A daemon that went away since the last command is noticed here, before anything is sent. */
     if (session->channel.socket >= 0 && session_idle(session, 0) == CTL_INTERRUPTED)
         return CTL_INTERRUPTED;
-    if (needs_room && !session->room)
-        return output_failure(CTL_MISUSED, "this needs a room: %s",
-                              session->options->origin == FROM_SHELL
-                                  ? "join one; room.list lists them"
-                                  : "put -r ROOM before the command, or set ECSD_ROOM");
 
     const cJSON *result;
     ctl_status status = session->channel.socket < 0 ? open_connection(session, &result) : CTL_OK;
-    if (status != CTL_OK || !needs_room || session->is_joined)
+    if (status != CTL_OK || !joins || !session->room || session->is_joined)
         return status;
     ecs_buffer room = {0};
     status = write_lone_param(&room, "room", session->room);

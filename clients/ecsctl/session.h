@@ -24,8 +24,9 @@ typedef struct {
 ECS_NODISCARD ctl_status session_init(ctl_session *session, const ctl_options *options);
 void session_clear(ctl_session *session);
 
-/* Connects, presents the token and joins, as far as each is needed and not yet done. */
-ECS_NODISCARD ctl_status session_prepare(ctl_session *session, bool needs_room);
+/* Connects and presents the token, and with `joins` enters its room if it has one, as far as each
+ * is not yet done. */
+ECS_NODISCARD ctl_status session_prepare(ctl_session *session, bool joins);
 
 /* Presents the token from the environment, now and on later connections. */
 ECS_NODISCARD ctl_status session_authenticate(ctl_session *session, const cJSON **result);

@@ -20,7 +20,7 @@ static void get_ready(ctl_session *session)
 {
     if (session->was_lost)
         return;
-    ctl_status status = session_prepare(session, session->room != NULL);
+    ctl_status status = session_prepare(session, true);
     if (status != CTL_OK && session->channel.socket < 0)
         session->was_lost = true;
     else if (status == CTL_OK)
@@ -45,7 +45,7 @@ static void converse(editor *input, const ctl_options *options)
 ctl_status shell_run(ctl_session *session, const ctl_options *options)
 {
     /* The room of ECSD_ROOM may be yet to be created. */
-    ctl_status status = session_prepare(session, session->room != NULL);
+    ctl_status status = session_prepare(session, true);
     if (status != CTL_OK && (options->room || session->channel.socket < 0))
         return status;
     editor input;
