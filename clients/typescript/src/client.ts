@@ -10,6 +10,7 @@ import type {
   Params,
   Requester,
   Result,
+  Role,
   SessionMethod,
 } from "./methods.js";
 import { Mirror } from "./mirror.js";
@@ -71,6 +72,11 @@ export class Client<S extends Schema = AnySchema> extends Emitter<ClientEvents> 
 
   get state(): State {
     return this.#session.connection.state;
+  }
+
+  /** What the token allows, once the daemon has accepted it. */
+  get role(): Role | undefined {
+    return this.#session.connection.role;
   }
 
   get room(): string | undefined {

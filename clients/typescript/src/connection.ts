@@ -5,6 +5,7 @@
 import { Backlog } from "./backlog.js";
 import { because, EcsdError, type ErrorKind } from "./errors.js";
 import { Link, type LinkHandlers } from "./link.js";
+import type { Role } from "./methods.js";
 import type { Settings } from "./options.js";
 import { notSent, type Request, Requests } from "./request.js";
 import { isRenewal, renewalDelay } from "./token.js";
@@ -28,6 +29,8 @@ const STABLE_AFTER = 5000;
 export class Connection {
   readonly requests = new Requests();
   state: State = "connecting";
+  /** That of the latest token that the daemon has accepted. */
+  role: Role | undefined;
   readonly #settings: Settings;
   readonly #handlers: ConnectionHandlers;
   readonly #backlog: Backlog;
@@ -121,7 +124,9 @@ export class Connection {
     return this.ask(
       "auth",
       { token },
-      () => {},
+      (result: { role: Role }) => {
+        this.role = result.role;
+      },
       (request) => link.send(request),
     );
   }

@@ -120,16 +120,31 @@ export interface RoomSummary {
   connections: number;
   id_space?: string;
   script?: string;
+  labels?: Fields;
+  /** How many are taken, if any is. */
+  seats?: number;
+  tick: number;
+  frame: number;
+  dropped_frames: number;
+  entities: number;
+  memory: number;
+  /** All the time that its ticks have taken since it was loaded. */
+  busy_ms: number;
+  /** Of the last second or two. */
+  slowest_tick_ms: number;
+  /** Why it could not be loaded. */
+  damage?: string;
 }
 
 export interface RoomInfo extends RoomSummary {
   epoch: number;
   seed: number;
-  frame: number;
-  dropped_frames: number;
-  entities: number;
-  memory: number;
   digest?: string;
+  players: { subject: string; seat?: Entity; connected: boolean }[];
+  script_memory?: number;
+  script_failures?: { failures: number; error: string }[];
+  /** Why the room is halted. */
+  script_error?: string;
   systems: { name: string; failures: number; error?: string }[];
 }
 
