@@ -34,8 +34,8 @@ math_dep = cc.find_library('m')
 
 subdir('ecs')
 subdir('protocol')
+subdir('clients') # the daemon holds the inspector
 subdir('server')
-subdir('clients')
 subdir('examples')
 
 if get_option('tests')

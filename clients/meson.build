@@ -1,1 +1,2 @@
 subdir('ecsctl')
+subdir('inspector')

@@ -59,6 +59,7 @@ subdir('live')
 subdir('logic')
 subdir('net')
 subdir('ops')
+subdir('pages')
 subdir('sim')
 
 ecsd = executable(

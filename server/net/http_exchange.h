@@ -5,10 +5,12 @@
 
 #include "server/net/http_request.h"
 #include "server/net/transport.h"
+#include "server/pages/pages.h"
 
 typedef enum {
     STATUS_OK = 200,
     STATUS_NO_CONTENT = 204,
+    STATUS_NOT_MODIFIED = 304,
     STATUS_BAD_REQUEST = 400,
     STATUS_UNAUTHORIZED = 401,
     STATUS_FORBIDDEN = 403,
@@ -34,8 +36,9 @@ typedef struct http_exchange {
     connection *peer;
     exchange_phase phase;
     http_request request;
-    arena memory;     /* until the next request */
-    const char *room; /* that the path names, or empty */
+    arena memory;          /* until the next request */
+    const char *room;      /* that the path names, or empty */
+    const page_file *page; /* that the path names, or NULL */
 
     /* Responds, and gives TAKE_NOTHING; or gives the message to run. */
     take_outcome (*serve)(struct http_exchange *self, byte_span *message);

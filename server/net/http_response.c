@@ -15,6 +15,7 @@ static const struct {
 } statuses[] = {
     {STATUS_OK, "200 OK", ""},
     {STATUS_NO_CONTENT, "204 No Content", ""},
+    {STATUS_NOT_MODIFIED, "304 Not Modified", ""},
     {STATUS_BAD_REQUEST, "400 Bad Request", ""},
     {STATUS_UNAUTHORIZED, "401 Unauthorized", "WWW-Authenticate: Bearer realm=\"ecsd\"\r\n"},
     {STATUS_FORBIDDEN, "403 Forbidden", ""},
@@ -65,7 +66,7 @@ void http_respond(http_exchange *self, response_status status, const char *heade
     else if (!http_request_is_version_1_1(request))
         buffer_append_text(out, "Connection: keep-alive\r\n");
     buffer_append_text(out, headers);
-    if (status != STATUS_NO_CONTENT) {
+    if (status != STATUS_NO_CONTENT && status != STATUS_NOT_MODIFIED) {
         buffer_append_text(out, "Content-Length: ");
         json_integer(out, (int64_t)body.size);
         buffer_append_text(out, "\r\n");

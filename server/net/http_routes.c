@@ -6,6 +6,7 @@
 #include "server/net/http_exchange.h"
 #include "server/net/websocket.h"
 #include "server/ops/routes.h"
+#include "server/pages/response.h"
 
 #define ALLOW_CALLS "Allow: POST, OPTIONS\r\n"
 
@@ -135,6 +136,7 @@ static take_outcome serve_websocket(http_exchange *self, byte_span *message)
 
 typedef struct {
     llhttp_method_t method;
+    bool is_for_pages;                  /* whatever their paths are */
     const char *path;                   /* or NULL for "/" and "/rooms/NAME" */
     const char *upgrade;                /* what the request must ask to switch to, or NULL */
     bool (*admit)(http_exchange *self); /* judges the head, unless it is NULL */
@@ -146,9 +148,17 @@ static const route routes[] = {
     {HTTP_POST, .admit = authenticate, .serve = serve_call},
     {HTTP_GET, .upgrade = "websocket", .admit = check_handshake, .serve = serve_websocket},
     {HTTP_OPTIONS, .serve = serve_preflight},
-    {HTTP_GET, "/healthz", .serve = serve_health},
-    {HTTP_GET, "/metrics", .admit = authenticate, .serve = serve_metrics},
+    {HTTP_GET, .path = "/healthz", .serve = serve_health},
+    {HTTP_GET, .path = "/metrics", .admit = authenticate, .serve = serve_metrics},
+    {HTTP_GET, .is_for_pages = true, .serve = serve_page},
 };
+
+static bool takes_path(const route *way, const http_exchange *self, const char *path)
+{
+    if (way->is_for_pages)
+        return self->page != NULL;
+    return way->path ? strcmp(way->path, path) == 0 : self->room != NULL;
+}
 
 static bool takes_method(const route *way, const http_request *request)
 {
@@ -187,9 +197,10 @@ bool http_admit(http_exchange *self)
         return false;
     }
     self->room = room_in(path);
+    self->page = page_at(path);
     bool is_known_path = false;
     for (const route *next = routes; next < routes + COUNT_OF(routes); next++) {
-        if (next->path ? strcmp(next->path, path) != 0 : !self->room)
+        if (!takes_path(next, self, path))
             continue;
         is_known_path = true;
         if (takes_method(next, request)) {

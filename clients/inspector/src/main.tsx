@@ -1,0 +1,10 @@
+import { render } from "preact";
+import { App } from "./app/app.js";
+import { followAddress } from "./app/route.js";
+import { signIn, signInAgain } from "./app/session.js";
+import { followTheme } from "./app/theme.js";
+
+followTheme();
+signInAgain();
+followAddress(signIn);
+render(<App />, document.body);
