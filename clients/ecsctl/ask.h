@@ -13,7 +13,7 @@ typedef struct {
     const char *terms;
     const cJSON *args; /* or NULL */
     uint64_t limit;
-    bool may_be_dead; /* an arg that names no living entity then matches nothing */
+    bool may_be_dead; /* if it names a dead entity, that is no error, and gives NULL or 0 */
 } question;
 
 /* `select` is up to four expressions, and ends with NULL. Gives the array of each match's values.

@@ -62,6 +62,17 @@ ROOM_TEST(graph, is_narrowed_and_says_when_it_is_cut)
     assert_mentions(IN_ARENA("graph", "--limit", "1").err, "cut at 1");
 }
 
+ROOM_TEST(graph, has_the_edges_of_every_match)
+{
+    spawn_named(c, "hub");
+    call(c, "spawn {'count':250,'relations':{'ChildOf':'hub'}}");
+    size_t edges = 0;
+    for (const char *rest = printed_text(IN_ARENA("graph", "ChildOf"));
+         (rest = strstr(rest, "-> 1 ")); rest++)
+        edges++;
+    cr_assert_eq(edges, 250);
+}
+
 ROOM_TEST(watch, keeps_a_table_up_to_date)
 {
     call(c, "component.define {'name':'A','fields':{'n':'i32'}}");

@@ -6,14 +6,20 @@
 #include "clients/ecsctl/json.h"
 #include "clients/ecsctl/show/page.h"
 #include "clients/ecsctl/terminal.h"
+#include "ecs/base/array.h"
 #include "ecs/base/hash.h"
 #include "ecs/base/map.h"
 #include "protocol/json_build.h"
 
+enum {
+    SOURCES_A_QUERY = 100,
+};
+
 typedef struct {
     ctl_call *call;
     page out;
-    hash_map drawn; /* handles, and hashes of symmetric edges */
+    hash_map drawn;    /* handles, and hashes of symmetric edges */
+    u64_array sources; /* what the query matched. It is run once, as it may be costly */
     uint64_t edges_left;
     bool is_cut;
 } dot_writer;
@@ -74,25 +80,52 @@ static void write_edge(dot_writer *self, const char *relation, bool is_symmetric
     page_line(&self->out, INK_PLAIN, "%s", is_symmetric ? " [dir=none]" : "");
 }
 
-static ctl_status write_relation(dot_writer *self, const char *relation, const cJSON *definitions)
+/* The terms for the edges from a batch of the sources, or if there are none, from any entity. */
+static const char *edge_terms(const dot_writer *self, const char *relation, size_t first,
+                              size_t end)
 {
-    static const char *const ends[] = {"$this", "name()", "$graph_to", "name($graph_to)", NULL};
-    ctl_call *call = self->call;
-    const char *query = command_text(call, "query");
-    const char *terms = query && *query
-                            ? ask_format(call->memory, "has(%s), %s($graph_to)", query, relation)
-                            : ask_format(call->memory, "%s($graph_to)", relation);
-    question asked = {terms, json_member(call->params, "args"), self->edges_left + 1};
-    const cJSON *edges = NULL;
-    ctl_status status = ask_check_identifier(relation);
-    if (status == CTL_OK)
-        status = ask_values(call->session, asked, ends, &edges);
+    page terms = {0};
+    for (size_t i = first; i < end; i++)
+        page_add(&terms, INK_PLAIN, "$this == #%" PRIu64 "%s", self->sources.items[i],
+                 i + 1 < end ? " || " : ", ");
+    page_add(&terms, INK_PLAIN, "%s($to)", relation);
+    const char *kept = terms.text.failed
+                           ? NULL
+                           : arena_copy_text(self->call->memory, terms.text.data, terms.text.size);
+    ecs_buffer_clear(&terms.text);
+    return kept;
+}
 
-    bool is_symmetric = cJSON_IsTrue(json_member(json_member(definitions, relation), "symmetric"));
+/* One source that has died since it matched spoils the query, which is then asked in halves.
+ * NOLINTNEXTLINE(misc-no-recursion) */
+static ctl_status write_batch(dot_writer *self, const char *relation, bool is_symmetric,
+                              size_t first, size_t end)
+{
+    static const char *const ends[] = {"$this", "name()", "$to", "name($to)", NULL};
+    question asked = {edge_terms(self, relation, first, end), NULL, self->edges_left + 1,
+                      .may_be_dead = true};
+    const cJSON *edges;
+    ctl_status status = ask_values(self->call->session, asked, ends, &edges);
+    if (status == CTL_OK && !edges && end - first > 1) {
+        size_t middle = first + (end - first) / 2;
+        status = write_batch(self, relation, is_symmetric, first, middle);
+        return status == CTL_OK ? write_batch(self, relation, is_symmetric, middle, end) : status;
+    }
     const cJSON *edge = json_first(edges);
     for (; edge && self->edges_left > 0; edge = edge->next, self->edges_left--)
         write_edge(self, relation, is_symmetric, edge);
     self->is_cut |= edge != NULL;
+    return status;
+}
+
+static ctl_status write_relation(dot_writer *self, const char *relation, const cJSON *definitions)
+{
+    bool is_symmetric = cJSON_IsTrue(json_member(json_member(definitions, relation), "symmetric"));
+    size_t count = command_text(self->call, "query") ? self->sources.count : 1;
+    ctl_status status = ask_check_identifier(relation);
+    for (size_t first = 0; first < count && status == CTL_OK; first += SOURCES_A_QUERY)
+        status = write_batch(self, relation, is_symmetric, first,
+                             size_min(first + SOURCES_A_QUERY, self->sources.count));
     return status;
 }
 
@@ -104,8 +137,10 @@ static ctl_status write_matches(dot_writer *self, const char *query)
     ctl_status status =
         ask_values(self->call->session, asked, (const char *[]){"$this", "name()", NULL}, &matches);
     const cJSON *match = json_first(matches);
-    for (uint64_t i = 0; match && i < self->edges_left; match = match->next, i++)
-        write_node(self, match, 0);
+    for (uint64_t i = 0; match && i < self->edges_left; match = match->next, i++) {
+        if (!ARRAY_PUSH(NULL, &self->sources, write_node(self, match, 0)))
+            return output_no_memory();
+    }
     self->is_cut |= match != NULL;
     return status;
 }
@@ -133,6 +168,8 @@ static ctl_status write_body(dot_writer *self)
 
 static ctl_status run_graph(ctl_call *call)
 {
+    if (json_member(call->params, "args") && !command_text(call, "query"))
+        return output_failure(CTL_MISUSED, "--args belongs with a query");
     double limit = command_number(call, "limit", 500);
     dot_writer self = {call, .edges_left = (uint64_t)limit};
     page_line(&self.out, INK_PLAIN, "digraph {");
@@ -147,6 +184,7 @@ static ctl_status run_graph(ctl_call *call)
                          limit);
     ecs_buffer_clear(&self.out.text);
     map_clear(NULL, &self.drawn);
+    ARRAY_CLEAR(NULL, &self.sources);
     return status;
 }
 
