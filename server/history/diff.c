@@ -63,6 +63,8 @@ static void clean_up(errand *self)
     diff_job *job = self->job;
     past_clear(&job->points[0]);
     past_clear(&job->points[1]);
+    if (!past_try_again(self, &job->points[0]))
+        past_try_again(self, &job->points[1]);
 }
 
 void history_diff(errand *self)

@@ -4,16 +4,26 @@
 #include "protocol/methods/methods.h"
 #include "protocol/value.h"
 
-/* One pass goes through the earlier world for what is gone, and another through the later one for
- * what is new or altered. */
+/* Two passes go through the earlier world for what is gone, and two through the later one for what
+ * is new or altered. In this order, no event speaks of an entity that a replica would lack. */
+typedef enum {
+    PASS_LOSSES,
+    PASS_DELETIONS,
+    PASS_SPAWNS,
+    PASS_GAINS,
+    PASS_COUNT,
+} pass;
+
 typedef struct {
     difference_request request;
     ecs_buffer *out;
+    pass current;
     ecs_world *here;
     ecs_world *there;
     ecs_entity entity;
     const ecs_definition *last_type;
     const ecs_definition *last_twin; /* the other world's definition of that name, or NULL */
+    bool has_same_fields;            /* as that */
     uint64_t counts[ECS_CHANGE_REMOVE + 1];
     uint64_t total;
     ecs_buffer values; /* two, side by side, for comparing */
@@ -22,7 +32,7 @@ typedef struct {
 
 static bool is_later_pass(const comparison *self)
 {
-    return self->here == self->request.after;
+    return self->current >= PASS_SPAWNS;
 }
 
 static void report(comparison *self, ecs_change change, const ecs_definition *old_type)
@@ -43,21 +53,32 @@ static void report(comparison *self, ecs_change change, const ecs_definition *ol
     json_close(out, '}');
 }
 
+static bool have_same_fields(const ecs_definition *one, const ecs_definition *other)
+{
+    bool are_same = one->field_count == other->field_count;
+    for (size_t i = 0; are_same && i < one->field_count; i++)
+        are_same = one->fields[i].type == other->fields[i].type &&
+                   strcmp(one->fields[i].name, other->fields[i].name) == 0;
+    return are_same;
+}
+
+/* A name that has gone over to another kind of definition, or to an inverse, has no twin. */
 static const ecs_definition *twin_of(comparison *self, const ecs_definition *type)
 {
     if (type != self->last_type) {
+        const ecs_definition *twin = ecs_definition_find(self->there, type->name);
         self->last_type = type;
-        self->last_twin = ecs_definition_find(self->there, type->name);
+        self->last_twin = twin && twin->kind == type->kind && !twin->inverse_of ? twin : NULL;
+        self->has_same_fields = self->last_twin && have_same_fields(type, twin);
     }
-    return self->last_twin && self->last_twin->kind == type->kind ? self->last_twin : NULL;
+    return self->last_twin;
 }
 
 static bool are_equal(comparison *self, const ecs_definition *type, const void *value,
                       const ecs_definition *old_type, const void *old)
 {
     /* Texts are pointers, which differ, so those are compared as JSON. */
-    if (type->field_count == old_type->field_count && type->size == old_type->size &&
-        memcmp(value, old, type->size) == 0)
+    if (self->has_same_fields && (type->size == 0 || memcmp(value, old, type->size) == 0))
         return true;
     ecs_buffer *both = &self->values;
     buffer_truncate(both, 0);
@@ -104,20 +125,20 @@ static bool compare_entities(void *context, const ecs_entity *entities, size_t c
     ecs_row_visitor visitor = {compare_component, compare_edge, self};
     for (size_t i = 0; i < count; i++) {
         self->entity = entities[i];
-        bool is_only_here = !ecs_is_alive(self->there, self->entity);
-        if (is_only_here && is_later_pass(self))
-            report(self, (ecs_change){ECS_CHANGE_SPAWN, .entity = self->entity}, NULL);
-        self->has_failed |= ecs_entity_row(self->here, self->entity, &visitor) != ECS_OK;
-        if (is_only_here && !is_later_pass(self))
-            report(self, (ecs_change){ECS_CHANGE_DELETE, .entity = self->entity}, NULL);
+        ecs_change_kind fate = is_later_pass(self) ? ECS_CHANGE_SPAWN : ECS_CHANGE_DELETE;
+        if (self->current == PASS_LOSSES || self->current == PASS_GAINS)
+            self->has_failed |= ecs_entity_row(self->here, self->entity, &visitor) != ECS_OK;
+        else if (!ecs_is_alive(self->there, self->entity))
+            report(self, (ecs_change){fate, .entity = self->entity}, NULL);
     }
     return !self->has_failed;
 }
 
-static void run_pass(comparison *self, ecs_world *here, ecs_world *there)
+static void run_pass(comparison *self)
 {
+    ecs_world *here = is_later_pass(self) ? self->request.after : self->request.before;
     self->here = here;
-    self->there = there;
+    self->there = is_later_pass(self) ? self->request.before : self->request.after;
     self->last_type = NULL;
     if (self->request.only) {
         compare_entities(self, &self->request.only, ecs_is_alive(here, self->request.only));
@@ -154,13 +175,30 @@ static void write_context(rpc_call *here, rpc_call *there, bool only_missing, ec
     }
 }
 
-static void write_definitions_only_in(const char *key, const ecs_world *here,
-                                      const ecs_world *there, ecs_buffer *out)
+static bool is_unmatched(const ecs_definition *type, const ecs_definition *namesake)
+{
+    (void)type;
+    return !namesake;
+}
+
+static bool is_altered(const ecs_definition *type, const ecs_definition *namesake)
+{
+    return namesake &&
+           (type->kind != namesake->kind || !type->inverse_of != !namesake->inverse_of ||
+            type->exclusive != namesake->exclusive || type->acyclic != namesake->acyclic ||
+            type->symmetric != namesake->symmetric || type->on_delete != namesake->on_delete ||
+            type->on_delete_target != namesake->on_delete_target ||
+            !have_same_fields(type, namesake));
+}
+
+static void write_definitions(const char *key, const ecs_world *here, const ecs_world *there,
+                              bool (*is_listed)(const ecs_definition *, const ecs_definition *),
+                              ecs_buffer *out)
 {
     json_open_member(out, key, '[');
     for (const ecs_definition *type = ecs_definition_next(here, 0); type;
          type = ecs_definition_next(here, type->id)) {
-        if (!ecs_definition_find(there, type->name)) {
+        if (is_listed(type, ecs_definition_find(there, type->name))) {
             json_item(out);
             json_text(out, type->name);
         }
@@ -180,8 +218,9 @@ static bool write_surroundings(difference_request request, ecs_buffer *out)
     arena_clear(&scratch);
 
     json_open_member(out, "definitions", '{');
-    write_definitions_only_in("added", request.after, request.before, out);
-    write_definitions_only_in("removed", request.before, request.after, out);
+    write_definitions("added", request.after, request.before, is_unmatched, out);
+    write_definitions("changed", request.after, request.before, is_altered, out);
+    write_definitions("removed", request.before, request.after, is_unmatched, out);
     json_close(out, '}');
     return !before.error.kind && !after.error.kind;
 }
@@ -190,8 +229,8 @@ bool difference_write(difference_request request, ecs_buffer *out)
 {
     comparison self = {request, out};
     json_open_member(out, "events", '[');
-    run_pass(&self, request.before, request.after);
-    run_pass(&self, request.after, request.before);
+    for (self.current = 0; self.current < PASS_COUNT; self.current++)
+        run_pass(&self);
     json_close(out, ']');
     ecs_buffer_clear(&self.values);
 

@@ -59,11 +59,19 @@ static void plant(errand *self)
     errand_keep_result(self, &result);
 }
 
+/* The reply is `no_room` if the source has gone, so no copy may be made then. */
 static void go_and_plant(errand *self)
 {
-    past_clear(&((fork_job *)self->job)->point);
-    if (!self->error.kind)
+    fork_job *job = self->job;
+    past_clear(&job->point);
+    if (past_try_again(self, &job->point) || self->error.kind)
+        return;
+    if (errand_room(self)) {
         errand_forward(self, worker_for_room(self->site->shared, NULL), plant);
+    } else {
+        portable_world_discard(job->seed.contents, self->site);
+        ecs_buffer_clear(&job->seed.saved);
+    }
 }
 
 static bool check_name_is_free(errand *self)

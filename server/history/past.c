@@ -21,6 +21,7 @@ bool past_locate_in_journal(room *self, uint64_t tick, past_point *point, rpc_er
     bool is_journalled = room_journal_now(self);
     *point = point_in(self);
     point->stored.tick = tick;
+    point->is_present = tick >= self->now.tick;
     return is_journalled || rpc_fail_no_memory(error);
 }
 
@@ -58,13 +59,20 @@ bool past_locate(room *self, const cJSON *snapshot, const cJSON *tick, past_poin
 
 void past_await(errand *self)
 {
-    if (!self->site->is_storage_failing)
-        errand_await(self, &self->site->log.synced, journal_await_all(&self->site->log));
+    journal *log = &self->site->log;
+    if (!self->site->is_storage_failing) {
+        errand_await(self, &log->synced, journal_await_all(log));
+        self->awaited_snapshots = log->snapshots_begun;
+    }
     worker_request_turn(self->site);
 }
 
-static bool explain_absence(const past_point *point, rpc_error *error)
+static bool explain_absence(past_point *point, const snapshot_list *stored, rpc_error *error)
 {
+    point->was_overtaken = point->is_present && stored->count > 0 &&
+                           stored->items[stored->count - 1].position > point->stored.end;
+    if (point->is_present)
+        return rpc_fail(error, RPC_STORAGE, "the room is not on disk as it now is");
     if (point->stored.snapshot)
         return rpc_fail(error, RPC_NOT_FOUND, "the snapshot is not on disk");
     return rpc_fail(error, RPC_NOT_FOUND,
@@ -88,7 +96,7 @@ static bool read_contents(past_point *point, stream_contents *contents, rpc_erro
     bool is_read = database_read_point(db, point->stored, contents, &is_kept) ||
                    (is_kept ? rpc_fail(error, RPC_STORAGE, "the room's history cannot be read: %s",
                                        database_error(db))
-                            : explain_absence(point, error));
+                            : explain_absence(point, &contents->snapshots, error));
     database_close(db);
     return is_read;
 }
@@ -137,6 +145,15 @@ void past_clear(past_point *point)
     point->stand_in = NULL;
 }
 
+bool past_try_again(errand *self, const past_point *point)
+{
+    if (!point->was_overtaken)
+        return false;
+    self->error = (rpc_error){.memory = self->error.memory};
+    self->work(self);
+    return true;
+}
+
 room *errand_room(errand *self)
 {
     room *joined = CONTAINER_OF(self, connection, errand)->room;
@@ -155,6 +172,8 @@ void *errand_alloc(errand *self, size_t size)
 
 void errand_keep_result(errand *self, ecs_buffer *members)
 {
+    if (!self->error.kind && members->failed && !members->limit)
+        (void)rpc_fail_no_memory(&self->error);
     if (!self->error.kind && members->failed)
         rpc_set_error(&self->error, RPC_LIMIT,
                       "the reply is past the limit of %zu bytes (--max-reply)", members->limit);

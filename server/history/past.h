@@ -11,6 +11,8 @@ typedef struct {
     stream_point stored;
     ecs_buffer saved; /* the world, if it is not to be read from the database */
     moment saved_at;
+    bool is_present;
+    bool was_overtaken; /* see past_try_again() */
 
     bool shares_ids;
     uint32_t last_index;    /* of that shared space */
@@ -35,6 +37,10 @@ void past_await(errand *self);
  * with an error. */
 portable_world *past_rebuild(past_point *point, moment *reached, rpc_error *error);
 void past_clear(past_point *point);
+
+/* A newer snapshot may trim away what was the present before it is read. If that is why this point
+ * could not be rebuilt, this runs the errand's work afresh, and gives true. For `resume`. */
+bool past_try_again(errand *self, const past_point *point);
 
 /* The room of the connection whose errand this is, or NULL with an error. For the room's loop. */
 room *errand_room(errand *self);

@@ -13,12 +13,15 @@ typedef struct {
     past_point point;
     portable_world *restored;
     moment reached;
+    bool is_durable;
 } restore_job;
 
 static void load(errand *self)
 {
     restore_job *job = self->job;
     job->restored = past_rebuild(&job->point, &job->reached, &self->error);
+    if (!job->is_durable)
+        past_clear(&job->point);
 }
 
 /* Its options are how the operator runs the room, and not part of what happened in it. */
@@ -27,12 +30,12 @@ static bool keep_options(rpc_call *call, void *old_world)
     return stage_options_copy(call, old_world);
 }
 
-static bool journal_restoration(room *self, const restore_job *job, uint32_t last_index)
+static bool journal_restoration(room *self, restore_job *job, uint32_t last_index)
 {
-    world_record record = {&job->point.saved, last_index};
     moment when = {self->now.tick + 1, job->reached.frame};
-    return !self->is_durable || (room_journal_now(self) &&
-                                 stream_append(&self->stored, when, save_world_record, &record));
+    return !self->is_durable ||
+           (room_journal_now(self) &&
+            stream_append_world(&self->stored, when, last_index, &job->point.saved));
 }
 
 static void announce(const room *self, connection *member)
@@ -110,15 +113,15 @@ static bool swap_worlds(room *self, restore_job *job, rpc_error *error)
     job->restored = old;
     self->now = (moment){self->now.tick + 1, job->reached.frame};
     self->epoch = atomic_fetch_add(&self->owner->shared->last_epoch, 1) + 1;
-    self->stored.snapshot_size = job->point.saved.size;
     self->entities_at_snapshot = ecs_entity_count(self->stage.world);
     announce_to_onlookers(self);
 
-    bool succeeded = room_tick_with_task(self, keep_options, old->world, error) &&
-                     (room_resume(self) || rpc_fail_no_memory(error));
+    /* There is no way back by now, so the room is started whatever becomes of its options. */
+    bool has_options = room_tick_with_task(self, keep_options, old->world, error);
+    bool is_running = room_resume(self) || rpc_fail_no_memory(error);
     reseat_players(self, error->memory);
     subscriptions_resume(self, suspended, error->memory);
-    return succeeded;
+    return has_options && is_running;
 }
 
 static void take_over(errand *self)
@@ -149,6 +152,7 @@ void history_restore(errand *self)
     restore_job *job = self->error.kind ? NULL : errand_alloc(self, sizeof *job);
     if (!job || !subject)
         return;
+    job->is_durable = subject->is_durable;
     if (past_locate(subject, json_member(self->params, "snapshot"), NULL, &job->point,
                     &self->error))
         past_await(self);

@@ -93,6 +93,8 @@ static void write_finding(ecs_buffer *out, const inquiry *asked, const finding *
     }
     write_cascade(out, *found);
     json_close(out, '}');
+    if (found->last_restore)
+        json_count_member(out, "restored_at", found->last_restore);
 }
 
 static bool read_history(errand *self, bool wants_journal, stream_contents *contents)

@@ -67,7 +67,6 @@ static void on_done_aside(uv_work_t *request, int status)
     errand *self = CONTAINER_OF(request, errand, request);
     worker *site = self->site;
     self->aside = NULL;
-    self->counter = NULL;
     if (self->resume)
         self->resume(self);
     list_append(&site->errands, &self->task.node);
@@ -76,6 +75,8 @@ static void on_done_aside(uv_work_t *request, int status)
 
 static void move_on(worker *site, errand *self)
 {
+    self->counter = NULL;
+    self->awaited_snapshots = 0;
     if (self->aside) {
         uv_queue_work(&site->loop, &self->request, work_aside, on_done_aside);
     } else if (self->is_forwarded) {
@@ -90,11 +91,12 @@ void errands_check(worker *site)
 {
     LIST_EACH (node, &site->errands) {
         errand *self = CONTAINER_OF(node, errand, task.node);
-        bool is_waiting = self->counter && *self->counter < self->awaited;
+        bool is_waiting = (self->counter && *self->counter < self->awaited) ||
+                          site->log.snapshots_done < self->awaited_snapshots;
         if (is_waiting && !site->is_storage_failing)
             continue;
         if (is_waiting)
-            self->error = storage_failure;
+            self->error = (rpc_error){self->error.memory, RPC_STORAGE, storage_failure.message};
         list_remove(node);
         move_on(site, self);
     }

@@ -32,6 +32,7 @@ struct errand {
     task task;
     const uint64_t *counter;
     uint64_t awaited;
+    uint64_t awaited_snapshots; /* a count of the site's `snapshots_done`, to wait for as well */
 };
 
 /* What every write is told while the disk is failing. */

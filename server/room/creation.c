@@ -14,7 +14,8 @@ static bool begin_world(room *self, const cJSON *params, ecs_transaction *setup,
     return stage_create(&self->stage, params, error);
 }
 
-static bool store_new_room(room *self, stream_saver save, void *subject)
+/* Its first record is the saved world, which this takes over, or else the open transaction. */
+static bool store_new_room(room *self, ecs_buffer *saved)
 {
     if (self->space && (!shared_space_store(self->space) || !shared_space_journal(self->space)))
         return false;
@@ -22,7 +23,10 @@ static bool store_new_room(room *self, stream_saver save, void *subject)
     stream_identity identity = {atomic_fetch_add(&owner->shared->last_stream, 1) + 1, STREAM_ROOM,
                                 self->name, self->space ? self->space->name : NULL};
     self->gate = journal_open_gate(&owner->log);
-    return stream_create_at(&self->stored, &owner->log, &identity, self->now, save, subject);
+    if (!saved)
+        return stream_create(&self->stored, &owner->log, &identity, room_save_changes, self);
+    self->entities_at_snapshot = ecs_entity_count(self->stage.world);
+    return stream_create_with_world(&self->stored, &owner->log, &identity, self->now, saved);
 }
 
 room *room_create(worker *owner, const char *name, const cJSON *params, rpc_error *error)
@@ -48,7 +52,7 @@ room *room_create(worker *owner, const char *name, const cJSON *params, rpc_erro
         return NULL;
     }
     causes_clear(&self->causes); /* nobody can ask about what on_create both spawned and deleted */
-    if ((self->is_durable && !store_new_room(self, room_save_changes, self)) ||
+    if ((self->is_durable && !store_new_room(self, NULL)) ||
         ecs_commit(self->stage.world, setup) != ECS_OK) {
         room_close(self);
         (void)rpc_fail_no_memory(error);
@@ -86,15 +90,6 @@ bool room_resume(room *self)
     return true;
 }
 
-static bool store_seed(room *self, const room_seed *seed)
-{
-    if (!store_new_room(self, save_world_record, &(world_record){&seed->saved}))
-        return false;
-    self->stored.snapshot_size = seed->saved.size;
-    self->entities_at_snapshot = ecs_entity_count(self->stage.world);
-    return true;
-}
-
 static room *open_with(worker *owner, const char *name, room_seed *seed, rpc_error *error)
 {
     room *self = room_allocate(owner, name, seed->saved.size > 0);
@@ -117,7 +112,7 @@ static room *open_with(worker *owner, const char *name, room_seed *seed, rpc_err
 room *room_create_from(worker *owner, const char *name, room_seed *seed, rpc_error *error)
 {
     room *self = open_with(owner, name, seed, error);
-    bool is_stored = self && (!self->is_durable || store_seed(self, seed));
+    bool is_stored = self && (!self->is_durable || store_new_room(self, &seed->saved));
     portable_world_discard(seed->contents, owner);
     ecs_buffer_clear(&seed->saved);
     seed->contents = NULL;

@@ -65,14 +65,14 @@ static const char *rebuild_room(recovery *state, room *self, const stream_conten
     return NULL;
 }
 
-static bool mark_damaged(room *self, const char *fault)
+static bool mark_damaged(recovery *state, room *self, const char *fault)
 {
     log_line(LOG_ERROR, "room \"%s\" cannot be loaded, and is left as it is: %s", self->name,
              fault);
     self->damage = strdup(fault);
     ecs_world_destroy(self->stage.world);
     self->stage.world = self->contents->world = NULL;
-    return self->damage != NULL;
+    return self->damage && database_spare_history(state->db, self->stored.id);
 }
 
 static bool recover_room(recovery *state, const stream_identity *identity,
@@ -93,7 +93,7 @@ static bool recover_room(recovery *state, const stream_identity *identity,
 
     arena scratch = {0};
     rpc_error error = {.memory = &scratch};
-    bool is_open = (!fault || mark_damaged(self, fault)) && room_open(self, &error);
+    bool is_open = (!fault || mark_damaged(state, self, fault)) && room_open(self, &error);
     bool is_running = is_open && (fault || room_resume(self));
     arena_clear(&scratch);
     if (!is_open) {

@@ -116,6 +116,7 @@ static void save_aside(errand *self)
     if (rebuilt && ecs_world_save(rebuilt->world, &job->bytes) != ECS_OK)
         (void)rpc_fail_no_memory(&self->error);
     portable_world_destroy(rebuilt);
+    past_clear(&job->point);
 }
 
 static void send_saved(errand *self)
@@ -137,6 +138,8 @@ static void send_saved(errand *self)
     list_remove(&job->siblings);
     past_clear(&job->point);
     ecs_buffer_clear(&job->bytes);
+    if (subject)
+        past_try_again(self, &job->point);
     free(job);
 }
 

@@ -14,6 +14,8 @@ enum {
     LARGEST_JOURNAL_ROW = 4 << 20,
     BUSY_WAIT_MS = 2000,
     FREE_PAGES_KEPT = 256,
+    CHECKPOINT_PAGES = 256,
+    OVERLONG_LOG_PAGES = 2048,
 };
 
 static const char identity[] = "PRAGMA application_id = " VALUE_OF(
@@ -42,6 +44,21 @@ static void run_script(database *db, const char *script)
         sql_fail(db, "%s", sqlite3_errmsg(db->connection));
 }
 
+/* Readers that overlap never let the write-ahead log start again, so once it is long the writer
+ * waits for them. One that outlasts the wait is not waited for again until the log has doubled. */
+static int checkpoint(void *context, sqlite3 *connection, const char *name, int pages)
+{
+    database *db = context;
+    if (pages < OVERLONG_LOG_PAGES)
+        db->overlong_log = OVERLONG_LOG_PAGES;
+    int mode = pages < db->overlong_log ? SQLITE_CHECKPOINT_PASSIVE : SQLITE_CHECKPOINT_RESTART;
+    if (mode == SQLITE_CHECKPOINT_RESTART)
+        db->overlong_log = (int64_t)pages * 2;
+    if (pages >= CHECKPOINT_PAGES)
+        sqlite3_wal_checkpoint_v2(connection, name, mode, NULL, NULL);
+    return SQLITE_OK; /* the commit stands either way */
+}
+
 /* Looks before it writes anything, so that a file that is not ours is left as it was. */
 static bool prepare_file(database *db)
 {
@@ -57,10 +74,10 @@ static bool prepare_file(database *db)
     if (is_new)
         run_script(db, "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL");
     run_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                   "PRAGMA wal_autocheckpoint = 256; PRAGMA journal_size_limit = 8388608;"
-                   "PRAGMA secure_delete = OFF");
+                   "PRAGMA journal_size_limit = 8388608; PRAGMA secure_delete = OFF");
     if (db->has_failed)
         return false;
+    sqlite3_wal_hook(db->connection, checkpoint, db);
 
     database_begin(db);
     if (is_new) {
@@ -115,6 +132,7 @@ void database_close(database *db)
     for (const map_entry *entry; (entry = map_next(&db->statements, &cursor));)
         sqlite3_finalize(entry->pointer);
     map_clear(NULL, &db->statements);
+    map_clear(NULL, &db->spared);
     sqlite3_close(db->connection);
     free(db);
 }
@@ -147,6 +165,8 @@ bool database_commit(database *db)
     sql_run(db, "COMMIT", NULL);
     if (db->has_failed && !sqlite3_get_autocommit(db->connection))
         sqlite3_exec(db->connection, "ROLLBACK", NULL, NULL, NULL);
+    if (db->has_failed)
+        db->swept_until = 0; /* any sweep has been rolled back with the rest */
     return !db->has_failed;
 }
 

@@ -66,8 +66,12 @@ typedef struct {
 
 void database_limit_history(database *db, history_limits limits);
 
-/* Drops the history that has grown too old since the last call. */
-void database_sweep_history(database *db);
+/* Drops the history that has grown too old since the last call, and gives the seconds until the
+ * next is due. */
+uint64_t database_sweep_history(database *db);
+
+/* Keeps all of a damaged stream's history, from which it might yet be mended. */
+ECS_NODISCARD bool database_spare_history(database *db, uint64_t stream);
 
 /* A snapshot's chunks count for nothing until it is published, which also trims the history. */
 void database_put_chunk(database *db, uint64_t stream, uint64_t snapshot, uint64_t position,

@@ -4,6 +4,15 @@
 
 #include "server/store/statement.h"
 
+enum {
+    LONGEST_SWEEP_WAIT = 60,
+};
+
+bool database_spare_history(database *db, uint64_t stream)
+{
+    return map_reserve(NULL, &db->spared, 1) && map_insert(&db->spared, stream);
+}
+
 void database_limit_history(database *db, history_limits limits)
 {
     db->history = limits;
@@ -63,7 +72,7 @@ static void drop_before(database *db, uint64_t stream, const snapshot_info *star
 
 void sql_trim_history(database *db, uint64_t stream)
 {
-    if (db->has_failed)
+    if (db->has_failed || map_find(&db->spared, stream))
         return;
     snapshot_list snapshots = {0};
     sql_read_snapshots(db, stream, &snapshots);
@@ -77,7 +86,7 @@ void sql_trim_history(database *db, uint64_t stream)
     ARRAY_CLEAR(NULL, &snapshots);
 }
 
-void database_sweep_history(database *db)
+uint64_t database_sweep_history(database *db)
 {
     uint64_t oldest = oldest_wanted_time(db);
     u64_array streams = {0};
@@ -92,4 +101,6 @@ void database_sweep_history(database *db)
     if (is_whole && !db->has_failed)
         db->swept_until = oldest;
     ARRAY_CLEAR(NULL, &streams);
+    return db->history.seconds ? size_min(db->history.seconds, LONGEST_SWEEP_WAIT)
+                               : LONGEST_SWEEP_WAIT;
 }

@@ -65,30 +65,27 @@ static store_batch *open_batch(journal *log)
     return log->open;
 }
 
+/* Makes this the stream's open update, from the journal's end. */
+static void add_update(stream *source, stream_update *update)
+{
+    *update = (stream_update){.identity.id = source->id, .position = source->position};
+    list_init(&update->node);
+    list_append(&source->log->open->updates, &update->node);
+    source->update = update;
+    source->update_batch = journal_open_gate(source->log);
+}
+
 static stream_update *open_update(stream *source)
 {
     if (source->update_batch == journal_open_gate(source->log))
         return source->update;
-    store_batch *batch = open_batch(source->log);
-    stream_update *update = batch ? malloc(sizeof *update) : NULL;
-    if (!update)
-        return NULL;
-    *update = (stream_update){.identity.id = source->id, .position = source->position};
-    list_init(&update->node);
-    list_append(&batch->updates, &update->node);
-    source->update = update;
-    source->update_batch = journal_open_gate(source->log);
+    stream_update *update = open_batch(source->log) ? malloc(sizeof *update) : NULL;
+    if (update)
+        add_update(source, update);
     return update;
 }
 
-bool stream_create(stream *source, journal *log, const stream_identity *identity, stream_saver save,
-                   void *subject)
-{
-    return stream_create_at(source, log, identity, (moment){0}, save, subject);
-}
-
-bool stream_create_at(stream *source, journal *log, const stream_identity *identity, moment when,
-                      stream_saver save, void *subject)
+static bool name_stream(stream *source, journal *log, const stream_identity *identity)
 {
     *source = (stream){.log = log, .id = identity->id};
     stream_update *update = open_update(source);
@@ -97,11 +94,29 @@ bool stream_create_at(stream *source, journal *log, const stream_identity *ident
     update->identity.kind = identity->kind;
     update->identity.name = strdup(identity->name);
     update->identity.id_space = identity->id_space ? strdup(identity->id_space) : NULL;
-    if (update->identity.name && (update->identity.id_space || !identity->id_space) &&
-        stream_append(source, when, save, subject))
-        return true;
-    forget_names(update);
+    return update->identity.name && (update->identity.id_space || !identity->id_space);
+}
+
+static bool abandon_creation(stream *source)
+{
+    if (source->update)
+        forget_names(source->update);
     return false;
+}
+
+bool stream_create(stream *source, journal *log, const stream_identity *identity, stream_saver save,
+                   void *subject)
+{
+    return (name_stream(source, log, identity) &&
+            stream_append(source, (moment){0}, save, subject)) ||
+           abandon_creation(source);
+}
+
+bool stream_create_with_world(stream *source, journal *log, const stream_identity *identity,
+                              moment when, ecs_buffer *saved)
+{
+    return (name_stream(source, log, identity) && stream_append_world(source, when, 0, saved)) ||
+           abandon_creation(source);
 }
 
 void stream_resume(stream *source, journal *log, uint64_t id, const stream_contents *contents)
@@ -132,7 +147,9 @@ static void account(stream *source)
     source->position = position;
 }
 
-bool stream_append(stream *source, moment when, stream_saver save, void *subject)
+/* The record's size also counts `to_follow` bytes, which the caller adds. */
+static bool begin_record(stream *source, moment when, stream_saver save, void *subject,
+                         size_t to_follow)
 {
     stream_update *update = open_update(source);
     if (!update)
@@ -144,11 +161,11 @@ bool stream_append(stream *source, moment when, stream_saver save, void *subject
     record_size size = 0;
     buffer_append(out, &size, sizeof size);
     size_t body = out->size;
-    if (out->failed || save(subject, out) != ECS_OK || out->size - body > UINT32_MAX) {
+    if (out->failed || save(subject, out) != ECS_OK || out->size - body + to_follow > UINT32_MAX) {
         buffer_truncate(out, start);
         return false;
     }
-    size = (record_size)(out->size - body);
+    size = (record_size)(out->size - body + to_follow);
     if (size == 0 && when.tick == 0 && source->position > 0) {
         buffer_truncate(out, start);
         return true;
@@ -156,6 +173,35 @@ bool stream_append(stream *source, moment when, stream_saver save, void *subject
     memcpy(out->data + body - sizeof size, &size, sizeof size);
     update->tick = when.tick;
     account(source);
+    return true;
+}
+
+bool stream_append(stream *source, moment when, stream_saver save, void *subject)
+{
+    return begin_record(source, when, save, subject, 0);
+}
+
+static ecs_status save_world_heading(void *last_index, ecs_buffer *out)
+{
+    buffer_append_byte(out, RECORD_WORLD);
+    encode_number(out, *(const uint32_t *)last_index);
+    return out->failed ? ECS_ERR_NO_MEMORY : ECS_OK;
+}
+
+/* The world is an update of its own, as copying it, or appending to it, would stall the loop. */
+bool stream_append_world(stream *source, moment when, uint32_t last_index, ecs_buffer *saved)
+{
+    stream_update *body = malloc(sizeof *body);
+    if (!body || !begin_record(source, when, save_world_heading, &last_index, saved->size)) {
+        free(body);
+        return false;
+    }
+    add_update(source, body);
+    source->snapshot_size = saved->size;
+    body->tick = when.tick;
+    body->appended = buffer_take(saved);
+    account(source);
+    source->update_batch = 0;
     return true;
 }
 
@@ -182,15 +228,6 @@ bool stream_read_record(decoder *in, moment *when, decoder *changes)
 bool stream_record_is(decoder *record, char kind)
 {
     return record->left > 0 && *record->at == kind && decode_raw(record, 1);
-}
-
-ecs_status save_world_record(void *record, ecs_buffer *out)
-{
-    const world_record *self = record;
-    buffer_append_byte(out, RECORD_WORLD);
-    encode_number(out, self->last_index);
-    buffer_append(out, self->saved->data, self->saved->size);
-    return out->failed ? ECS_ERR_NO_MEMORY : ECS_OK;
 }
 
 bool stream_wants_snapshot(const stream *source, size_t least)

@@ -77,10 +77,6 @@ typedef struct {
     uint64_t frame;
 } moment;
 
-/* As stream_create(), with the first record at another moment than zero. */
-ECS_NODISCARD bool stream_create_at(stream *source, journal *log, const stream_identity *identity,
-                                    moment when, stream_saver save, void *subject);
-
 /* Appends a record, unless it would say nothing: no changes, at moment zero, and not the first. */
 ECS_NODISCARD bool stream_append(stream *source, moment when, stream_saver save, void *subject);
 
@@ -99,13 +95,12 @@ enum {
 /* Takes that byte, if the record has it. */
 bool stream_record_is(decoder *record, char kind);
 
-/* A stream_saver of such a record. */
-typedef struct {
-    const ecs_buffer *saved;
-    uint32_t last_index; /* or 0, if there was no world before */
-} world_record;
-
-ecs_status save_world_record(void *record, ecs_buffer *out);
+/* These write a RECORD_WORLD, and take over the bytes if they succeed. It cannot be retracted. */
+ECS_NODISCARD bool stream_append_world(stream *source, moment when, uint32_t last_index,
+                                       ecs_buffer *saved);
+ECS_NODISCARD bool stream_create_with_world(stream *source, journal *log,
+                                            const stream_identity *identity, moment when,
+                                            ecs_buffer *saved);
 
 /* Whether the journal has grown enough to be worth replacing with a snapshot. */
 bool stream_wants_snapshot(const stream *source, size_t least);

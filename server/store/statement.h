@@ -14,6 +14,8 @@ struct database {
     bool has_freed_pages;
     history_limits history;
     uint64_t swept_until; /* the time before which history has been dropped */
+    hash_map spared;      /* streams that are never trimmed */
+    int64_t overlong_log; /* the pages of write-ahead log at which readers are next waited for */
     char error[256];
 };
 

@@ -8,9 +8,9 @@
 enum {
     SNAPSHOT_CHUNK = 512 * 1024,
     RETRY_NS = 250 * 1000 * 1000,
+    NS_PER_SECOND = 1000 * 1000 * 1000,
+    SLOW_TO_FREE = 1 << 20,
 };
-
-#define SWEEP_NS ((uint64_t)60 * 1000 * 1000 * 1000)
 
 struct store {
     database *db;
@@ -103,23 +103,36 @@ static void write_snapshots(store *writer, size_t allowance)
     }
 }
 
+/* The rest is left to the loop that allocated it. */
+static void free_if_large(ecs_buffer *written)
+{
+    if (written->size >= SLOW_TO_FREE)
+        ecs_buffer_clear(written);
+}
+
 static void send_receipts(store *writer, bool is_abandoning)
 {
-    for (list_node *node; (node = list_shift(&writer->batches));)
-        send_receipt(&CONTAINER_OF(node, store_batch, node)->receipt);
+    for (list_node *node; (node = list_shift(&writer->batches));) {
+        store_batch *batch = CONTAINER_OF(node, store_batch, node);
+        LIST_EACH (update, &batch->updates)
+            free_if_large(&CONTAINER_OF(update, stream_update, node)->appended);
+        send_receipt(&batch->receipt);
+    }
     LIST_EACH (node, &writer->snapshots) {
         snapshot_job *job = CONTAINER_OF(node, snapshot_job, node);
         job->written = job->attempted;
         if (job->written < job->bytes.size && !is_abandoning)
             return;
         list_remove(node);
+        free_if_large(&job->bytes);
         send_receipt(&job->receipt);
     }
 }
 
-static bool is_sweep_due(const store *writer)
+static uint64_t ns_until_sweep(const store *writer)
 {
-    return uv_hrtime() >= writer->next_sweep_ns;
+    uint64_t now = uv_hrtime();
+    return writer->next_sweep_ns > now ? writer->next_sweep_ns - now : 0;
 }
 
 static bool commit(store *writer)
@@ -128,10 +141,8 @@ static bool commit(store *writer)
     database_begin(writer->db);
     /* Snapshots keep pace with the journal, or they could pile up without end. */
     write_snapshots(writer, size_max(write_batches(writer), SNAPSHOT_CHUNK));
-    if (is_sweep_due(writer)) {
-        database_sweep_history(writer->db);
-        writer->next_sweep_ns = uv_hrtime() + SWEEP_NS;
-    }
+    if (ns_until_sweep(writer) == 0)
+        writer->next_sweep_ns = uv_hrtime() + database_sweep_history(writer->db) * NS_PER_SECOND;
     bool succeeded = database_commit(writer->db);
     durations_note(&writer->counters.commits, uv_hrtime() - start_ns);
     figure_add(&writer->counters.failures, !succeeded);
@@ -152,7 +163,7 @@ static bool commit(store *writer)
 static bool is_idle(const store *writer)
 {
     return list_is_empty(&writer->batches) && list_is_empty(&writer->snapshots) &&
-           !is_sweep_due(writer) && !store_is_failing(writer);
+           !store_is_failing(writer);
 }
 
 /* Takes in what has been submitted, and says whether the store is stopping. */
@@ -161,8 +172,9 @@ static bool await_work(store *writer)
     uv_mutex_lock(&writer->lock);
     if (store_is_failing(writer) && !writer->is_stopping)
         uv_cond_timedwait(&writer->has_work, &writer->lock, RETRY_NS);
-    while (is_idle(writer) && list_is_empty(&writer->submitted) && !writer->is_stopping)
-        uv_cond_timedwait(&writer->has_work, &writer->lock, SWEEP_NS);
+    while (is_idle(writer) && list_is_empty(&writer->submitted) && !writer->is_stopping &&
+           ns_until_sweep(writer) > 0)
+        uv_cond_timedwait(&writer->has_work, &writer->lock, ns_until_sweep(writer));
     for (list_node *node; (node = list_shift(&writer->submitted));)
         list_append(&writer->batches, node);
     bool is_stopping = writer->is_stopping;
@@ -175,7 +187,9 @@ static void run(void *context)
     store *writer = context;
     for (;;) {
         bool is_stopping = await_work(writer);
-        if ((is_idle(writer) || !commit(writer)) && is_stopping)
+        if (is_stopping && is_idle(writer))
+            return;
+        if (!commit(writer) && is_stopping)
             return;
     }
 }
