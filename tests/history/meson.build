@@ -1,0 +1,28 @@
+history_tests = executable(
+    'history_tests',
+    files(
+        'diff_test.c',
+        'fork_test.c',
+        'library_test.c',
+        'manual_test.c',
+        'model_test.c',
+        'onlooker_test.c',
+        'race_test.c',
+        'restore_test.c',
+        'subscriber_test.c',
+        'support/rooms.c',
+        'support/writes.c',
+        'trim_test.c',
+        'why_test.c',
+    ),
+    files('../live/viewer.c', '../seats/support/players.c'),
+    c_args: '-DDOCS_DIRECTORY="@0@"'.format(meson.project_source_root() / 'docs'),
+    link_with: live_support,
+    dependencies: [
+        scripted_support_dep,
+        test_support_dep,
+        websocket_client_dep,
+        dependency('sqlite3'),
+    ],
+)
+test('history', history_tests, depends: ecsd, env: test_env, timeout: 600)

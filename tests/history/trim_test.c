@@ -1,0 +1,148 @@
+/* --history and --history-size: what is kept, and that the rest goes. */
+#include <poll.h>
+#include <sqlite3.h>
+#include <sys/stat.h>
+
+#include "tests/history/support/rooms.h"
+
+#define DATABASE DATA_DIRECTORY "/ecsd.db"
+#define STORED_BYTES                                                                               \
+    "SELECT (SELECT total(length(data)) FROM journal) +"                                           \
+    "       (SELECT total(length(data)) FROM snapshot_chunks)"
+
+static int keep_number(void *number, int count, char **values, char **names)
+{
+    (void)count;
+    (void)names;
+    *(long long *)number = strtoll(values[0], NULL, 10);
+    return 0;
+}
+
+static sqlite3 *open_database(void)
+{
+    sqlite3 *db;
+    cr_assert_eq(sqlite3_open(DATABASE, &db), SQLITE_OK);
+    sqlite3_busy_timeout(db, PATIENCE_SECONDS * 1000);
+    return db;
+}
+
+/* Gives the last number that the script selects. */
+static long long run_on(sqlite3 *db, const char *script)
+{
+    long long number = 0;
+    cr_assert_eq(sqlite3_exec(db, script, keep_number, &number, NULL), SQLITE_OK, "%s",
+                 sqlite3_errmsg(db));
+    return number;
+}
+
+static long long run_sql(const char *script)
+{
+    sqlite3 *db = open_database();
+    long long number = run_on(db, script);
+    sqlite3_close(db);
+    return number;
+}
+
+static void post_change(client *c, int number, size_t size)
+{
+    post(c, "context.set {'values':{'text':'%d%s'}}", number, repeat("x", size));
+}
+
+static void churn(client *c, int ticks)
+{
+    for (int i = 0; i < ticks; i++) {
+        post_change(c, i, 1000);
+        result(c);
+    }
+}
+
+static long long oldest_tick(client *c)
+{
+    return number_at(call(c, "room.history"), "oldest_tick");
+}
+
+E2E_TEST(trim, the_size_bounds_what_churn_leaves)
+{
+    client *c = start_in_arena("--snapshot-after 4KB --history-size 32KB");
+    spawn_named(c, "ada");
+    call(c, "room.snapshot {'label':'start'}");
+    const char *start = state_of(c);
+    call(c, "delete {'entity':'ada'}");
+    assert_has(call(c, "room.history"), "{'oldest_tick':0}");
+    for (int round = 0; round < 4; round++) {
+        churn(c, 60);
+        long long oldest = oldest_tick(c);
+        cr_assert_gt(oldest, round * 60LL + 2);
+        cr_assert_lt(oldest, round * 60LL + 50);
+        cr_assert_lt(run_sql(STORED_BYTES), 44 * 1024);
+        assert_has(call(c, "room.diff {'from':%lld}", oldest), "{'from':{'tick':%lld}}", oldest);
+        assert_mentions(refused(c, "not_found", "room.fork {'name':'copy','tick':%lld}", oldest - 1),
+                        "--history");
+    }
+    assert_mentions(refused(c, "not_found", "why {'entity':'ada'}"), "since tick");
+    assert_forks_to(c, ",'snapshot':'start'", start);
+    call(c, "room.restore {'snapshot':'start'}");
+    cr_assert_str_eq(state_of(restart_in_arena(SIGKILL)), start);
+}
+
+E2E_TEST(trim, with_no_history_only_the_newest_snapshot_stays)
+{
+    client *c = start_in_arena("--snapshot-after 4KB --history 0");
+    churn(c, 30);
+    refused(c, "not_found", "room.diff {'from':1}");
+    cr_assert_eq(run_sql("SELECT count(*) FROM snapshots"), 1);
+    assert_forks_to(c, "", state_of(c));
+}
+
+E2E_TEST(trim, an_idle_room_is_swept)
+{
+    client *c = start_in_arena("--snapshot-after 4KB --history 1");
+    churn(c, 30);
+    const char *state = state_of(c);
+    for (patience waiting = {0}; oldest_tick(c) < 25;)
+        keep_waiting(&waiting, "the history to be swept");
+    cr_assert_str_eq(state_of(restart_in_arena(SIGKILL)), state);
+}
+
+E2E_TEST(trim, a_damaged_room_keeps_its_history)
+{
+    churn(start_in_arena("--snapshot-after 4KB"), 30);
+    daemon_stop(SIGTERM);
+    run_sql("UPDATE snapshot_chunks SET checksum = 1"
+            " WHERE snapshot = (SELECT max(id) FROM snapshots)");
+    long long size = run_sql(STORED_BYTES);
+    daemon_start("--history 0");
+    call(connect_admin(), "room.create {'name':'other'}"); /* no commit comes before the sweep */
+    call(connect_admin(), "room.delete {'name':'other'}");
+    cr_assert_eq(run_sql(STORED_BYTES), size);
+}
+
+/* At every moment one of two readers is in a transaction. */
+static void pass_baton(sqlite3 **readers)
+{
+    sqlite3 *last = readers[0];
+    run_on(readers[1], "BEGIN; SELECT count(*) FROM streams");
+    run_on(last, "COMMIT");
+    readers[0] = readers[1];
+    readers[1] = last;
+}
+
+E2E_TEST(trim, readers_that_overlap_do_not_make_the_log_grow_without_end)
+{
+    client *c = start_in_arena("--snapshot-after 1GB");
+    sqlite3 *readers[] = {open_database(), open_database()};
+    run_on(readers[0], "BEGIN; SELECT count(*) FROM streams");
+    for (int i = 0; i < 24; i++) {
+        post_change(c, i, 4 << 20);
+        flush(c);
+        do
+            pass_baton(readers);
+        while (poll(&(struct pollfd){.fd = c->socket, .events = POLLIN}, 1, 5) == 0);
+        result(c);
+    }
+    struct stat log;
+    cr_assert_eq(stat(DATABASE "-wal", &log), 0);
+    cr_assert_lt(log.st_size, 80 << 20);
+    sqlite3_close(readers[0]);
+    sqlite3_close(readers[1]);
+}

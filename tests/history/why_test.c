@@ -1,0 +1,184 @@
+/* why: the tick, the cascade and the culprit of a deletion. */
+#include "tests/history/support/rooms.h"
+#include "tests/seats/support/players.h"
+
+static const cJSON *why(client *c, const char *name)
+{
+    return at(call(c, "why {'entity':'%s'}", name), "deleted");
+}
+
+ROOM_TEST(why, follows_a_cascade_through_several_relations_even_after_a_kill)
+{
+    call(c, "relation.define {'name':'Rides','on_delete_target':'delete'}");
+    call(c, "relation.define {'name':'Likes'}");
+    call(c, "spawn {'entities':[{'name':'ship'},{'name':'ada','relations':{'Rides':'ship'}},"
+            "{'name':'hat','relations':{'Likes':'ship','ChildOf':'ada'}}]}");
+    assert_has(call(c, "why {'entity':'hat'}"), "{'entity':3,'alive':true}");
+    long long tick = tick_of(call(c, "delete {'entity':'ship'}"));
+    call(c, "room.snapshot");
+    c = restart_in_arena(SIGKILL);
+    assert_has(call(c, "why {'entity':3}"),
+               "{'name':'hat','alive':false,'deleted':{'tick':%lld,'role':'admin',"
+               "'method':'delete','cascade_length':2,'cascade':["
+               "{'relation':'ChildOf','entity':2,'name':'ada'},"
+               "{'relation':'Rides','entity':1,'name':'ship'}]}}",
+               tick);
+    assert_has(why(c, "ship"), "{'cascade':[]}");
+    refused(c, "not_found", "why {'entity':'nobody'}");
+    refused(c, "not_found", "why {'entity':99}");
+}
+
+ROOM_TEST(why, finds_the_root_of_cycles_and_symmetric_edges)
+{
+    call(c, "relation.define {'name':'Needs','on_delete_target':'delete'}");
+    call(c, "relation.define {'name':'Twin','symmetric':true,'on_delete_target':'delete'}");
+    call(c, "spawn {'entities':[{'name':'a','relations':{'Needs':'c'}},"
+            "{'name':'b','relations':{'Needs':'a'}},{'name':'c','relations':{'Needs':'b'}},"
+            "{'name':'x','relations':{'Twin':'y'}},{'name':'y'},"
+            "{'name':'z','relations':{'Twin':'y'}}]}");
+    call(c, "delete {'entities':['a','x']}");
+    assert_has(why(c, "a"), "{'cascade':[]}");
+    assert_has(why(c, "c"), "{'cascade':[{'name':'b'},{'name':'a'}]}");
+    assert_has(why(c, "x"), "{'cascade':[]}");
+    assert_has(why(c, "z"), "{'cascade':[{'relation':'Twin','name':'y'},{'name':'x'}]}");
+}
+
+ROOM_TEST(why, shortens_a_long_cascade_but_shows_its_root)
+{
+    call(c, "spawn {'count':1500}");
+    const char *edges = "[2,1]";
+    for (int child = 3; child <= 1500; child++)
+        edges = format("%s,[%d,%d]", edges, child, child - 1);
+    call(c, "relate {'relation':'ChildOf','edges':[%s]}", edges);
+    call(c, "delete {'entity':1}");
+    const cJSON *deleted = at(call(c, "why {'entity':1500}"), "deleted");
+    cr_assert_eq(number_at(deleted, "cascade_length"), 1499);
+    cr_assert_eq(json_length(at(deleted, "cascade")), 1000);
+    cr_assert_eq(number_at(deleted, "cascade.999.entity"), 1);
+}
+
+ROOM_TEST(why, names_the_method)
+{
+    call(c, "component.define {'name':'Mortal','on_delete':'delete'}");
+    call(c, "relation.define {'name':'Bound','on_delete':'delete','on_delete_target':'delete'}");
+    call(c, "spawn {'entities':[{'name':'a'},{'name':'b'},{'name':'d'},{'name':'e'},"
+            "{'name':'c','components':{'Mortal':{}}},{'name':'f','relations':{'Bound':'e'}},"
+            "{'name':'g','relations':{'Bound':'f'}}]}");
+    BATCH(c, "spawn {'name':'brief'}", "delete {'entities':['a','brief']}");
+    post(c, "transaction {'commands':[{'method':'delete','params':{'entity':'d'}},"
+            "{'method':'get','params':{'entity':'d'}}]}");
+    post(c, "transaction {'commands':[{'method':'delete','params':{'entity':'b'}}]}");
+    post(c, "component.delete {'name':'Mortal'}");
+    post(c, "relation.delete {'name':'Bound'}");
+    refusal(c, "not_found");
+    last_result(c);
+    call(c, "room.reset");
+    assert_has(why(c, "a"), "{'method':'batch'}");
+    assert_has(why(c, "brief"), "{'method':'batch'}");
+    assert_has(why(c, "b"), "{'method':'transaction'}");
+    assert_has(why(c, "c"), "{'method':'component.delete'}");
+    assert_has(why(c, "g"), "{'method':'relation.delete'}");
+    assert_has(why(c, "d"), "{'method':'room.reset'}");
+}
+
+ROOM_TEST(why, a_name_means_its_last_holder)
+{
+    long long first = spawn_named(c, "ada");
+    call(c, "delete {'entity':'ada'}");
+    long long second = spawn_named(c, "ada");
+    assert_has(call(c, "why {'entity':'ada'}"), "{'entity':%lld,'alive':true}", second);
+    call(c, "room.reset");
+    assert_has(call(c, "why {'entity':'ada'}"), "{'entity':%lld,'alive':false}", second);
+    assert_has(call(c, "why {'entity':%lld}", first), "{'deleted':{'method':'delete'}}");
+}
+
+ROOM_TEST(why, speaks_of_a_restore_since)
+{
+    call(c, "room.snapshot {'label':'empty'}");
+    spawn_named(c, "ada");
+    long long tick = tick_of(call(c, "delete {'entity':'ada'}"));
+    spawn_named(c, "ada");
+    spawn_named(c, "bob");
+    call(c, "room.restore {'snapshot':'empty'}");
+    cr_assert_gt(number_at(call(c, "why {'entity':'ada'}"), "restored_at"), tick);
+    assert_mentions(refused(c, "not_found", "why {'entity':'bob'}"), "restored");
+}
+
+ROOM_TEST(why, shows_the_address_only_to_an_admin)
+{
+    spawn_named(c, "ada");
+    client *writer = connect_with(token_for("writer", "arena"));
+    call(writer, JOIN);
+    call(writer, "delete {'entity':'ada'}");
+    assert_mentions(text_at(why(c, "ada"), "address"), "127.0.0.1:");
+    assert_has(why(writer, "ada"), "{'role':'writer','subject':'ann'}");
+    cr_assert_null(find(why(writer, "ada"), "address"));
+    refused(join_player("bob"), "forbidden", "why {'entity':'ada'}");
+}
+
+ROOM_TEST(why, a_room_that_is_not_durable_has_no_answer)
+{
+    client *fleeting = fork_as(c, "fleeting", ",'durable':false");
+    spawn_named(fleeting, "ada");
+    call(fleeting, "room.reset");
+    assert_mentions(refused(fleeting, "not_found", "why {'entity':'ada'}"), "not durable");
+    refused(fleeting, "not_found", "room.history");
+}
+
+static client *start_reaper(void)
+{
+    start_with_scripts("");
+    script_write("reaper.lua",
+                 "room.component('Doomed') room.component('Old')\n"
+                 "room.on_add('Doomed', function(e) room.delete(e) end)\n"
+                 "room.system('age', function() room.delete(room.find('Old')) end)\n"
+                 "room.timer('fuse', function(name) room.delete(name) end)\n"
+                 "room.action('shoot', function()\n"
+                 "  room.delete('first')\n"
+                 "  room.delete('second')\n"
+                 "  room.after(0, 'fuse', 'bomb')\n"
+                 "end)\n"
+                 "room.action('miss', function() room.delete('lucky') room.refuse('no') end)");
+    return open_room("arena", "reaper", "");
+}
+
+static void assert_handler(client *c, const char *name, const char *handler, const char *place)
+{
+    assert_mentions(text_at(why(c, name), "handler"), handler);
+    assert_mentions(text_at(why(c, name), "handler"), place);
+}
+
+E2E_TEST(why, names_the_handler_and_its_line)
+{
+    client *c = start_reaper();
+    call(c, "spawn {'entities':[{'name':'first'},{'name':'second'},{'name':'bomb'},"
+            "{'name':'elder','components':{'Old':{}}},{'name':'cursed','components':{'Doomed':{}}}"
+            "]}");
+    call(join_player("ann"), "call {'action':'shoot'}");
+    call(c, "room.step");
+    assert_handler(c, "cursed", "\"Doomed\"", "reaper.lua:2");
+    assert_handler(c, "elder", "system \"age\"", "reaper.lua:3");
+    assert_handler(c, "bomb", "timer \"fuse\"", "reaper.lua:4");
+    assert_handler(c, "first", "action \"shoot\"", "reaper.lua:6");
+    assert_handler(c, "second", "action \"shoot\"", "reaper.lua:7");
+    assert_has(why(c, "first"), "{'role':'player','subject':'ann','method':'call'}");
+    cr_assert_null(find(why(c, "elder"), "role"));
+}
+
+E2E_TEST(why, does_not_blame_an_action_that_was_undone)
+{
+    client *c = start_reaper();
+    spawn_named(c, "lucky");
+    BATCH(c, "call {'action':'miss'}", "delete {'entity':'lucky'}");
+    cr_assert_null(find(why(c, "lucky"), "handler"));
+}
+
+SCRIPT_TEST(why, knows_of_a_seat_that_expired, "table")
+{
+    call(c, "room.configure {'seat_grace':0.01}");
+    client *ann = join_player("ann");
+    long long seat = seat_of(ann);
+    disconnect(ann);
+    await_seats(c, 0);
+    assert_has(call(c, "why {'entity':%lld}", seat), "{'deleted':{'handler':'the end of a seat'}}");
+}
