@@ -64,7 +64,7 @@ ROOM_TEST(database, a_write_that_nobody_awaits_gets_there_by_itself)
 
 E2E_TEST(database, automatic_snapshots_keep_it_in_proportion_to_the_state)
 {
-    client *c = start_in_arena("--snapshot-after 4KB");
+    client *c = start_in_arena("--snapshot-after 4KB --history 0");
     for (int i = 1; i <= 300; i++)
         call(c, "context.set {'values':{'text':'%s','last':%d}}", repeat(i % 2 ? "a" : "b", 500),
              i);
@@ -102,7 +102,7 @@ E2E_TEST(database, a_damaged_room_is_refused_until_deleted_and_the_others_are_se
         "UPDATE snapshots SET tick = tick + 1" IN_ARENA,
         "DELETE FROM snapshots" IN_ARENA,
     };
-    daemon_start("");
+    daemon_start("--history 0"); /* or it could do without its snapshots */
     spawn_named(connect_room("other"), "survivor");
     for (size_t i = 0; i < COUNT_OF(damage); i++) {
         client *c = connect_room("arena");

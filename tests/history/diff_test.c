@@ -108,8 +108,8 @@ static void assert_carries_over(client *c, facts state, facts *goal)
     cr_assert_eq(state.count, goal->count, "%s", printed(diff));
     for (size_t i = 0; i < state.count; i++) {
         const fact *wanted = lookup(goal, state.items[i].key);
-        cr_assert(wanted && strcmp(wanted->value, state.items[i].value) == 0, "%s is wrong after %s",
-                  state.items[i].key, printed(diff));
+        cr_assert(wanted && strcmp(wanted->value, state.items[i].value) == 0,
+                  "%s is wrong after %s", state.items[i].key, printed(diff));
     }
 }
 

@@ -33,16 +33,6 @@ WORLD_TEST(library, deletions_are_those_of_the_open_transaction_that_stand)
     cr_assert_eq(ecs_deletion_count(f->world), 0);
 }
 
-static ecs_world *reloaded(ecs_world *world, const ecs_world_options *options)
-{
-    ecs_buffer saved = {0};
-    ASSERT_OK(ecs_world_save(world, &saved));
-    ecs_world *copy;
-    ASSERT_OK(ecs_world_load(options, saved.data, saved.size, &copy, NULL));
-    ecs_buffer_clear(&saved);
-    return copy;
-}
-
 static ecs_entity replace(ecs_world *world, ecs_entity entity)
 {
     ASSERT_OK(ecs_delete(world, entity, NULL));

@@ -17,9 +17,8 @@ static char *without_varying(char *json)
 static void expect(client *c, char *shown)
 {
     char *json = strchr(shown, '{');
-    const cJSON *found = json == shown
-                             ? result(c)
-                             : notification(c, format("%.*s", (int)(json - shown - 1), shown));
+    const cJSON *found =
+        json == shown ? result(c) : notification(c, format("%.*s", (int)(json - shown - 1), shown));
     assert_has(found, "%s", without_varying(json));
 }
 

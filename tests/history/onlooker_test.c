@@ -18,7 +18,7 @@ ROOM_TEST(onlooker, an_observer_is_told_to_start_again)
     assert_quiet(watcher);
 }
 
-ROOM_TEST(onlooker, a_subscription_that_no_longer_makes_sense_is_ended)
+ROOM_TEST(onlooker, a_subscription_to_a_later_definition_is_empty_until_that_returns)
 {
     call(c, SNAPSHOT);
     call(c, "component.define {'name':'Late'}");
@@ -26,8 +26,10 @@ ROOM_TEST(onlooker, a_subscription_that_no_longer_makes_sense_is_ended)
     call(watcher, "subscribe {'query':'Late'}");
     call(c, RESTORE);
     notification(watcher, "restored");
-    assert_mentions(printed(notification(watcher, "warning")), "Late");
-    refused(watcher, "not_found", "unsubscribe {'subscription':1}");
+    assert_has(notification(watcher, "delta"), "{'subscription':1,'reset':true}");
+    call(c, "component.define {'name':'Late'}");
+    call(c, "spawn {'name':'ada','components':{'Late':{}}}");
+    assert_mentions(printed(notification(watcher, "delta")), "ada");
 }
 
 SCRIPT_TEST(onlooker, players_get_their_old_seats_or_new_ones, "table")

@@ -6,12 +6,8 @@
 #include "tests/history/support/rooms.h"
 
 static const char *const jobs[] = {
-    "room.diff {'from_snapshot':'then'}",
-    "room.fork {'name':'copy'}",
-    "room.snapshot",
-    "room.restore {'snapshot':'then'}",
-    "why {'entity':1}",
-    "room.history",
+    "room.diff {'from_snapshot':'then'}", "room.fork {'name':'copy'}", "room.snapshot",
+    "room.restore {'snapshot':'then'}",   "why {'entity':1}",          "room.history",
 };
 
 static client *start_large(const char *flags)

@@ -21,8 +21,8 @@ static void change_and_restore(client *c)
         long long tick = tick_of(call(c, "room.step"));
         long long epoch = number_at(call(c, "room.info"), "epoch");
 
-        const cJSON *restored = by_id ? call(c, "room.restore {'snapshot':%lld}", id)
-                                      : call(c, RESTORE);
+        const cJSON *restored =
+            by_id ? call(c, "room.restore {'snapshot':%lld}", id) : call(c, RESTORE);
         assert_has(restored, "{'frame':3}");
         cr_assert_gt(tick_of(restored), tick);
         cr_assert_neq(number_at(restored, "epoch"), epoch);

@@ -76,8 +76,9 @@ E2E_TEST(trim, the_size_bounds_what_churn_leaves)
         cr_assert_lt(oldest, round * 60LL + 50);
         cr_assert_lt(run_sql(STORED_BYTES), 44 * 1024);
         assert_has(call(c, "room.diff {'from':%lld}", oldest), "{'from':{'tick':%lld}}", oldest);
-        assert_mentions(refused(c, "not_found", "room.fork {'name':'copy','tick':%lld}", oldest - 1),
-                        "--history");
+        assert_mentions(
+            refused(c, "not_found", "room.fork {'name':'copy','tick':%lld}", oldest - 1),
+            "--history");
     }
     assert_mentions(refused(c, "not_found", "why {'entity':'ada'}"), "since tick");
     assert_forks_to(c, ",'snapshot':'start'", start);

@@ -1,7 +1,6 @@
 #include "tests/history/support/writes.h"
 
-#define PICK(random, ...)                                                                          \
-    ARGS(__VA_ARGS__)[rng_below(random, COUNT_OF(ARGS(__VA_ARGS__)) - 1)]
+#define PICK(random, ...) ARGS(__VA_ARGS__)[rng_below(random, COUNT_OF(ARGS(__VA_ARGS__)) - 1)]
 
 void writes_prepare(client *c)
 {
