@@ -4,6 +4,7 @@ Times are the server's CPU in durable rooms, so they include the tick and what i
 """
 
 import json
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -48,6 +49,8 @@ OPERATIONS = {
 }
 
 IDLE_ROOMS = 1000
+IDLE_BATCH = 50  # the next rooms reuse what these free, which the process may not hand back
+IDLE_SECONDS = 2.1  # by when a room has found that it is idle
 IDLE_AFTER = {0: "An idle room with a 100-line game, as created", 60: "The same after 60 frames"}
 
 Figures = dict[str, float]
@@ -158,6 +161,8 @@ def measure_idle_room(frames: int, settings: Settings) -> Figures:
             if frames:
                 server.step(frames, DT)
             expect("skirmish.lua", server.call("room.info")["script_failures"], [])
+            if frames and (number + 1) % IDLE_BATCH == 0:
+                time.sleep(IDLE_SECONDS)
         return resident_bytes(server.process.pid)
 
     with daemon(settings) as server:

@@ -26,6 +26,7 @@ server_sources = files(
     'room/creation.c',
     'room/directory.c',
     'room/expiry.c',
+    'room/idle.c',
     'room/portable_world.c',
     'room/recovery.c',
     'room/room.c',

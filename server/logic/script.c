@@ -71,6 +71,16 @@ void script_destroy(ecsd_room *script)
     free(script);
 }
 
+void script_tidy(ecsd_room *script)
+{
+    if (script->collect_garbage)
+        script->collect_garbage(script->clean_up_context);
+    for (size_t i = 0; i < script->handlers.count; i++) {
+        ecs_query_destroy(script->handlers.items[i]->update.query);
+        script->handlers.items[i]->update.query = NULL;
+    }
+}
+
 void script_inherit_failures(ecsd_room *script, ecsd_room *old)
 {
     for (size_t i = 0; i < size_min(script->handlers.count, old->handlers.count); i++) {

@@ -37,8 +37,10 @@ struct ecsd_room {
     cJSON *context;
     rpc_failures stray_failures; /* that are no one handler's */
     bool is_loading;
+    uint64_t text_hash; /* of every Lua file that it has run */
 
     void (*clean_up)(void *context);
+    void (*collect_garbage)(void *context); /* or NULL */
     void *clean_up_context;
     void *library; /* of a module */
     int library_file;
@@ -64,6 +66,7 @@ struct ecsd_room {
 /* Finds the script under --scripts, and runs its declarations. NULL with an error. */
 ecsd_room *script_load(stage *owner, const char *name, rpc_call *call);
 void script_destroy(ecsd_room *script);
+void script_tidy(ecsd_room *script);
 
 /* Moves the handlers' records of failure over to a fresh copy of the script. */
 void script_inherit_failures(ecsd_room *script, ecsd_room *old);

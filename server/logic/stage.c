@@ -39,6 +39,13 @@ void stage_fini(stage *self)
     ecs_world_destroy(self->world);
 }
 
+void stage_tidy(stage *self)
+{
+    rpc_queries_clear(&self->queries);
+    if (self->script)
+        script_tidy(self->script);
+}
+
 ecs_world_options stage_world_options(stage *self)
 {
     return (ecs_world_options){

@@ -51,6 +51,9 @@ void stage_fini(stage *self);
 /* Drops the script, and all else that is bound to the world, so that another can take its place. */
 void stage_let_go(stage *self);
 
+/* Frees what is kept only to make the next tick quick. */
+void stage_tidy(stage *self);
+
 ecs_world_options stage_world_options(stage *self);
 
 /* A call that has no params and no output. */

@@ -27,11 +27,16 @@ void worker_schedule(worker *self, list_node *list, list_node *node)
 static void on_turn(uv_check_t *handle)
 {
     worker *self = handle->loop->data;
+    if (!list_is_empty(&self->due_frames))
+        held_inputs_collect(&self->held);
+
     list_node taken;
     list_move(&taken, &self->runnable);
     for (list_node *node; (node = list_shift(&taken));)
         session_advance(CONTAINER_OF(node, connection, runnable));
 
+    for (list_node *node; (node = list_shift(&self->due_frames));)
+        room_run_due_frame(CONTAINER_OF(node, room, frame_due));
     for (list_node *node; (node = list_shift(&self->due_rooms));)
         room_tick(CONTAINER_OF(node, room, due), TICK_COMMANDS);
 
@@ -100,15 +105,17 @@ bool worker_init(worker *self, server *shared)
 {
     *self = (worker){.shared = shared, .log.box = &self->box};
     list_node *const lists[] = {
-        &self->rooms,    &self->due_rooms, &self->drifting_rooms, &self->connections,
-        &self->runnable, &self->writable,  &self->waiting,        &self->errands,
+        &self->rooms,       &self->due_rooms, &self->drifting_rooms,
+        &self->connections, &self->runnable,  &self->writable,
+        &self->waiting,     &self->errands,   &self->due_frames,
     };
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         list_init(lists[i]);
     if (uv_loop_init(&self->loop) != 0)
         return false;
     self->loop.data = self;
-    if (!mailbox_open(&self->box, &self->loop, on_mail, self)) {
+    if (!held_inputs_open(&self->held) || !mailbox_open(&self->box, &self->loop, on_mail, self)) {
+        held_inputs_close(&self->held);
         uv_loop_close(&self->loop);
         return false;
     }
@@ -184,6 +191,7 @@ void worker_fini(worker *self)
     shared_spaces_clear(self);
 
     mailbox_close(&self->box);
+    held_inputs_close(&self->held);
     uv_close((uv_handle_t *)&self->turn, NULL);
     uv_close((uv_handle_t *)&self->hurry, NULL);
     uv_close((uv_handle_t *)&self->flush_timer, NULL);

@@ -7,6 +7,7 @@
 #define SERVER_LOOP_WORKER_H
 
 #include "ecs/base/map.h"
+#include "server/net/held_input.h"
 #include "server/ops/counters.h"
 #include "server/server.h"
 #include "server/store/journal.h"
@@ -32,10 +33,12 @@ struct worker {
 
     list_node rooms;
     list_node due_rooms;      /* to tick in this turn */
+    list_node due_frames;     /* rooms whose timer has fired */
     list_node drifting_rooms; /* whose latest ticks nobody awaited, and are not yet journalled */
     atomic_size_t room_count;
     hash_map id_spaces;
 
+    held_inputs held;
     list_node connections;
     list_node runnable; /* connections that may be able to get on with their requests */
     list_node writable; /* connections that may have something to send, or be finished */

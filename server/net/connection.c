@@ -8,6 +8,7 @@
 #include "server/live/subscription.h"
 #include "server/net/alarm.h"
 #include "server/net/transport.h"
+#include "server/room/tick.h"
 
 enum {
     ENDING_MS = 30000, /* for the peer to read why */
@@ -95,6 +96,7 @@ static void detach(connection *self, void (*then)(connection *self))
 {
     self->state = CONNECTION_DETACHED;
     recount(self);
+    held_input_choose(self, false);
     list_remove(&self->siblings);
     list_remove(&self->runnable);
     list_remove(&self->writable);
@@ -168,6 +170,7 @@ void connection_close(connection *self)
         return;
     self->state = CONNECTION_CLOSED;
     uv_poll_stop(&self->poll);
+    held_input_choose(self, false);
     shutdown(self->socket, SHUT_RDWR); /* the descriptor stays until its poll handle has closed */
     alarm_reset(self);
     connection_wake_output(self);
@@ -181,17 +184,26 @@ void connection_drain(connection *self)
     connection_wake(self);
 }
 
-static void on_ready(uv_poll_t *handle, int status, int events)
+void connection_receive(connection *self)
 {
-    connection *self = handle->data;
-    if (status < 0 ||
-        ((events & UV_READABLE) && inbox_receive(&self->in, self->socket) == RECEIVED_ERROR)) {
+    if (inbox_receive(&self->in, self->socket) == RECEIVED_ERROR) {
         connection_close(self);
         return;
     }
     if (self->state != CONNECTION_OPEN)
         inbox_discard(&self->in);
     connection_wake(self);
+}
+
+static void on_ready(uv_poll_t *handle, int status, int events)
+{
+    connection *self = handle->data;
+    if (status < 0)
+        connection_close(self);
+    else if (events & UV_READABLE)
+        connection_receive(self);
+    else
+        connection_wake(self);
 }
 
 static bool has_work_in_hand(const connection *self)
@@ -222,6 +234,9 @@ static void finish_if_answered(connection *self)
 static void poll_as_needed(connection *self)
 {
     bool reads = !self->in.has_ended && (self->wants_input || self->state != CONNECTION_OPEN);
+    bool can_wait = self->is_streaming && self->room && room_has_frequent_frames(self->room);
+    if (held_input_choose(self, reads && can_wait))
+        reads = false;
     int events = (reads ? UV_READABLE : 0) | (outbox_ready_size(&self->out) ? UV_WRITABLE : 0);
     if (events != self->polled_events)
         uv_poll_start(&self->poll, events, on_ready);

@@ -60,6 +60,8 @@ typedef struct connection {
     int polled_events;
     char address[ADDRESS_TEXT_SIZE]; /* empty until it is asked for */
     bool wants_input;
+    bool is_streaming;  /* its last message was a player's input, which wants no reply */
+    bool is_input_held; /* see held_input.h */
     uint8_t closing_handles;
     inbox in;
     outbox out;
@@ -128,6 +130,9 @@ void connection_move(connection *self, worker *destination);
 /* Has its worker look at its requests again, or only at its output, in the next turn. */
 void connection_wake(connection *self);
 void connection_wake_output(connection *self);
+
+/* Reads once from the socket, and wakes the connection. */
+void connection_receive(connection *self);
 
 /* Sends what is ready, polls for what it lacks, and ends the connection if its time has come. */
 void connection_flush(connection *self);

@@ -5,6 +5,7 @@ server_sources += files(
     'delivery.c',
     'entrance.c',
     'frames.c',
+    'held_input.c',
     'http.c',
     'http_request.c',
     'http_response.c',

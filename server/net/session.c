@@ -168,6 +168,8 @@ static bool take_message(connection *self, byte_span text)
                          .scope = self->scope,
                          .has_no_stream = self->transport == TRANSPORT_HTTP};
     const rpc_message *message = rpc_message_read(&self->requests, text.data, text.size, &caller);
+    self->is_streaming =
+        message && self->role == RPC_PLAYER && message->effect == RPC_WRITE && !message->is_awaited;
     if (message && self->role == RPC_PLAYER) {
         rpc_error error = {.memory = &self->requests};
         if (!allowance_spend(self, message->count, &error)) {

@@ -25,6 +25,7 @@ bool directory_add(directory *rooms, room *added, rpc_error *error)
     bool is_added = !is_taken && map_reserve(NULL, &rooms->by_name, 1);
     if (is_added)
         map_insert_name(&rooms->by_name, added->name);
+    added->listing = rooms->additions;
     rooms->additions += is_added;
     uv_mutex_unlock(&rooms->lock);
     if (is_taken)
@@ -57,6 +58,14 @@ room_address directory_find(directory *rooms, const char *name, rpc_error *error
     return address;
 }
 
+/* The fuller, or else the older, so that two matches at once agree. */
+static bool is_better_match(const room *one, const room *other)
+{
+    size_t seats = one->seats.by_subject.count;
+    size_t other_seats = other->seats.by_subject.count;
+    return seats != other_seats ? seats > other_seats : one->listing < other->listing;
+}
+
 room_match directory_match(directory *rooms, uint64_t key, const char *subject)
 {
     room *best = NULL;
@@ -66,13 +75,11 @@ room_match directory_match(directory *rooms, uint64_t key, const char *subject)
         room *next = CONTAINER_OF(entry->pointer, room, name);
         if (next->match_key != key)
             continue;
-        const hash_map *seats = &next->seats.by_subject;
-        if (map_find_name(seats, subject)) {
+        if (map_find_name(&next->seats.by_subject, subject)) {
             best = next;
             break;
         }
-        if (atomic_load(&next->has_free_seat) &&
-            (!best || seats->count > best->seats.by_subject.count))
+        if (atomic_load(&next->has_free_seat) && (!best || is_better_match(next, best)))
             best = next;
     }
     room_match match = {{best ? best->owner : NULL, best}, rooms->additions};

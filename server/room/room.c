@@ -43,8 +43,9 @@ room *room_allocate(worker *owner, const char *name, bool is_durable)
     portable_world_attach(self->contents, &self->stage.budget);
     self->stage.blame = blame;
     seats_init(&self->seats);
-    list_node *const nodes[] = {&self->members, &self->observers, &self->siblings,
-                                &self->due,     &self->drifting,  &self->snapshots_aside};
+    list_node *const nodes[] = {
+        &self->members,   &self->observers, &self->siblings,       &self->due,
+        &self->frame_due, &self->drifting,  &self->snapshots_aside};
     for (size_t i = 0; i < COUNT_OF(nodes); i++)
         list_init(nodes[i]);
     return self;
@@ -164,6 +165,7 @@ void room_close(room *self)
     atomic_fetch_sub(&self->owner->room_count, 1);
     list_remove(&self->siblings);
     list_remove(&self->due);
+    list_remove(&self->frame_due);
     list_remove(&self->drifting);
     free_contents(self);
     uv_close((uv_handle_t *)&self->timer, on_timer_closed);

@@ -32,6 +32,7 @@ struct room {
     char *script_name; /* or NULL */
     char *labels;      /* as JSON, or NULL */
     uint64_t match_key;
+    uint64_t listing; /* how many rooms were listed before it */
     _Atomic double tick_rate;
     atomic_bool is_paused;
     atomic_bool has_free_seat;
@@ -46,6 +47,7 @@ struct room {
     uv_timer_t timer;
     uint64_t next_frame_ns;
     uint64_t dropped_frames;
+    uint64_t watched_tick; /* see idle.h */
 
     queued_message *queue;
     queued_message **queue_end;
@@ -67,6 +69,7 @@ struct room {
     /* Its places in its worker's lists. */
     list_node siblings;
     list_node due;
+    list_node frame_due;
     list_node drifting;
 
     char name[];

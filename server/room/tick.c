@@ -6,6 +6,7 @@
 #include "server/log.h"
 #include "server/net/session.h"
 #include "server/room/announce.h"
+#include "server/room/idle.h"
 #include "server/room/snapshots.h"
 
 enum {
@@ -13,6 +14,7 @@ enum {
     /* Past this, a room that needs no timer ticks at once, while its requests are still cached. */
     PROMPT_TICK_BYTES = 256 * 1024,
     MOST_QUEUED_BYTES = 256 << 20,
+    FREQUENT_TICK_RATE = 10,
 };
 
 /* It lives in its sender's arena. */
@@ -238,6 +240,8 @@ static bool run_tick(room *self, tick_plan plan)
     if (stands)
         room_snapshot_if_due(self);
     vitals_note_tick(self, start_ns);
+    if (!runs_on_timer(self))
+        room_watch_idleness(self);
     return stands;
 }
 
@@ -264,7 +268,16 @@ static uint64_t frame_ns(const room *self)
     return (uint64_t)(1e9 / atomic_load(&self->tick_rate));
 }
 
-static void on_frame_time(uv_timer_t *handle);
+bool room_has_frequent_frames(const room *self)
+{
+    return runs_on_timer(self) && atomic_load(&self->tick_rate) >= FREQUENT_TICK_RATE;
+}
+
+static void on_frame_time(uv_timer_t *handle)
+{
+    room *self = handle->data;
+    worker_schedule(self->owner, &self->owner->due_frames, &self->frame_due);
+}
 
 static void arm_timer(room *self)
 {
@@ -274,9 +287,8 @@ static void arm_timer(room *self)
     uv_timer_start(&self->timer, on_frame_time, size_max((wait + NS_PER_MS / 2) / NS_PER_MS, 1), 0);
 }
 
-static void on_frame_time(uv_timer_t *handle)
+void room_run_due_frame(room *self)
 {
-    room *self = handle->data;
     uint64_t now = uv_hrtime();
     uint64_t missed = now > self->next_frame_ns ? (now - self->next_frame_ns) / frame_ns(self) : 0;
     self->dropped_frames += missed;
@@ -291,10 +303,14 @@ void room_reschedule(room *self)
     bool runs = atomic_load(&self->tick_rate) > 0 && !atomic_load(&self->is_paused) &&
                 !self->owner->is_draining;
     self->next_frame_ns = runs ? uv_hrtime() + frame_ns(self) : 0;
+    uv_timer_stop(&self->timer);
     if (runs)
         arm_timer(self);
     else
-        uv_timer_stop(&self->timer);
+        room_watch_idleness(self);
+    list_remove(&self->frame_due);
+    LIST_EACH (node, &self->members) /* whose input may have been held for a frame */
+        connection_wake_output(CONTAINER_OF(node, connection, member));
     if (self->queue || !list_is_empty(&self->seats.unsettled))
         room_request_tick(self);
 }

@@ -134,3 +134,22 @@ SCRIPT_TEST(timer, needs_a_known_name_and_a_sound_wait, "clock")
     assert_mentions(refused(c, "script", request, "-1", "ring"), "clock.lua:14: a timer cannot");
     assert_mentions(refused(c, "script", request, "1e300", "ring"), "cannot wait");
 }
+
+E2E_TEST(frame, leaves_no_working_memory_behind_in_an_idle_room)
+{
+    client *c = start_script("table", "");
+    call(c, "spawn {'components':{'Label':{}}}");
+    for (int i = 0; i < 100; i++)
+        post(c, "call {'action':'say','args':{'to':[]}}");
+    post(c, "query {'query':'Label'}");
+    post(c, "room.info");
+    const cJSON *busy = last_result(c);
+    const cJSON *idle = busy;
+    for (patience waiting = {0}; number_at(idle, "memory") == number_at(busy, "memory");) {
+        keep_waiting(&waiting, "the room to tidy up");
+        idle = call(c, "room.info");
+    }
+    cr_assert_lt(number_at(idle, "memory"), number_at(busy, "memory"));
+    cr_assert_lt(number_at(idle, "script_memory"), number_at(busy, "script_memory"));
+    assert_has(call(c, "call {'action':'grow','seat':1}"), "{'value':1}");
+}

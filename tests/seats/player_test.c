@@ -55,3 +55,50 @@ E2E_TEST(player, who_makes_an_action_run_away_rests_alone)
     call(bob, brief);
     assert_mentions(warning_of(c, "script"), "--max-script-time");
 }
+
+static void stream_inputs(client *player, int count)
+{
+    for (int i = 0; i < count; i++)
+        tell(player, "call {'action':'grow'}");
+    flush(player);
+}
+
+static void await_size(client *admin, int size)
+{
+    for (patience waiting = {0}; count_of(admin, format("Label.size == %d", size)) == 0;)
+        keep_waiting(&waiting, "the inputs to be applied");
+}
+
+SCRIPT_TEST(player, who_streams_inputs_is_heard_whatever_becomes_of_the_timer, "table")
+{
+    static const char *const changes[] = {"room.configure {'tick_rate':100}", "room.pause",
+                                          "room.resume", "room.configure {'tick_rate':0}",
+                                          "room.configure {'tick_rate':100}"};
+    client *ann = join_player("ann");
+    int size = 0;
+    for (size_t i = 0; i < 2 * COUNT_OF(changes); i++) {
+        if (i % 2 == 0)
+            call(c, "%s", changes[i / 2]);
+        stream_inputs(ann, 3);
+        await_size(c, size += 3);
+    }
+    call(ann, "ping");
+    stream_inputs(ann, 1);
+    await_size(c, ++size);
+    stream_inputs(ann, 1);
+    disconnect(ann);
+    await_size(c, ++size);
+    for (patience waiting = {0}; number_at(call(c, "room.info"), "connections") > 1;)
+        keep_waiting(&waiting, "the player to drop");
+}
+
+SCRIPT_TEST(player, who_streams_inputs_is_heard_after_its_room_has_gone, "table")
+{
+    call(c, "room.configure {'tick_rate':100}");
+    client *ann = join_player("ann");
+    stream_inputs(ann, 1);
+    await_size(c, 1);
+    call(c, "room.delete {'name':'arena'}");
+    warning_of(ann, "not_found");
+    call(ann, "ping");
+}

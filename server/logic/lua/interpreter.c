@@ -41,6 +41,14 @@ static void destroy(void *context)
     free(self);
 }
 
+/* A large heap with little garbage is not worth the pause. */
+static void collect_if_grown(void *context)
+{
+    interpreter *self = context;
+    if (self->heap.used > self->tidy_size + self->tidy_size / 16)
+        interpreter_tidy(self);
+}
+
 interpreter *interpreter_create(ecsd_room *script)
 {
     interpreter *self = calloc(1, sizeof *self);
@@ -50,6 +58,7 @@ interpreter *interpreter_create(ecsd_room *script)
         self->heap.is_enforced = true;
         self->state = lua_newstate(allocate, self);
         script->heap = &self->heap;
+        script->collect_garbage = collect_if_grown;
         ecsd_on_unload(script, destroy, self);
     }
     if (!self || !self->state) {
@@ -182,6 +191,7 @@ void interpreter_tidy(interpreter *self)
 {
     drop_thread(self);
     lua_gc(self->state, LUA_GCCOLLECT);
+    self->tidy_size = self->heap.used;
 }
 
 typedef struct {

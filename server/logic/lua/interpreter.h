@@ -31,6 +31,7 @@ typedef struct {
     lua_State *thread;            /* that calls run on; NULL until one is needed */
     const script_source *loading; /* while the top level runs */
     uint64_t calls;
+    size_t tidy_size; /* of the heap, after its last full collection */
 
     /* The call in progress. */
     int64_t steps_left;

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "ecs/base/hash.h"
 #include "ecs/base/spelling.h"
 #include "server/logic/lua/api.h"
 #include "server/logic/lua/loan.h"
@@ -105,6 +106,7 @@ static void run_file(lua_State *L, const script_source *source)
     const char *chunk_name = lua_pushfstring(L, "@%s", source_label(source));
     size_t size;
     const char *text = push_file(L, source, &size);
+    script_of(L)->text_hash = hash_bytes(text, size, script_of(L)->text_hash);
     static const char mark[] = "\xef\xbb\xbf";
     size_t skipped = strncmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
     if (memchr(text, '\0', size))
