@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "protocol/json_build.h"
+#include "server/logic/script.h"
 #include "server/sim/text.h"
 
 #define PREFIX "sim."
@@ -54,6 +55,9 @@ static cJSON *describe(provenance origin, stage *subject, rpc_error *error)
     for (const cJSON *value = origin.run->context->child; is_whole && value; value = value->next)
         is_whole = add(labels, text_format(error, PREFIX "set.%s", value->string),
                        text_of_json(error, value), error);
+    if (is_whole && subject->script)
+        is_whole = add(labels, PREFIX "script_hash.required",
+                       text_format(error, "%016" PRIx64, subject->script->text_hash), error);
     is_whole = is_whole && (!origin.samples || add_samples(labels, origin, error)) &&
                add(labels, state_key, describe_state(subject, error), error);
     return is_whole ? labels : NULL;
@@ -82,7 +86,7 @@ static bool check_label(const char *key, const cJSON *stored, const cJSON *wante
     if (strcmp(key, state_key) == 0)
         return rpc_fail(error, RPC_CONFLICT,
                         "it has been stepped or written to since its last checkpoint; %s", way_out);
-    if (strcmp(key, PREFIX "script_hash") == 0)
+    if (strstr(key, PREFIX "script_hash") == key)
         return rpc_fail(error, RPC_CONFLICT, "its script has changed since the run began; %s",
                         way_out);
     return rpc_fail(error, RPC_CONFLICT, "it is another run, whose %s is %s and not %s; %s",

@@ -103,6 +103,16 @@ E2E_TEST(checkpoint, another_run_is_refused_and_spoils_nothing)
     cr_assert_str_eq(digest_of(SIM("counter.lua", COMMON, "--set=step=2")), digest);
 }
 
+E2E_TEST(checkpoint, is_refused_once_a_required_file_has_changed)
+{
+    write_counter("require('rules')");
+    file_write("rules.lua", "return 1");
+    summary_of(SIM("counter.lua", "--frames=2", "--data=data"));
+    summary_of(SIM("counter.lua", "--frames=4", "--data=data"));
+    file_write("rules.lua", "return 2");
+    assert_fails(SIM("counter.lua", "--frames=6", "--data=data"), FAILED, "its script has changed");
+}
+
 E2E_TEST(checkpoint, kept_samples_that_are_damaged_are_an_error)
 {
     summary_of(SIM(SAMPLED("10", "out.csv"), "--data", "data"));
