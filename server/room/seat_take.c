@@ -1,4 +1,5 @@
 /* Taking and reserving seats. */
+#include "server/logic/script.h"
 #include "server/room/seat.h"
 #include "server/room/tick.h"
 
@@ -95,6 +96,24 @@ static bool admit(rpc_call *call, void *context)
     return is_seated;
 }
 
+/* A request over HTTP is no return, but whoever on_reconnect would turn away gets in by no door. */
+static bool vet(rpc_call *call, void *context)
+{
+    rpc_write trial = rpc_write_begin(call, true);
+    bool is_welcome = admit(call, context);
+    bool is_kept = rpc_write_end(call, trial, false);
+    ECS_ASSERT(!is_kept);
+    return is_welcome;
+}
+
+static bool may_borrow(room *self, arrival comer, rpc_error *error)
+{
+    const ecsd_room *script = self->stage.script;
+    comer.state = SEAT_CONNECTED;
+    return comer.wanted->holder || !script || !script_find(script, ECSD_ON_RECONNECT, "") ||
+           room_tick_with_task(self, vet, &comer, error);
+}
+
 static void hand_over(seat *taken, connection *player)
 {
     connection *ousted = taken->holder;
@@ -118,8 +137,9 @@ bool seat_take(connection *player, rpc_error *error)
     arrival comer = {player, wanted, borrows && !wanted->holder ? SEAT_AWAY : SEAT_CONNECTED};
     player->seat = wanted->entity;
     /* The tick also answers whatever an ousted connection had queued. */
-    bool is_seated = (borrows && ecs_is_alive(self->stage.world, wanted->entity)) ||
-                     room_tick_with_task(self, admit, &comer, error);
+    bool is_seated = borrows && ecs_is_alive(self->stage.world, wanted->entity)
+                         ? may_borrow(self, comer, error)
+                         : room_tick_with_task(self, admit, &comer, error);
     if (is_seated) {
         wanted->entity = player->seat;
         wanted->state = comer.state;

@@ -222,6 +222,15 @@ SCRIPT_TEST(seat, is_only_borrowed_over_http, "table")
     assert_notes(c, "join ann 1; reconnect ann 1");
 }
 
+SCRIPT_TEST(seat, is_not_lent_to_whom_the_script_would_turn_away, "table")
+{
+    call(c, LONG_GRACE);
+    assert_http_result(call_by_http("ann", "grow"));
+    call(c, "context.set {'values':{'refuses':'reconnect'}}");
+    assert_has(call_by_http("ann", "grow").body, "{'error':{'message':'not you'}}");
+    assert_has(call(c, "get {'entity':1}"), "{'components':{'Label':{'size':1}}}");
+}
+
 SCRIPT_TEST(seat, keeps_an_empty_room_from_its_end, "table")
 {
     client *ann = join_player("ann");
