@@ -311,10 +311,12 @@ ECS_NODISCARD ecs_status ecs_remove_many(ecs_world *world, ecs_entity entity,
 /* The component's value, or NULL if the entity lacks it. A present tag is not NULL. */
 const void *ecs_get(const ecs_world *world, ecs_entity entity, ecs_id component);
 
-/* Gives the value to be written in place, until the next call that writes, or that begins or ends
- * a transaction. The change set sees what is written, and saves a column whole once much of it has
- * been edited. Fails with ECS_ERR_BUSY outside a transaction or in a defer scope, and with
- * ECS_ERR_INVALID if the entity lacks the component, or that has string or json fields. */
+/* Gives the value to be written in place. That lasts through other edits, through setting a value
+ * that is already there or a property, and through a nested transaction that does only those and
+ * commits; any other write ends it, as does the end of its own transaction. The change set sees
+ * what is written, and saves a column whole once much of it has been edited. Fails with
+ * ECS_ERR_BUSY outside a transaction or in a defer scope, and with ECS_ERR_INVALID if the entity
+ * lacks the component, or that has string or json fields. */
 ECS_NODISCARD ecs_status ecs_edit(ecs_world *world, ecs_entity entity, ecs_id component,
                                   void **value);
 
@@ -627,6 +629,9 @@ typedef struct {
 ECS_NODISCARD ecs_status ecs_watch_update(ecs_watch *watch, const ecs_query_options *options,
                                           const ecs_watch_visitor *visitor);
 
+/* Fails as the first update of a watch on these terms would, before it reads any entity. */
+ECS_NODISCARD ecs_status ecs_watch_check(ecs_query *query, const ecs_query_options *options);
+
 /* As ecs_query_row(), but definitions come by name and edges by target, so that equal rows are
  * visited alike. */
 void ecs_watch_row(ecs_watch *watch, ecs_entity entity, const ecs_row_visitor *visitor);
@@ -646,6 +651,9 @@ typedef struct {
 size_t ecs_deletion_count(const ecs_world *world);
 void ecs_deletions_visit(const ecs_world *world,
                          void (*visit)(void *context, const ecs_deletion *deletion), void *context);
+
+/* How many of the deletions that there were at the last call of this have not been rolled back. */
+size_t ecs_deletions_standing(ecs_world *world);
 
 /* ---- Hooks ---- */
 

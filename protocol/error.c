@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <unistr.h>
 
 #include "protocol/json_write.h"
 
@@ -52,14 +51,6 @@ bool rpc_blame_item(rpc_error *error, const char *param, size_t index)
     return false;
 }
 
-/* A message quotes only so much of a long name, and the cut may fall inside a character. */
-static void drop_broken_characters(char *text)
-{
-    uint8_t *at = (uint8_t *)text;
-    while ((at = (uint8_t *)u8_check(at, u8_strlen(at))))
-        memmove(at, at + 1, u8_strlen(at));
-}
-
 void rpc_error_write(ecs_buffer *out, const rpc_error *error)
 {
     char message[LONGEST_MESSAGE + 2 * ECS_MAX_NAME];
@@ -68,11 +59,11 @@ void rpc_error_write(ecs_buffer *out, const rpc_error *error)
                  error->suggestion);
     else
         snprintf(message, sizeof message, "%s", error->message);
-    drop_broken_characters(message);
 
     buffer_append_text(out, "{\"code\":");
     json_integer(out, kinds[error->kind].code);
-    json_text_member(out, "message", message);
+    /* A message quotes only so much of a long name, and the cut may fall inside a character. */
+    json_repaired_member(out, "message", message);
     json_open_member(out, "data", '{');
     json_text_member(out, "kind", kinds[error->kind].name);
     if (error->kind == RPC_BAD_QUERY)

@@ -7,6 +7,13 @@ size_t ecs_deletion_count(const ecs_world *world)
     return world->log.deletions;
 }
 
+size_t ecs_deletions_standing(ecs_world *world)
+{
+    size_t standing = world->log.fewest_deletions;
+    world->log.fewest_deletions = world->log.deletions;
+    return standing;
+}
+
 static bool is_cascade_edge(const ecs_world *world, const log_entry *entry, uint32_t dying)
 {
     unsigned both_died = LOG_SOURCE_DIED | LOG_TARGET_DIED;

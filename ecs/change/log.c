@@ -84,6 +84,7 @@ static void undo_spawn(ecs_world *world, const log_entry *entry)
 static void undo_delete(ecs_world *world, const log_entry *entry)
 {
     world->log.deletions--;
+    world->log.fewest_deletions = size_min(world->log.fewest_deletions, world->log.deletions);
     entity_index_revive(&world->entities, entry->slot);
     table_insert(&world->entities, table_at(&world->tables, entry->other), entry->position,
                  entry->slot);
@@ -259,7 +260,7 @@ void log_release(ecs_world *world)
     log->watched = 0;
     ARRAY_RECYCLE(world->allocator, &log->entries);
     ARRAY_RECYCLE(world->allocator, &log->saved);
-    log->heard = log->deletions = 0;
+    log->heard = log->deletions = log->fewest_deletions = 0;
 
     table_store_sweep(&world->tables);
     property_store_sweep(&world->properties);

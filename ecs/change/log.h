@@ -61,11 +61,12 @@ typedef ARRAY(log_entry) log_entry_array;
 
 typedef struct {
     log_entry_array entries;
-    ARRAY(char) saved; /* each value here owns its texts */
-    size_t deletions;  /* among the entries */
-    size_t heard;      /* the entries that hooks have been told of */
-    uint64_t scopes;   /* counts the transactions that have begun */
-    uint64_t shape;    /* changes whenever anything but a value may have, or a value has moved */
+    ARRAY(char) saved;       /* each value here owns its texts */
+    size_t deletions;        /* among the entries */
+    size_t fewest_deletions; /* since ecs_deletions_standing() */
+    size_t heard;            /* the entries that hooks have been told of */
+    uint64_t scopes;         /* counts the transactions that have begun */
+    uint64_t shape; /* changes whenever anything but a value may have, or a value has moved */
 
     /* An entry's position is `base` and its index. One that a watch has read is never used again.
      */

@@ -39,6 +39,22 @@ void ecs_watch_destroy(ecs_watch *watch)
     memory_free(watch->group->allocator, watch, sizeof *watch);
 }
 
+static void run_require_steady(query_run *run)
+{
+    if (run->unsteady)
+        run_refuse(run, *run->unsteady,
+                   "a query cannot be followed if it uses dt or random(), which change by "
+                   "themselves");
+}
+
+ecs_status ecs_watch_check(ecs_query *query, const ecs_query_options *options)
+{
+    query_run run;
+    run_begin(&run, query, options);
+    run_require_steady(&run);
+    return run_end(&run);
+}
+
 query_run *update_run(watch_update *update)
 {
     query_run *run = &update->run;
@@ -48,10 +64,7 @@ query_run *update_run(watch_update *update)
     run_begin(run, &update->watch->query, update->options);
     run->options.explain = NULL;
     run->sorts_rows = true;
-    if (run->unsteady)
-        run_refuse(run, *run->unsteady,
-                   "a query cannot be followed if it uses dt or random(), which change by "
-                   "themselves");
+    run_require_steady(run);
     return run;
 }
 

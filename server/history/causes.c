@@ -58,9 +58,10 @@ void causes_note(room *self, const char *handler)
 {
     deletion_causes *causes = &self->causes;
     size_t count = ecs_deletion_count(self->stage.world);
-    if (count < noted_count(causes))
-        forget_rolled_back(causes, count);
-    else if (count > noted_count(causes) && self->is_durable)
+    size_t standing = ecs_deletions_standing(self->stage.world);
+    if (standing < noted_count(causes))
+        forget_rolled_back(causes, standing);
+    if (count > noted_count(causes) && self->is_durable)
         add_note(causes, count, handler);
 }
 

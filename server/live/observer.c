@@ -34,14 +34,9 @@ static void destroy(observer *self)
 
 static bool add_name(rpc_call *call, observer *self, const char *name)
 {
-    const ecs_definition *found = ecs_definition_find(call->world, name);
-    if (!found) {
-        bool is_known = rpc_definition(call, ECS_COMPONENT, name, &found); /* for its suggestion */
-        const char *nearest = call->error.suggestion;
-        rpc_set_error(&call->error, RPC_NOT_FOUND, "no component or relation is named \"%.255s\"",
-                      name);
-        return is_known || rpc_suggest(&call->error, nearest);
-    }
+    const ecs_definition *found;
+    if (!rpc_any_definition(call, name, &found))
+        return false;
     if (map_find_name(&self->names, name))
         return true;
     const char *copy = arena_copy_text(&self->name_texts, name, strlen(name));

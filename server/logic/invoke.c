@@ -148,8 +148,6 @@ bool script_invoke(ecsd_room *script, script_handler *handler, rpc_call *call,
     succeeded = rpc_write_end(call, write, succeeded);
     if (succeeded)
         script_own_up(script, handler, deletions);
-    else if (owner->blame)
-        owner->blame(owner, NULL);
 
     if (succeeded || script->has_refused)
         rpc_failures_note_success(&handler->failures);

@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "ecs/base/hash.h"
-#include "server/access/jwt.h"
 #include "server/methods/methods.h"
 
 static const char *param_text(const cJSON *params, const char *name)
@@ -86,10 +85,8 @@ static void reserve(errand *self)
 
 static bool check_params(const cJSON *params, rpc_error *error)
 {
-    const cJSON *ttl = json_member(params, "ttl");
-    if (ttl && ttl->valuedouble == 0)
-        return rpc_fail(error, RPC_INVALID_PARAMS, "\"ttl\" of room.match must be 1 or more");
-    return check_name("a subject", param_text(params, "subject"), error) &&
+    return check_ttl(params, error) &&
+           check_name("a subject", param_text(params, "subject"), error) &&
            stage_options_check(params, error);
 }
 
@@ -113,11 +110,6 @@ bool handle_match(rpc_call *call)
 {
     const connection *caller = call->host;
     json_text_member(call->out, "room", caller->errand.text);
-    access_claims claims = {RPC_PLAYER, caller->errand.text, rpc_arg_text(call, "subject"),
-                            grant_bound_expiry(&caller->grant, rpc_arg_count(call, "ttl", 3600))};
-    json_open_member(call->out, "token", '"');
-    if (!jwt_write(call->out, caller->owner->shared->token, &claims))
-        return rpc_fail_no_memory(&call->error);
-    json_close(call->out, '"');
-    return true;
+    return issue_token(
+        call, (access_claims){RPC_PLAYER, caller->errand.text, rpc_arg_text(call, "subject")});
 }

@@ -5,6 +5,7 @@
 #ifndef SERVER_METHODS_METHODS_H
 #define SERVER_METHODS_METHODS_H
 
+#include "server/access/jwt.h"
 #include "server/room/room.h"
 
 typedef enum {
@@ -31,6 +32,11 @@ static inline room *room_of(const rpc_call *call)
 {
     return ((connection *)call->host)->room;
 }
+
+/* For the methods that issue a token. The second appends "token" and "exp", which it sets from the
+ * call's "ttl". */
+ECS_NODISCARD bool check_ttl(const cJSON *params, rpc_error *error);
+ECS_NODISCARD bool issue_token(rpc_call *call, access_claims claims);
 
 /* push.c */
 bool handle_subscribe(rpc_call *call);

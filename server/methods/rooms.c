@@ -1,4 +1,5 @@
 /* Creating, deleting and describing rooms. The first two run on the room's own worker. */
+#include "server/live/channel.h"
 #include "server/methods/methods.h"
 
 static void create_and_await(errand *self, const char *name, const cJSON *params)
@@ -85,6 +86,8 @@ bool handle_info(rpc_call *call)
     room_write_summary(self, call->out);
     json_count_member(call->out, "epoch", self->epoch);
     json_count_member(call->out, "seed", self->stage.queries.seed);
+    if (self->feeds)
+        json_count_member(call->out, "subscription_memory", self->feeds->hub.budget.used);
     write_options(&self->stage.options, call->out);
     json_open_member(call->out, "players", '[');
     seats_describe(self, call->out);

@@ -1,6 +1,5 @@
 #include "server/room/vitals.h"
 
-#include "server/logic/script.h"
 #include "server/room/room.h"
 
 #define SECOND_NS ((uint64_t)1000 * 1000 * 1000)
@@ -18,26 +17,6 @@ void vitals_refresh(room *self)
     figure_put(&vitals->dropped_frames, self->dropped_frames);
 }
 
-static uint64_t failures_on_record(const stage *actor)
-{
-    const ecsd_room *script = actor->script;
-    uint64_t count = script ? script->stray_failures.count : 0;
-    for (size_t i = 0; script && i < script->handlers.count; i++)
-        count += script->handlers.items[i]->failures.count;
-    for (size_t i = 0; i < actor->systems.all.count; i++)
-        count += actor->systems.all.items[i].failures.count;
-    return count;
-}
-
-/* The record shrinks when a system is deleted or the script reloaded. */
-static void count_failures(room *self)
-{
-    uint64_t failures = failures_on_record(&self->stage);
-    if (failures > self->vitals.failures)
-        figure_add(&self->owner->counters.script_failures, failures - self->vitals.failures);
-    self->vitals.failures = failures;
-}
-
 void vitals_note_tick(room *self, uint64_t start_ns)
 {
     room_vitals *vitals = &self->vitals;
@@ -53,7 +32,6 @@ void vitals_note_tick(room *self, uint64_t start_ns)
                size_max(figure_get(&vitals->slowest_ns[0]), now - start_ns));
     figure_put(&vitals->busy_ns, figure_get(&vitals->busy_ns) + now - start_ns);
     durations_note(&self->owner->counters.ticks, now - start_ns);
-    count_failures(self);
     vitals_refresh(self);
 }
 

@@ -20,7 +20,6 @@ typedef struct {
     figure second;
     figure slowest_ns[2];
 
-    uint64_t failures; /* of its script and systems, as its loop last counted them */
 } room_vitals;
 
 /* For the room's loop. The second also counts a tick, which began at this time. */

@@ -36,6 +36,8 @@ ROOM_TEST(view, a_bad_definition_is_refused)
 {
     with_items(c);
     assert_mentions(refused(c, "bad_query", "view.define {'name':'v','query':'Itm'}"), "Item");
+    assert_mentions(refused(c, "bad_query", "view.define {'name':'v','query':'random() < dt'}"),
+                    "random()");
     refused(c, "bad_query", "view.define {'name':'v','query':'Item.size > 1'}");
     refused(c, "bad_query", "view.define {'name':'v','query':'HeldBy($you)'}");
     refused(c, "bad_query", "view.define {'name':'v','query':'Item('}");
