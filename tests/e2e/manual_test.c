@@ -10,6 +10,7 @@
  *
  * TOKEN stands for the admin token, and "..." matches any value. */
 #include <ctype.h>
+#include <glob.h>
 
 #include "protocol/method.h"
 #include "tests/e2e/harness/harness.h"
@@ -145,6 +146,18 @@ E2E_TEST(manual, the_examples_of_access_are_true)
     run_examples("access.md", connect_tcp());
 }
 
+E2E_TEST(manual, the_examples_of_subscriptions_are_true)
+{
+    daemon_start("");
+    run_examples("subscriptions.md", connect_unix());
+}
+
+E2E_TEST(manual, the_examples_of_seats_are_true)
+{
+    daemon_start("");
+    run_examples("seats.md", connect_unix());
+}
+
 static void assert_documented(const char *pages, const char *name)
 {
     cr_expect(strstr(pages, format("`%s`", name)) || strstr(pages, format("`%s?`", name)),
@@ -153,10 +166,12 @@ static void assert_documented(const char *pages, const char *name)
 
 Test(manual, every_method_and_param_is_mentioned)
 {
-    static const char *const references[] = {"access.md", "protocol.md", "queries.md"};
+    glob_t found;
+    cr_assert_eq(glob(DOCS_DIRECTORY "/*.md", 0, NULL, &found), 0);
     const char *pages = "";
-    for (size_t i = 0; i < COUNT_OF(references); i++)
-        pages = format("%s%s", pages, page_text(references[i]));
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        pages = format("%s%s", pages, file_read(found.gl_pathv[i]));
+    globfree(&found);
     for (const rpc_method *const *method = rpc_methods; *method; method++) {
         assert_documented(pages, (*method)->name);
         for (const rpc_param *param = (*method)->params; param->name; param++)
