@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { Daemon } from "../../typescript/test/support/daemon.js";
 import { scratchFolder, writeFiles } from "../../typescript/test/support/programs.js";
 import { until } from "../../typescript/test/support/waiting.js";
-import { button, crew, enter, rowsOf, sees, tokenFor, visit } from "./support.js";
+import { button, crew, enter, rowsOf, sees, tokenFor, untilRecording, visit } from "./support.js";
 
 const MARKUP = '<img src=x onerror="alert(1)">&"';
 
@@ -65,11 +65,7 @@ test("a vanished entity is traced to its sender, and found again in a fork", asy
   const admin = await crew(daemon);
   const page = await visit(t, daemon.port, `token=${daemon.token}&room=arena&view=events`);
   await sees(page, "Waiting for events");
-  // The log has begun once it shows a write.
-  await until(async () => {
-    await admin.request("spawn");
-    return rowsOf(page, "Events").count();
-  });
+  await untilRecording(page, admin);
   const job = await daemon.connect({ token: await tokenFor(admin, "writer", MARKUP) });
   const { tick } = await job.request("delete", { entity: "ship" });
 
@@ -225,7 +221,20 @@ test("of a room of 100,000 entities it reads only what it shows", async (t) => {
     .filter(({ method }) => /^(observe|subscribe)$/.test(method));
   assert.deepEqual(
     pushes.map(({ params }) => params.names),
-    [["Rank", "ChildOf", "Likes"]],
+    [["ChildOf", "Likes", "Rank"]],
   );
   assert.ok(longest < 100_000, `a reply took ${longest} bytes`);
+});
+
+test("the event log hangs up on a flood, and the rest of the page goes on", async (t) => {
+  const daemon = await Daemon.start(t);
+  const admin = await crew(daemon);
+  const page = await visit(t, daemon.port, `token=${daemon.token}&room=arena&view=events`);
+  await untilRecording(page, admin);
+  await admin.request("spawn", { count: 60_000 });
+  await sees(page.getByRole("alert"), "Stopped to spare the room");
+  await until(async () => (await admin.request("room.info")).connections === 2);
+  await page.keyboard.press("/");
+  await enter(page.getByLabel("Find an entity"), "pilot");
+  await sees(page.getByRole("complementary"), "rock");
 });

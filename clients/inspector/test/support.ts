@@ -7,6 +7,7 @@ import type { Client, Role } from "ecsd-client";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 import type { Daemon } from "../../typescript/test/support/daemon.js";
 import { defer } from "../../typescript/test/support/programs.js";
+import { until } from "../../typescript/test/support/waiting.js";
 
 /** No wait is for a set time: this only keeps a failure from hanging. */
 const PATIENCE = 60_000;
@@ -79,4 +80,12 @@ export const sees = (within: Page | Locator, text: string | RegExp): Promise<voi
 export async function enter(field: Locator, text: string): Promise<void> {
   await field.fill(text);
   await field.press("Enter");
+}
+
+/** The event log has begun once it shows a write. */
+export function untilRecording(page: Page, writer: Client): Promise<void> {
+  return until(async () => {
+    await writer.request("spawn");
+    return rowsOf(page, "Events").count();
+  });
 }

@@ -19,6 +19,7 @@ test("pipelined calls are carried out in order, even those made before connectin
     spawns.map((_, i) => i + 1),
   );
   assert.equal((await counted).count, 200);
+  assert.equal(client.role, "admin");
 });
 
 test("a batch lands in one tick, and its members fail alone", async (t) => {

@@ -1,5 +1,5 @@
 /** As many of a room's edges as a picture can show. */
-import type { Client, Entity } from "ecsd-client";
+import type { Client, Entity, RelationDefinition } from "ecsd-client";
 import { ifMissing, select } from "./reads.js";
 
 export const MOST_EDGES = 400;
@@ -24,7 +24,7 @@ export const keyOf = ({ source, relation, target }: Edge): string =>
 /** An end that is not given is any entity. */
 async function readEdges(
   client: Client,
-  relation: string,
+  { name: relation, symmetric }: RelationDefinition,
   ends: Partial<Edge>,
   limit: number,
 ): Promise<Excerpt> {
@@ -34,7 +34,9 @@ async function readEdges(
   ];
   const params = { query: `${relation}(${pair.join(", ")})`, select: pair, limit: limit + 1 };
   const rows = await select<[Entity, Entity]>(client, params).catch(ifMissing([]));
-  const edges = rows.slice(0, limit).map(([source, target]) => ({ source, relation, target }));
+  // A symmetric edge is found from both ends, and is drawn once.
+  const pairs = rows.slice(0, limit).map((row) => (symmetric ? row.sort((a, b) => a - b) : row));
+  const edges = pairs.map(([source, target]) => ({ source, relation, target }));
   return { edges, isPartial: rows.length > limit };
 }
 
@@ -49,21 +51,26 @@ function merge(parts: Excerpt[]): Excerpt {
 }
 
 /** The smaller relations come first, so that a large one does not crowd them out. */
-export async function readFirstEdges(client: Client, relations: string[]): Promise<Excerpt> {
-  const parts = await Promise.all(relations.map((name) => readEdges(client, name, {}, MOST_EDGES)));
+export async function readFirstEdges(
+  client: Client,
+  relations: RelationDefinition[],
+): Promise<Excerpt> {
+  const parts = await Promise.all(
+    relations.map((relation) => readEdges(client, relation, {}, MOST_EDGES)),
+  );
   return merge(parts.sort((a, b) => a.edges.length - b.edges.length));
 }
 
 export async function readNeighbourhood(
   client: Client,
-  relations: string[],
+  relations: RelationDefinition[],
   centre: Entity,
 ): Promise<Excerpt> {
   const seen = new Set([centre]);
   const edgesAt = (entity: Entity) =>
-    relations.flatMap((name) =>
+    relations.flatMap((relation) =>
       [{ source: entity }, { target: entity }].map((ends) =>
-        readEdges(client, name, ends, MOST_FROM_ONE_END),
+        readEdges(client, relation, ends, MOST_FROM_ONE_END),
       ),
     );
   let found: Excerpt = { edges: [], isPartial: false };

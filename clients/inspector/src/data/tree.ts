@@ -1,6 +1,6 @@
 /** The open part of a tree, flattened. A closed branch is never read. */
 import type { Client, Entity, RelationDefinition } from "ecsd-client";
-import { countOf, ifMissing, steadyOrder } from "./reads.js";
+import { countOf, ifMissing, MOST_COUNTED } from "./reads.js";
 
 export const FIRST_PAGE = 200;
 
@@ -21,22 +21,33 @@ export function childrenQuery(relation: RelationDefinition, parent: Entity): str
   return `${relation.name}(#${parent})`;
 }
 
-/** Where there can be cycles there may be no root, so every target is at the top. */
-function topQuery({ name, acyclic }: RelationDefinition): string {
-  return acyclic ? `${name}(*, $this), !${name}` : `${name}(*, $this)`;
+export interface Forest {
+  nodes: Node[];
+  /** The top holds every target, since there are too many to search for roots unasked. */
+  lacksRoots: boolean;
+}
+
+/** All of a short list are put in order, so that they keep their places between reads. */
+async function readPage(
+  client: Client,
+  query: string,
+  limit: number,
+): Promise<[Entity[], total: number]> {
+  const { entities } = await client.request("query", { query, return: "ids", limit: limit + 1 });
+  if (entities.length <= limit) return [entities.sort((a, b) => a - b), entities.length];
+  return [entities.slice(0, limit), await countOf(client, query)];
 }
 
 export async function readTree(
   client: Client,
   relation: RelationDefinition,
   open: Openings,
-): Promise<Node[]> {
+  insistsOnRoots: boolean,
+): Promise<Forest> {
   const branch = async (path: string, query: string, depth: number): Promise<Node[]> => {
     const limit = open.get(path);
     if (limit === undefined) return [];
-    const total = await countOf(client, query);
-    const order_by = steadyOrder(total);
-    const { entities } = await client.request("query", { query, return: "ids", order_by, limit });
+    const [entities, total] = await readPage(client, query, limit);
     const nodes = await Promise.all(
       entities.map((entity) => subtree(`${path}/${entity}`, entity, depth)),
     );
@@ -47,8 +58,14 @@ export async function readTree(
     { kind: "entity", path, depth, entity },
     ...(await branch(path, childrenQuery(relation, entity), depth + 1).catch(ifMissing([]))),
   ];
-  const linked = await branch(TOP, topQuery(relation), 0);
-  const loose = await branch(LOOSE, `!${relation.name}, !${relation.name}(*, $this)`, 1);
-  if (open.has(LOOSE) && loose.length === 0) return linked;
-  return [...linked, { kind: "loose", path: LOOSE, depth: 0 }, ...loose];
+
+  // Where there can be cycles there may be no root, so every target is at the top.
+  const { name, acyclic = false } = relation;
+  const targets = `${name}(*, $this)`;
+  const lacksRoots = acyclic && !insistsOnRoots && (await countOf(client, targets)) > MOST_COUNTED;
+  const linked = await branch(TOP, acyclic && !lacksRoots ? `${targets}, !${name}` : targets, 0);
+  const loose = await branch(LOOSE, `!${name}, !${targets}`, 1);
+  const heading: Node[] =
+    open.has(LOOSE) && loose.length === 0 ? [] : [{ kind: "loose", path: LOOSE, depth: 0 }];
+  return { nodes: [...linked, ...heading, ...loose], lacksRoots };
 }

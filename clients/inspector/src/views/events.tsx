@@ -9,19 +9,33 @@ import { Choice, Summary } from "../ui/inputs.js";
 import { Empty, Fault } from "../ui/states.js";
 import { EventList } from "./event-list.js";
 
-/** A tick can set every value of a definition, and would then have to encode them all. */
-const MOST_VALUES = 2000;
+/** In a room no larger than this, even a tick that changes everything is soon encoded. */
+const SMALL_ROOM = 5000;
+const VALUES_A_SECOND = 40_000;
+const SLOWEST_RATE = 10;
 const KINDS = ["spawn", "delete", "add", "remove", "set"];
 const QUIET = "Tags, relations and rare components";
 const EVERYTHING = "Everything";
 
-/** The definitions that have no values to set, or few. */
-async function quietNames({ client, components, relations }: Room): Promise<string[]> {
-  const judged = [...components, ...relations].map(async ({ name, fields }) => {
-    const hasValues = Object.keys(fields ?? {}).length > 0;
-    return hasValues && (await countOf(client, name, MOST_VALUES)) > MOST_VALUES ? [] : name;
-  });
-  return (await Promise.all(judged)).flat();
+/** The definitions with the fewest values, as many as could all be set in every tick. */
+async function quietNames({ client, components, relations, info }: Room): Promise<string[]> {
+  const budget = Math.floor(VALUES_A_SECOND / Math.max(info.tick_rate, SLOWEST_RATE));
+  const weighed = await Promise.all(
+    [...components, ...relations].map(async ({ name, fields }) => {
+      const hasValues = Object.keys(fields ?? {}).length > 0;
+      return { name, values: hasValues ? await countOf(client, name, budget) : 0 };
+    }),
+  );
+  let spent = 0;
+  const fits = ({ values }: { values: number }): boolean => {
+    spent += values;
+    return spent <= budget;
+  };
+  return weighed
+    .sort((a, b) => a.values - b.values)
+    .filter(fits)
+    .map(({ name }) => name)
+    .sort();
 }
 
 function Log({ quiet }: { quiet: string[] }) {
@@ -29,19 +43,23 @@ function Log({ quiet }: { quiet: string[] }) {
   const [kinds, setKinds] = useState(KINDS.filter((kind) => kind !== "set"));
   // The list holds still under the pointer, so that what is aimed at can be hit.
   const [held, hold] = useState<Entry[]>();
-  const allowsEverything = quiet.length === components.length + relations.length;
+  const all = [...components, ...relations].map(({ name }) => name);
+  const isAllQuiet = quiet.length === all.length;
   const start = (only?: string[]): void => {
-    names.learn(MOST_VALUES).catch(() => {}); // They are a nicety.
+    names.learn(SMALL_ROOM).catch(() => {}); // They are a nicety.
     log.start(only);
   };
   useEffect(() => {
-    if (!log.state.value) start(allowsEverything ? undefined : quiet);
+    if (!log.state.value) start(isAllQuiet ? undefined : quiet);
   }, []);
 
   const state = log.state.value;
   const entries = log.entries.value[kinds.includes("set") ? "all" : "structure"];
   const shown = held ?? entries.filter(({ event }) => event === "note" || kinds.includes(event));
-  const watched = state?.names?.length === 1 ? state.names[0] : state?.names && QUIET;
+  const watched =
+    (state?.names?.length === 1 ? state.names[0] : state?.names && QUIET) ?? EVERYTHING;
+  const offered =
+    isAllQuiet || info.entities <= SMALL_ROOM ? [EVERYTHING, QUIET, ...all] : [QUIET, ...quiet];
   const toggle = (kind: string) =>
     setKinds(kinds.includes(kind) ? kinds.filter((other) => other !== kind) : [...kinds, kind]);
   return (
@@ -49,8 +67,8 @@ function Log({ quiet }: { quiet: string[] }) {
       <div class="toolbar">
         <Choice
           label="Watch"
-          value={watched ?? EVERYTHING}
-          options={[allowsEverything ? EVERYTHING : QUIET, ...quiet]}
+          value={watched}
+          options={[...new Set([...offered, watched])]}
           onChange={(name) =>
             start(name === EVERYTHING ? undefined : name === QUIET ? quiet : [name])
           }

@@ -101,7 +101,7 @@ export function Graph() {
   const all = relations.map(({ name }) => name);
   const relation = all.find((name) => name === route.value.relation);
   const centre = Number(route.value.around) || undefined;
-  const wanted = relation ? [relation] : all;
+  const wanted = relations.filter(({ name }) => !relation || name === relation);
   const { value, error, rest } = useLive(
     ({ client }) =>
       centre ? readNeighbourhood(client, wanted, centre) : readFirstEdges(client, wanted),

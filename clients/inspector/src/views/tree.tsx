@@ -79,10 +79,15 @@ function Branches({ relation }: { relation: RelationDefinition }) {
         ]),
       ),
   );
+  const [insistsOnRoots, insistOnRoots] = useState(false);
   const [first, setFirst] = useState(0);
   const [end, setEnd] = useState(0);
-  const tree = useLive(({ client }) => readTree(client, relation, open), [open], 1000);
-  const nodes = tree.value ?? [];
+  const tree = useLive(
+    ({ client }) => readTree(client, relation, open, insistsOnRoots),
+    [open, insistsOnRoots],
+    1000,
+  );
+  const nodes = tree.value?.nodes ?? [];
   const inSight = nodes
     .slice(first, end)
     .flatMap((node) => (node.kind === "entity" ? node.entity : []));
@@ -129,6 +134,14 @@ function Branches({ relation }: { relation: RelationDefinition }) {
           options={relations.map(({ name }) => name)}
           onChange={(name) => go({ relation: name })}
         />
+        {tree.value?.lacksRoots && (
+          <span class="choice">
+            Every parent is listed, as searching so many may cost the room a frame.
+            <button type="button" onClick={() => insistOnRoots(true)}>
+              Show only roots
+            </button>
+          </span>
+        )}
         <Summary rest={tree.rest}>{plural(info.entities, "entity", "entities")}</Summary>
       </div>
       <Fault error={tree.error} />
