@@ -34,6 +34,7 @@ Test(json_write, integers_are_exact_to_their_extremes)
 Test(json_write, floats_take_their_shortest_form)
 {
     cr_assert_str_eq(WRITTEN(json_float, 0.1F), "0.1");
+    cr_assert_str_eq(WRITTEN(json_float, -7.038531e-26F), "-7.0385307e-26"); /* through a double */
     cr_assert_str_eq(WRITTEN(json_float, FLT_MAX), "3.4028235e+38");
     cr_assert_str_eq(WRITTEN(json_double, 0.1 + 0.2), "0.30000000000000004");
     cr_assert_str_eq(WRITTEN(json_double, DBL_TRUE_MIN), "5e-324");
