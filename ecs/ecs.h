@@ -690,6 +690,29 @@ void ecs_defer_begin(ecs_world *world);
  * failure rolls back the whole queue. */
 ECS_NODISCARD ecs_status ecs_defer_end(ecs_world *world);
 
+/* ---- Carrying entities to another world, under the same handles ---- */
+
+/* Visits every entity, in the order of iteration. The visitor may only read the world. */
+void ecs_entities_visit(const ecs_world *world, ecs_entities_visitor visit, void *context);
+
+/* What decides the handles that a world will issue. */
+typedef struct {
+    uint32_t last_index;
+    uint32_t last_retired;     /* indexes up to this are not reused */
+    const ecs_entity *waiting; /* to be issued before any new index, the last first */
+    size_t waiting_count;
+} ecs_sequence;
+
+ecs_sequence ecs_sequence_get(const ecs_world *world);
+
+/* These two are for filling a new world. It must have its own id space and no open transaction, and
+ * the caller answers for the handles that are dead in it. They fail with ECS_ERR_INVALID for what
+ * is no handle, and with ECS_ERR_CONFLICT for an index in use. The first drops the waiting handles,
+ * and may raise the last index; the second never lowers that. */
+ECS_NODISCARD ecs_status ecs_spawn_as(ecs_world *world, const ecs_spawn_options *options,
+                                      ecs_entity handle);
+ECS_NODISCARD ecs_status ecs_sequence_set(ecs_world *world, const ecs_sequence *wanted);
+
 /* ---- Saving and loading ---- */
 
 /* Appends the whole world, in a versioned and checksummed form that keeps the order of iteration.

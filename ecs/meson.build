@@ -43,6 +43,7 @@ ecs_static = static_library(
         'ops/property.c',
         'ops/read.c',
         'ops/relation.c',
+        'ops/transplant.c',
         'query/goal.c',
         'query/order.c',
         'query/order_depth.c',

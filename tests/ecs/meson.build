@@ -21,6 +21,7 @@ ecs_tests = executable(
         'save_test.c',
         'transaction_test.c',
         'transcript.c',
+        'transplant_test.c',
     ),
     dependencies: test_support_dep,
 )
