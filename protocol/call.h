@@ -20,7 +20,8 @@ struct rpc_call {
     const cJSON *declared; /* the "views" and "actions" of the room's script, by name; or NULL */
     ecs_buffer *messages;  /* that the tick has emitted; see protocol/emit.h */
     bool is_write;
-    void *host; /* the host's own, for its handlers */
+    bool allows_stale_queries; /* in a view or system, which may have outlived what it names */
+    void *host;                /* the host's own, for its handlers */
 
     hash_map bindings;  /* a transaction's `as` names */
     ecs_entity spawned; /* by the latest spawn of a single entity */

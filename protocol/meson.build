@@ -1,4 +1,5 @@
 cjson_dep = dependency('libcjson')
+crypto_dep = dependency('libcrypto')
 unistring_dep = cc.find_library('unistring')
 
 subdir('live')
@@ -36,8 +37,10 @@ protocol_static = static_library(
         'methods/session.c',
         'methods/spawn.c',
         'methods/transaction.c',
+        'methods/transfer.c',
         'methods/update.c',
         'methods/view.c',
+        'page.c',
         'query.c',
         'reply.c',
         'row.c',
@@ -48,7 +51,7 @@ protocol_static = static_library(
     protocol_live_sources,
     c_args: strict_args,
     gnu_symbol_visibility: 'hidden',
-    dependencies: [ecs_dep, cjson_dep, unistring_dep],
+    dependencies: [ecs_dep, cjson_dep, crypto_dep, unistring_dep],
 )
 
 protocol_dep = declare_dependency(

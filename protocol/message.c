@@ -71,6 +71,12 @@ static const control_rule control_rules[] = {
     {"room.fork", REACHES_NAMED_ROOM, .room_param = "name"},
     {"room.list", REACHES_OWN_ROOM},
     {"room.match", REACHES_ANY_ROOM},
+    {"room.export", REACHES_OWN_ROOM, .needs_stream = true},
+    {"room.import", REACHES_NAMED_ROOM, .room_param = "name", .needs_stream = true},
+    {"database.backup", REACHES_ANY_ROOM, .needs_stream = true},
+    {"transfer.read", REACHES_OWN_ROOM, .needs_stream = true},
+    {"transfer.write", REACHES_OWN_ROOM, .needs_stream = true},
+    {"transfer.cancel", REACHES_OWN_ROOM, .needs_stream = true},
 };
 
 /* A control method that works outside the joined room is taken to reach any, unless it is listed.

@@ -106,7 +106,7 @@ bool rpc_system_check(rpc_call *call)
         !rpc_query_parse(call, rpc_arg_text(call, "query"), call->params, &query))
         return false;
     options.strictness = ECS_REQUIRE_DEFINITIONS;
-    bool is_sound = rpc_ok(call, ecs_query_check(query, &options));
+    bool is_sound = call->allows_stale_queries || rpc_ok(call, ecs_query_check(query, &options));
     ecs_query_destroy(query);
     for (size_t i = 0; is_sound && i < options.arg_count; i++) {
         if (options.args[i].value.type == ECS_SCALAR_ENTITY)

@@ -69,7 +69,7 @@ bool rpc_view_check(rpc_call *call)
     options.args = &(ecs_arg){VIEW_SEAT_VARIABLE, {ECS_SCALAR_ENTITY, .entity = 0}};
     options.arg_count = ecs_query_has_variable(query, VIEW_SEAT_VARIABLE);
     options.strictness = ECS_REQUIRE_DEFINITIONS;
-    bool is_sound = rpc_ok(call, ecs_watch_check(query, &options));
+    bool is_sound = call->allows_stale_queries || rpc_ok(call, ecs_watch_check(query, &options));
     ecs_query_destroy(query);
     return is_sound;
 }

@@ -39,6 +39,7 @@ server_sources = files(
     'room/vitals.c',
     'server.c',
     'store/database.c',
+    'store/database_copy.c',
     'store/database_read.c',
     'store/database_trim.c',
     'store/journal.c',

@@ -55,6 +55,12 @@
     X(rpc_room_diff)                                                                               \
     X(rpc_room_history)                                                                            \
     X(rpc_why)                                                                                     \
+    X(rpc_room_export)                                                                             \
+    X(rpc_room_import)                                                                             \
+    X(rpc_database_backup)                                                                         \
+    X(rpc_transfer_read)                                                                           \
+    X(rpc_transfer_write)                                                                          \
+    X(rpc_transfer_cancel)                                                                         \
     X(rpc_discover)
 
 #define RPC_METHOD_DECLARATION(method) extern const rpc_method method;

@@ -1,1 +1,15 @@
-server_sources += []
+server_sources += files(
+    'backup.c',
+    'download.c',
+    'draft.c',
+    'draft_edges.c',
+    'draft_lines.c',
+    'draft_rows.c',
+    'export.c',
+    'import.c',
+    'preamble.c',
+    'properties_read.c',
+    'properties_write.c',
+    'splitter.c',
+    'transfer.c',
+)

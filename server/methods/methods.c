@@ -1,5 +1,6 @@
 #include "server/methods/methods.h"
 
+#include "server/archive/archive.h"
 #include "server/history/history.h"
 
 static bool handle_nothing_more(rpc_call *call)
@@ -21,6 +22,12 @@ static void (*const errands[RPC_HOSTED_COUNT])(errand *self) = {
     [RPC_HOST_ROOM_DIFF] = history_diff,
     [RPC_HOST_ROOM_HISTORY] = history_describe,
     [RPC_HOST_WHY] = history_why,
+    [RPC_HOST_ROOM_EXPORT] = archive_export,
+    [RPC_HOST_ROOM_IMPORT] = archive_import,
+    [RPC_HOST_DATABASE_BACKUP] = archive_backup,
+    [RPC_HOST_TRANSFER_READ] = archive_read,
+    [RPC_HOST_TRANSFER_WRITE] = archive_write,
+    [RPC_HOST_TRANSFER_CANCEL] = archive_cancel,
 };
 
 static control_outcome run_own_errand(connection *caller, const cJSON *params,
@@ -57,6 +64,12 @@ const rpc_handler hosted_handlers[RPC_HOSTED_COUNT] = {
     [RPC_HOST_ROOM_DIFF] = handle_errand_result,
     [RPC_HOST_ROOM_HISTORY] = handle_errand_result,
     [RPC_HOST_WHY] = handle_errand_result,
+    [RPC_HOST_ROOM_EXPORT] = handle_errand_result,
+    [RPC_HOST_ROOM_IMPORT] = handle_errand_result,
+    [RPC_HOST_DATABASE_BACKUP] = handle_errand_result,
+    [RPC_HOST_TRANSFER_READ] = handle_errand_result,
+    [RPC_HOST_TRANSFER_WRITE] = handle_errand_result,
+    [RPC_HOST_TRANSFER_CANCEL] = handle_errand_result,
 };
 
 const hosted_prelude hosted_preludes[RPC_HOSTED_COUNT] = {
@@ -76,6 +89,12 @@ const hosted_prelude hosted_preludes[RPC_HOSTED_COUNT] = {
     [RPC_HOST_ROOM_DIFF] = run_own_errand,
     [RPC_HOST_ROOM_HISTORY] = run_own_errand,
     [RPC_HOST_WHY] = run_own_errand,
+    [RPC_HOST_ROOM_EXPORT] = run_own_errand,
+    [RPC_HOST_ROOM_IMPORT] = run_own_errand,
+    [RPC_HOST_DATABASE_BACKUP] = run_own_errand,
+    [RPC_HOST_TRANSFER_READ] = run_own_errand,
+    [RPC_HOST_TRANSFER_WRITE] = run_own_errand,
+    [RPC_HOST_TRANSFER_CANCEL] = run_own_errand,
 };
 
 rpc_error *prelude_error(connection *caller)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "server/archive/archive.h"
 #include "server/live/subscriber.h"
 #include "server/live/subscription.h"
 #include "server/net/alarm.h"
@@ -20,6 +21,7 @@ static void destroy(connection *self)
 {
     server *shared = self->owner->shared;
     transport_switch(self, TRANSPORT_UNDECIDED, NULL, NULL);
+    archive_release(self);
     ecs_buffer_clear(&self->in.bytes);
     outbox_clear(&self->out);
     arena_clear(&self->requests);

@@ -116,6 +116,7 @@ typedef struct connection {
     bool is_subscribing; /* and the reply is still held */
     errand_state errand_state;
     errand errand;
+    struct transfer *transfer; /* its download or upload, or NULL */
 
     connection_share counted;
 } connection;

@@ -329,6 +329,18 @@ export interface Methods<S extends Schema = AnySchema> extends WorldMethods<S>, 
     { oldest_tick: number; oldest_time?: number; journal_bytes: number }
   >;
   why: InRoom<{ entity: Ref }, Fate>;
+  "room.export": InRoom<
+    { snapshot?: SnapshotRef; tick?: number },
+    { entities: number; from: Moment }
+  >;
+  "room.import": Roomless<Named & { paused?: boolean; durable?: boolean }, { page_size: number }>;
+  "database.backup": Roomless<NoParams, { size: number }>;
+  "transfer.read": Roomless<NoParams, { data: string; progress: number; last: boolean }>;
+  "transfer.write": Roomless<
+    { data?: string; last?: boolean },
+    { room?: string; entities?: number; script_error?: string }
+  >;
+  "transfer.cancel": Roomless<NoParams>;
 }
 
 export type SessionMethod = keyof SessionMethods<Schema>;

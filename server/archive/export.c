@@ -1,0 +1,120 @@
+/* room.export. It reads a copy of the room, so the whole file is of one tick. The rows come in the
+ * order of iteration, which an import then keeps. */
+#include "protocol/row.h"
+#include "server/archive/lines.h"
+#include "server/archive/preamble.h"
+#include "server/archive/transfer.h"
+
+typedef struct {
+    download pages; /* it makes each row, and then the last line */
+    past_point point;
+    bool is_durable;
+    portable_world *copy;
+    u64_array entities;
+} export_job;
+
+static void clear(transfer *common)
+{
+    export_job *self = (export_job *)common;
+    portable_world_destroy(self->copy);
+    past_clear(&self->point);
+    ARRAY_CLEAR(NULL, &self->entities);
+    ecs_buffer_clear(&self->pages.ready);
+}
+
+typedef struct {
+    row_writer row;
+    ecs_entity entity;
+} exported_row;
+
+static void write_component(void *context, const ecs_definition *component, const void *value)
+{
+    row_writer *row = &((exported_row *)context)->row;
+    row->visitor.component(row, component, value);
+}
+
+/* An edge that can be read from both ends is written at one. */
+static void write_edge(void *context, const ecs_definition *relation, ecs_entity target,
+                       const void *value)
+{
+    exported_row *self = context;
+    if (!relation->inverse_of && (!relation->symmetric || self->entity <= target))
+        self->row.visitor.edge(&self->row, relation, target, value);
+}
+
+static void write_row(ecs_world *world, ecs_entity entity, ecs_buffer *out)
+{
+    exported_row line;
+    line.entity = entity;
+    buffer_append_byte(out, '{');
+    row_begin(&line.row, out, world, entity);
+    ecs_status status =
+        ecs_entity_row(world, entity, &(ecs_row_visitor){write_component, write_edge, &line});
+    ECS_ASSERT(status == ECS_OK);
+    row_end(&line.row);
+    line_end(out);
+}
+
+static bool make_line(download *pages, rpc_error *error)
+{
+    (void)error;
+    export_job *self = (export_job *)pages;
+    if (pages->made < self->entities.count) {
+        write_row(self->copy->world, self->entities.items[pages->made], &pages->ready);
+    } else {
+        line_begin_object(&pages->ready, "end");
+        line_end_object(&pages->ready);
+    }
+    pages->made++;
+    return true;
+}
+
+static bool list_entities(void *context, const ecs_entity *entities, size_t count)
+{
+    u64_array *listed = context;
+    for (size_t i = 0; i < count; i++)
+        ARRAY_APPEND(listed, entities[i]);
+    return true;
+}
+
+static void open_copy(errand *self)
+{
+    export_job *job = self->job;
+    moment reached;
+    job->copy = past_rebuild(&job->point, &reached, &self->error);
+    past_clear(&job->point);
+    if (!job->copy)
+        return;
+    ecs_world *world = job->copy->world;
+    if (!ARRAY_RESERVE(NULL, &job->entities, ecs_entity_count(world)) ||
+        !preamble_write(world, (room_facts){job->is_durable, reached.frame}, &job->pages.ready)) {
+        (void)rpc_fail_no_memory(&self->error);
+        return;
+    }
+    ecs_entities_visit(world, list_entities, &job->entities);
+    job->pages.total = job->entities.count + 1;
+
+    ecs_buffer result = {0};
+    json_count_member(&result, "entities", job->entities.count);
+    json_open_member(&result, "from", '{');
+    json_count_member(&result, "tick", reached.tick);
+    json_count_member(&result, "frame", reached.frame);
+    json_close(&result, '}');
+    errand_keep_result(self, &result);
+}
+
+void archive_export(errand *self)
+{
+    room *source = errand_room(self);
+    export_job *job = source ? transfer_begin(self, sizeof *job,
+                                              (transfer){TRANSFER_DOWNLOAD, clear}, source->name)
+                             : NULL;
+    if (!job)
+        return;
+    job->pages.make = make_line;
+    job->is_durable = source->is_durable;
+    if (past_locate(source, json_member(self->params, "snapshot"),
+                    json_member(self->params, "tick"), &job->point, &self->error))
+        past_await(self);
+    errand_continue_aside(self, job, open_copy, transfer_end_if_failed);
+}
