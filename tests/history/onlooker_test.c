@@ -1,6 +1,7 @@
 /* What a restore is like for subscribers, observers and players. */
 #include "tests/history/support/rooms.h"
 #include "tests/seats/support/players.h"
+#include "tests/transport/support/http_client.h"
 
 #define RESTORE "room.restore {'snapshot':'then'}"
 #define SNAPSHOT "room.snapshot {'label':'then'}"
@@ -59,4 +60,13 @@ SCRIPT_TEST(onlooker, a_player_with_no_seat_to_go_back_to_is_put_out, "table")
     call(c, RESTORE);
     assert_mentions(warning_of(bob, "conflict"), "locked");
     assert_closed(bob);
+}
+
+ROOM_TEST(onlooker, over_http_the_reply_is_all_that_is_sent)
+{
+    call(c, SNAPSHOT);
+    client *web = connect_tcp();
+    for (int i = 0; i < 2; i++)
+        assert_has(assert_http_result(http_call(web, "/rooms/arena", daemon_token(), RESTORE)),
+                   "{'frame':0}");
 }

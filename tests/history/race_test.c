@@ -130,3 +130,24 @@ E2E_TEST(race, the_disk_fails)
         keep_waiting(&waiting, "the disk to be tried again");
     assert_has(call(restart_in_arena(SIGKILL), "room.info"), "{'entities':500}");
 }
+
+/* Beside a room that runs frames, a large room's automatic snapshots are made aside too. */
+E2E_TEST(race, automatic_snapshots_of_a_large_room_are_cut_off_at_any_point)
+{
+    daemon_start("--threads 1 --history 0");
+    call(connect_admin(), "room.create {'name':'clock','tick_rate':10}");
+    call(connect_admin(), "room.create {'name':'arena','id_space':'shard'}");
+    client *c = connect_room("arena");
+    make_large(c);
+    for (int round = 0; round < 4; round++) {
+        for (int i = 0; i < 2; i++)
+            call(c, "context.set {'values':{'text':'%d%s'}}", i, repeat("x", 4 << 20));
+        call(c, "delete {'entity':%lld}", number_at(call(c, "spawn"), "entity"));
+        if (round == 2)
+            call(c, "room.snapshot");
+        const char *state = state_of(c);
+        c = restart_in_arena(round % 2 ? SIGKILL : SIGTERM);
+        cr_assert_str_eq(state_of(c), state);
+    }
+    cr_assert_gt(number_at(call(c, "room.history"), "oldest_tick"), 0);
+}

@@ -74,7 +74,7 @@ E2E_TEST(trim, the_size_bounds_what_churn_leaves)
         long long oldest = oldest_tick(c);
         cr_assert_gt(oldest, round * 60LL + 2);
         cr_assert_lt(oldest, round * 60LL + 50);
-        cr_assert_lt(run_sql(STORED_BYTES), 44 * 1024);
+        cr_assert_lt(run_sql(STORED_BYTES), 44LL * 1024);
         assert_has(call(c, "room.diff {'from':%lld}", oldest), "{'from':{'tick':%lld}}", oldest);
         assert_mentions(
             refused(c, "not_found", "room.fork {'name':'copy','tick':%lld}", oldest - 1),
