@@ -11,7 +11,7 @@
 
 /* What is put off, in the order that it is taken up again. */
 typedef enum {
-    BACKLOG_ROWS,      /* that have handles, and lacked a definition */
+    BACKLOG_ROWS,      /* with handles, from the first that lacked a definition */
     BACKLOG_BARE_ROWS, /* whose handles must not be those of later lines */
     BACKLOG_EDGES,
     BACKLOG_QUERIES, /* views and systems */

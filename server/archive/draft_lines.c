@@ -111,12 +111,14 @@ typedef struct {
 #define LINE_KIND(name, type, ...) {name, __VA_ARGS__},
 static const line_kind kinds[] = {LINE_KINDS(LINE_KIND)};
 
-#define LINE_MEMBER(name, type, ...) {name, type},
-static const rpc_param line_members[] = {{"entity", RPC_COUNT},
-                                         {"name", RPC_STRING},
-                                         {"components", RPC_OBJECT},
-                                         {"relations", RPC_OBJECT},
-                                         LINE_KINDS(LINE_MEMBER){0}};
+#define LINE_MEMBER(name, type, ...)                                                               \
+    ,                                                                                              \
+    {                                                                                              \
+        name, type                                                                                 \
+    }
+static const rpc_param *const line_members =
+    RPC_PARAMS({"entity", RPC_COUNT}, {"name", RPC_STRING}, {"components", RPC_OBJECT},
+               {"relations", RPC_OBJECT} LINE_KINDS(LINE_MEMBER));
 
 /* NULL for a row. */
 static const line_kind *kind_of(const cJSON *line)

@@ -54,6 +54,8 @@ bool draft_add_row(draft *self, const cJSON *row)
             return false;
         if (!handle)
             return put_off_row(self, BACKLOG_BARE_ROWS);
+        if (self->backlogs[BACKLOG_ROWS].size > 0)
+            return put_off_row(self, BACKLOG_ROWS); /* which keeps their order */
     }
 
     ecs_spawn_options options = {.name = cJSON_GetStringValue(json_member(row, "name"))};

@@ -38,20 +38,22 @@ bool properties_read_context(rpc_call *call)
     return merge_context(call, call->params);
 }
 
+static size_t count_params(const rpc_param *params)
+{
+    size_t count = 0;
+    while (params[count].name)
+        count++;
+    return count;
+}
+
 /* Those of room.create, but for what says where the room goes; and what has happened since. */
 static const rpc_param *room_params(rpc_call *call)
 {
-    static const rpc_param own[] = {
-        {"paused", RPC_BOOL},
-        {"frame", RPC_COUNT},
-        {"draws", RPC_COUNT},
-        {"had_systems", RPC_BOOL},
-        {0},
-    };
-    size_t count = 0;
-    while (rpc_room_create.params[count].name)
-        count++;
-    rpc_param *params = rpc_alloc(call, count + COUNT_OF(own), sizeof *params);
+    const rpc_param *own = RPC_PARAMS({"paused", RPC_BOOL}, {"frame", RPC_COUNT},
+                                      {"draws", RPC_COUNT}, {"had_systems", RPC_BOOL});
+    size_t own_count = count_params(own) + 1;
+    rpc_param *params =
+        rpc_alloc(call, count_params(rpc_room_create.params) + own_count, sizeof *params);
     if (!params)
         return NULL;
     rpc_param *next = params;
@@ -59,7 +61,7 @@ static const rpc_param *room_params(rpc_call *call)
         if (strcmp(param->name, "name") != 0 && strcmp(param->name, "id_space") != 0)
             *next++ = *param;
     }
-    memcpy(next, own, sizeof own);
+    memcpy(next, own, own_count * sizeof *own);
     return params;
 }
 
