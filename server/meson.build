@@ -5,6 +5,7 @@ server_sources = files(
     'history/diff.c',
     'history/difference.c',
     'history/fork.c',
+    'history/forked_save.c',
     'history/past.c',
     'history/restore.c',
     'history/why.c',

@@ -22,6 +22,30 @@ ROOM_TEST(transfer, an_export_is_of_one_tick_whatever_follows)
     refused(c, "not_found", "transfer.read");
 }
 
+E2E_TEST(transfer, a_large_room_that_is_not_durable_is_exported_as_it_runs)
+{
+    daemon_start("");
+    call(connect_admin(), "room.create {'name':'arena','durable':false,'id_space':'map'}");
+    client *c = connect_room("arena");
+    make_large(c);
+    call(c, "component.define {'name':'Age','fields':{'frames':'u32'}}");
+    call(c, "spawn {'count':1000,'components':{'Age':{}}}");
+    call(c, "system.define {'name':'age','query':'Age','set':{'Age.frames':'Age.frames + 1'}}");
+    call(c, "room.configure {'tick_rate':500}");
+    call(c, "room.pause");
+    call(c, "room.step {'frames':5}");
+    cr_assert_str_eq(state_of(import_as(c, "still", exported(c))), state_of(c));
+
+    call(c, "room.resume");
+    long long frame = number_at(call(c, "room.export"), "from.frame");
+    const char *file = download_text(c);
+    size_t of_that_age = 0;
+    const char *age = format("{\"frames\":%lld}}}\n", frame);
+    for (const char *end = strchr(file, '\n'); end; end = strchr(end + 1, '\n'))
+        of_that_age += memcmp(end + 1 - strlen(age), age, strlen(age)) == 0;
+    cr_assert_eq(of_that_age, 1000);
+}
+
 ROOM_TEST(transfer, the_past_can_be_exported)
 {
     long long tick = tick_of(call(c, "spawn {'name':'old'}"));
