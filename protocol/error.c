@@ -70,5 +70,7 @@ void rpc_error_write(ecs_buffer *out, const rpc_error *error)
         json_count_member(out, "offset", error->offset);
     if (error->position)
         json_count_member(out, "index", error->position - 1);
+    if (error->deleted_room)
+        json_text_member(out, "deleted_room", error->deleted_room);
     buffer_append_text(out, "}}");
 }

@@ -42,9 +42,10 @@ typedef struct {
     arena *memory;
     rpc_error_kind kind;
     const char *message;
-    const char *suggestion; /* the nearest known name, or NULL */
-    size_t offset;          /* into the query text, with RPC_BAD_QUERY */
-    size_t position;        /* of a transaction's failing command, counted from 1; or 0 */
+    const char *suggestion;   /* the nearest known name, or NULL */
+    size_t offset;            /* into the query text, with RPC_BAD_QUERY */
+    size_t position;          /* of a transaction's failing command, counted from 1; or 0 */
+    const char *deleted_room; /* in the warning that puts a connection out of it; or NULL */
 } rpc_error;
 
 PRINTF_LIKE(3) void rpc_set_error(rpc_error *error, rpc_error_kind kind, const char *format, ...);

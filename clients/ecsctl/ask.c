@@ -75,17 +75,3 @@ ctl_status ask_check_identifier(const char *name)
         return output_failure(CTL_MISUSED, "\"%s\" cannot be a relation's name", name);
     return CTL_OK;
 }
-
-char *ask_format(arena *memory, const char *format, ...)
-{
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    if (length < 0)
-        return NULL;
-    char *kept = arena_copy_text(memory, text, (size_t)length);
-    free(text);
-    return kept;
-}

@@ -27,7 +27,4 @@ ECS_NODISCARD ctl_status ask_count(ctl_session *session, question asked, uint64_
 /* Gives CTL_MISUSED unless the name can be written into a query as a definition's. */
 ECS_NODISCARD ctl_status ask_check_identifier(const char *name);
 
-/* Formats into the arena, or gives NULL. A question takes that as a lack of memory. */
-PRINTF_LIKE(2) char *ask_format(arena *memory, const char *format, ...);
-
 #endif

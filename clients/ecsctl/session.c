@@ -77,12 +77,9 @@ static ctl_status read_message(ctl_session *session, int64_t deadline, const cJS
     return CTL_UNREACHABLE;
 }
 
-/* Only its words tell this warning from that of a system which names something missing. */
 static bool says_room_is_gone(const cJSON *notification)
 {
-    const cJSON *warning = json_member(notification, "params");
-    return strcmp(json_text_at(json_member(warning, "data"), "kind"), "not_found") == 0 &&
-           strncmp(json_text_at(warning, "message"), "the room ", strlen("the room ")) == 0;
+    return json_member(json_member(json_member(notification, "params"), "data"), "deleted_room");
 }
 
 static ctl_status take_notice(ctl_session *session, const cJSON *notification)

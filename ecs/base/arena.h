@@ -16,6 +16,7 @@ typedef struct {
 ECS_NODISCARD void *arena_alloc(arena *memory, size_t size);
 ECS_NODISCARD void *arena_copy(arena *memory, const void *bytes, size_t size);
 ECS_NODISCARD char *arena_copy_text(arena *memory, const char *text, size_t length);
+ECS_NODISCARD PRINTF_LIKE(2) char *arena_format(arena *memory, const char *format, ...);
 
 /* Frees what was allocated since `used` had this value, keeping the first block for reuse. */
 void arena_rewind(arena *memory, size_t used);

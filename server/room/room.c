@@ -196,6 +196,7 @@ bool room_delete(room *self, rpc_error *error)
 
     rpc_error notice = {.memory = error->memory};
     rpc_set_error(&notice, RPC_NOT_FOUND, "the room \"%s\" has been deleted", self->name);
+    notice.deleted_room = self->name;
     LIST_EACH (node, &self->members) {
         connection *member = CONTAINER_OF(node, connection, member);
         room_leave(member);

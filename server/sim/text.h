@@ -5,7 +5,8 @@
 #include "protocol/json_read.h"
 
 /* These give NULL, with an error, for want of memory. */
-PRINTF_LIKE(2) char *text_format(rpc_error *error, const char *format, ...);
+char *text_checked(rpc_error *error, char *text);
+#define text_format(error, ...) text_checked(error, arena_format((error)->memory, __VA_ARGS__))
 char *text_of_json(rpc_error *error, const cJSON *value);
 
 /* Its message, and any suggestion, as one sentence. */

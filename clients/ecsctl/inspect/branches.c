@@ -162,8 +162,8 @@ static ctl_status add_sampled_roots(walk *self, cJSON *top, const char *has_pare
 static ctl_status add_roots(walk *self, cJSON *top)
 {
     const char *relation = self->request->relation;
-    const char *is_source = ask_format(self->memory, "%s($this, *)", relation);
-    const char *is_target = ask_format(self->memory, "%s(*, $this)", relation);
+    const char *is_source = arena_format(self->memory, "%s($this, *)", relation);
+    const char *is_target = arena_format(self->memory, "%s(*, $this)", relation);
     if (!is_source || !is_target)
         return output_no_memory();
     const char *has_parent = self->request->is_reversed ? is_target : is_source;
@@ -172,8 +172,8 @@ static ctl_status add_roots(walk *self, cJSON *top)
     uint64_t sources;
     ctl_status status = ask_about(self, is_source, NULL, QUICK_SCAN, NULL, &sources);
     if (status == CTL_OK && sources < QUICK_SCAN)
-        status =
-            add_children(self, top, ask_format(self->memory, "%s, !%s", has_child, has_parent), 0);
+        status = add_children(self, top,
+                              arena_format(self->memory, "%s, !%s", has_child, has_parent), 0);
     return status == CTL_OK && sources > 0 && !top->child ? add_sampled_roots(self, top, has_parent)
                                                           : status;
 }
@@ -195,8 +195,8 @@ static ctl_status add_given_root(walk *self, cJSON *top)
 ctl_status branches_read(ctl_session *session, const tree_request *request, arena *memory,
                          const cJSON **top)
 {
-    const char *sources = ask_format(memory, "%s($this, $node)", request->relation);
-    const char *targets = ask_format(memory, "%s($node, $this)", request->relation);
+    const char *sources = arena_format(memory, "%s($this, $node)", request->relation);
+    const char *targets = arena_format(memory, "%s($node, $this)", request->relation);
     walk self = {session, request, memory, request->is_reversed ? targets : sources,
                  request->is_reversed ? sources : targets};
     cJSON *made = json_new(memory, cJSON_Object);

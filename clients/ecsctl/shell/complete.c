@@ -99,7 +99,7 @@ static void gather(offers *found, const typed_line *line, spot at)
 
 static const char *stem_of(arena *memory, const char *typed)
 {
-    const char *closed = *typed == '"' ? ask_format(memory, "%s\"", typed) : NULL;
+    const char *closed = *typed == '"' ? arena_format(memory, "%s\"", typed) : NULL;
     rpc_error error = {.memory = memory};
     const cJSON *text = closed ? json_parse(closed, strlen(closed), 1, &error) : NULL;
     return text && !error.kind ? text->valuestring : typed + (*typed == '\'' || *typed == '"');
@@ -201,7 +201,7 @@ completion complete_line(ctl_session *session, const char *text)
     offers found = {session};
     typed_line line = {0};
     /* With a letter added, the cursor is in the last word even if none has been begun. */
-    const char *probe = ask_format(&found.memory, "%sx", text);
+    const char *probe = arena_format(&found.memory, "%sx", text);
     if (probe && line_split(&line, probe) && line.last) {
         spot at = find_spot(line.param, text + (line.last - probe));
         found.stem = stem_of(&found.memory, at.start);

@@ -16,7 +16,7 @@ static void offer(offers *found, const char *word)
     if (!word || !*word || strncmp(word, found->stem, strlen(found->stem)) != 0)
         return;
     const char *kept =
-        found->words.count < MOST_OFFERS ? ask_format(&found->memory, "%s", word) : NULL;
+        found->words.count < MOST_OFFERS ? arena_format(&found->memory, "%s", word) : NULL;
     found->is_partial |= !kept || !ARRAY_PUSH(NULL, &found->words, kept);
 }
 
@@ -40,7 +40,7 @@ void offer_commands(offers *found)
 void offer_params(offers *found, const rpc_method *about)
 {
     for (const rpc_param *param = about->params; param && param->name; param++)
-        offer(found, ask_format(&found->memory, "--%s", param->name));
+        offer(found, arena_format(&found->memory, "--%s", param->name));
 }
 
 static void offer_section(offers *found, const cJSON *schema, const char *section)
@@ -63,9 +63,9 @@ void offer_definitions(offers *found)
     const cJSON *schema = fetch(found, "schema");
     const char *dot = strchr(found->stem, '.');
     const char *name =
-        dot ? ask_format(&found->memory, "%.*s", (int)(dot - found->stem), found->stem) : NULL;
+        dot ? arena_format(&found->memory, "%.*s", (int)(dot - found->stem), found->stem) : NULL;
     JSON_EACH (field, name ? fields_of(schema, name) : NULL)
-        offer(found, ask_format(&found->memory, "%s.%s", name, field->string));
+        offer(found, arena_format(&found->memory, "%s.%s", name, field->string));
     offer_section(found, schema, "components");
     offer_section(found, schema, "relations");
 }
@@ -86,7 +86,7 @@ void offer_entities(offers *found)
     question asked = {"", NULL, SAMPLED_NAMES};
     if (json_number_at(info, "entities") <= QUICK_SCAN) {
         cJSON *args = json_new(memory, cJSON_Object);
-        const char *beyond = ask_format(memory, "%s\U0010FFFF", found->stem);
+        const char *beyond = arena_format(memory, "%s\U0010FFFF", found->stem);
         if (!json_add(args, "from", json_new_text(memory, found->stem)) ||
             !json_add(args, "to", json_new_text(memory, beyond)))
             return;
@@ -107,7 +107,7 @@ static void offer_listed(offers *found, const char *method, const char *list, co
 
 static void offer_paths(offers *found)
 {
-    const char *pattern = ask_format(&found->memory, "%s*", found->stem);
+    const char *pattern = arena_format(&found->memory, "%s*", found->stem);
     glob_t paths;
     if (!pattern || glob(pattern, GLOB_MARK, NULL, &paths) != 0)
         return;
@@ -125,12 +125,12 @@ static const char *subject_of(offers *found, const rpc_method *about, const rpc_
         name = about->name;
         length = strcspn(name, ".");
     }
-    return ask_format(&found->memory, "%.*s", (int)length, name);
+    return arena_format(&found->memory, "%.*s", (int)length, name);
 }
 
 static void offer_named(offers *found, const char *subject)
 {
-    const char *section = ask_format(&found->memory, "%ss", subject);
+    const char *section = arena_format(&found->memory, "%ss", subject);
     if (strcmp(subject, "room") == 0)
         offer_listed(found, "room.list", "rooms", "name");
     else if (strcmp(subject, "command") == 0)

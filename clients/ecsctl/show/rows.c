@@ -30,7 +30,7 @@ static void want_names(arena *memory, const cJSON *row, cJSON *names)
             if (json_length(names) == MOST_NAMES)
                 return;
             const char *kept =
-                json_member(names, key.text) ? NULL : ask_format(memory, "%s", key.text);
+                json_member(names, key.text) ? NULL : arena_format(memory, "%s", key.text);
             if (kept)
                 json_add(names, kept, json_new_text(memory, ""));
         }
@@ -49,7 +49,7 @@ static void look_up_names(ctl_call *call, cJSON *names)
     bool is_whole = json_add(params, "query", json_new_text(memory, "")) &&
                     json_add(params, "limit", json_new_number(memory, 1));
     JSON_EACH (name, names) {
-        const char *expression = ask_format(memory, "name(#%s)", name->string);
+        const char *expression = arena_format(memory, "name(#%s)", name->string);
         is_whole &= expression && json_add(select, NULL, json_new_text(memory, expression));
     }
     const cJSON *result;
@@ -57,7 +57,7 @@ static void look_up_names(ctl_call *call, cJSON *names)
         return;
     const cJSON *found = json_first(json_first(json_member(result, "values")));
     for (cJSON *name = names->child; name && found; name = name->next, found = found->next) {
-        char *kept = cJSON_IsString(found) ? ask_format(memory, "%s", found->valuestring) : NULL;
+        char *kept = cJSON_IsString(found) ? arena_format(memory, "%s", found->valuestring) : NULL;
         name->valuestring = kept ? kept : name->valuestring;
     }
 }

@@ -111,7 +111,7 @@ class Session:
         elif method == "restored":
             self.membership = {**params, "room": self.membership.get("room")}
         elif method == "warning":
-            self._warned(error_from(params), params["data"].get("subscription"))
+            self._warned(error_from(params), params["data"])
 
     def _pushed(self, method: str, params: Json, size: int) -> None:
         number = params["subscription"]
@@ -134,20 +134,13 @@ class Session:
             backlog.add(push, size)
         return not backlog.has_ended
 
-    def _warned(self, warning: Error, subscription: int | None) -> None:
-        if subscription in self._numbered:
-            self._numbered.pop(subscription).end(warning)
+    def _warned(self, warning: Error, data: Json) -> None:
+        if data.get("subscription") in self._numbered:
+            self._numbered.pop(data["subscription"]).end(warning)
             return
         _LOG.warning("%s: %s", warning.kind, warning)
-
-        # A deleted room gives the same kind as a system that names a dead entity. Ending a
-        # subscription that cannot exist, which any role may try, tells which it was.
-        def conclude(reply: Json) -> None:
-            if error_from(reply["error"]).kind == "no_room":
-                self._forget_room(warning)
-
-        if warning.kind == "not_found":
-            self.link.submit_in_handler(_unsubscribe(0), conclude)
+        if "deleted_room" in data:
+            self._forget_room(warning)
 
 
 def _unsubscribe(number: int) -> Json:

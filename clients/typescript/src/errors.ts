@@ -32,7 +32,13 @@ export type ErrorKind = DaemonErrorKind | ClientErrorKind;
 export interface WireError {
   code: number;
   message: string;
-  data: { kind: DaemonErrorKind; offset?: number; index?: number; subscription?: number };
+  data: {
+    kind: DaemonErrorKind;
+    offset?: number;
+    index?: number;
+    subscription?: number;
+    deleted_room?: string;
+  };
 }
 
 export class EcsdError extends Error {
@@ -45,6 +51,8 @@ export class EcsdError extends Error {
   declare readonly index?: number;
   /** For a warning that ends a subscription, its number. */
   declare readonly subscription?: number;
+  /** For the warning that the client's room has been deleted, its name. */
+  declare readonly deleted_room?: string;
 
   constructor(
     readonly kind: ErrorKind,

@@ -44,7 +44,6 @@ export class Session {
   /** The room to join on a new link. */
   #wanted: JoinParams | "the token's" | undefined;
   /** The latest warning that may mean that the room is gone, while that is being checked. */
-  #suspicion: EcsdError | undefined;
   readonly #emit: Emit;
 
   constructor(settings: Settings, emit: Emit) {
@@ -146,28 +145,8 @@ export class Session {
 
   #warned(error: EcsdError): void {
     if (error.subscription !== undefined) this.subscriptions.abort(error.subscription, error);
-    const isChecking = this.#suspicion !== undefined;
-    if (error.kind === "not_found" && this.membership) {
-      this.#suspicion = error;
-      if (!isChecking) this.#checkForDeletion();
-    }
+    if (error.deleted_room !== undefined) this.#forgetRoom(error);
     this.#emit("warning", error);
-  }
-
-  /**
-   * A deleted room gives the same kind of warning as an input that names a dead entity. So this
-   * ends a subscription that cannot exist, which any role may try, and sees how that fails.
-   */
-  #checkForDeletion(): void {
-    const [checked, membership] = [this.#suspicion, this.membership];
-    const conclude = (outcome: unknown): void => {
-      const isOut = (outcome as EcsdError).kind === "no_room" && this.membership === membership;
-      if (isOut) this.#forgetRoom(this.#suspicion);
-      if (isOut || this.#suspicion === checked) this.#suspicion = undefined;
-      else this.#checkForDeletion();
-    };
-    const { requests, send } = this.connection;
-    send(requests.single("unsubscribe", { subscription: 0 }, conclude, conclude));
   }
 
   #lost(cause: EcsdError): void {
