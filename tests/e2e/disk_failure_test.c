@@ -1,31 +1,18 @@
-/* A disk that refuses writes, made by lowering the running daemon's limit on the size of files. */
-#include <sys/resource.h>
-
+/* A disk that refuses writes. */
+#include "tests/e2e/harness/disk.h"
 #include "tests/e2e/harness/harness.h"
-
-enum {
-    FULL_DISK = 8192, /* room for the log, but not for one page of the database */
-};
-
-static void limit_files(rlim_t size)
-{
-    struct rlimit limit;
-    cr_assert_eq(prlimit(daemon_pid(), RLIMIT_FSIZE, NULL, &limit), 0);
-    limit.rlim_cur = size < limit.rlim_max ? size : limit.rlim_max;
-    cr_assert_eq(prlimit(daemon_pid(), RLIMIT_FSIZE, &limit, NULL), 0);
-}
 
 /* Leaves one write saved, and one that the disk has refused. */
 static void break_disk(client *c)
 {
     spawn_named(c, "saved");
-    limit_files(FULL_DISK);
+    disk_fill();
     refused(c, "storage", "spawn {'name':'unknown'}");
 }
 
 static void mend_disk(client *c)
 {
-    limit_files(RLIM_INFINITY);
+    disk_make_room();
     for (patience waiting = {0};; keep_waiting(&waiting, "writes to be accepted")) {
         post(c, "context.set {'values':{}}");
         if (find(reply(c), "result"))
@@ -35,7 +22,7 @@ static void mend_disk(client *c)
 
 ROOM_TEST(disk_failure, every_waiting_write_is_told)
 {
-    limit_files(FULL_DISK);
+    disk_fill();
     post_batch(c, ARGS("spawn", "unknown", "spawn"));
     post(c, "spawn");
     assert_has(reply(c), "[{'error':{'data':{'kind':'storage'}}},{'error':{'code':-32601}},"
@@ -94,17 +81,17 @@ ROOM_TEST(disk_failure, service_returns_with_the_disk_and_what_is_served_is_save
 
 ROOM_TEST(disk_failure, a_snapshot_or_a_new_room_that_meets_it_is_told)
 {
-    limit_files(FULL_DISK);
+    disk_fill();
     refused(c, "storage", "room.snapshot");
     mend_disk(c);
-    limit_files(FULL_DISK);
+    disk_fill();
     refused(connect_admin(), "storage", "join {'room':'other','create':true}");
     mend_disk(c);
 }
 
 ROOM_TEST(disk_failure, a_join_that_meets_it_leaves_the_connection_in_no_room)
 {
-    limit_files(FULL_DISK);
+    disk_fill();
     tell(c, "spawn"); /* not awaited, so the disk is first tried for the sake of the join */
     post(c, "join {'room':'arena'}");
     post(c, "room.info");

@@ -1,20 +1,24 @@
+e2e_stall = shared_module('stall', 'harness/stall.c', override_options: ['b_sanitize=none'])
+
 # A test that uses the harness also needs `depends: ecsd`.
 e2e_harness = static_library(
     'e2e_harness',
     files(
         'harness/client.c',
         'harness/daemon.c',
+        'harness/disk.c',
         'harness/harness.c',
         'harness/sandbox.c',
         'harness/wire.c',
     ),
-    c_args: '-DDAEMON_BINARY="@0@"'.format(ecsd.full_path()),
+    c_args: [
+        '-DDAEMON_BINARY="@0@"'.format(ecsd.full_path()),
+        '-DSTALL_LIBRARY="@0@"'.format(e2e_stall.full_path()),
+    ],
     dependencies: json_support_dep,
 )
 
 e2e_harness_dep = declare_dependency(link_with: e2e_harness, dependencies: json_support_dep)
-
-e2e_stall = shared_module('stall', 'harness/stall.c', override_options: ['b_sanitize=none'])
 
 e2e_tests = executable(
     'e2e_tests',
@@ -44,10 +48,7 @@ e2e_tests = executable(
         'transaction_test.c',
         'update_test.c',
     ),
-    c_args: [
-        '-DDOCS_DIRECTORY="@0@"'.format(meson.project_source_root() / 'docs'),
-        '-DSTALL_LIBRARY="@0@"'.format(e2e_stall.full_path()),
-    ],
+    c_args: '-DDOCS_DIRECTORY="@0@"'.format(meson.project_source_root() / 'docs'),
     dependencies: [e2e_harness_dep, test_support_dep, dependency('sqlite3')],
 )
 test('e2e', e2e_tests, depends: [ecsd, e2e_stall], env: test_env, timeout: 600)

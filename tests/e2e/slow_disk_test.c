@@ -1,8 +1,8 @@
-/* A disk that takes its time, made by preloading a library into the daemon. */
-#include <stdlib.h>
+/* A disk that takes its time. */
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tests/e2e/harness/disk.h"
 #include "tests/e2e/harness/harness.h"
 
 enum {
@@ -10,14 +10,6 @@ enum {
     NOTE_SIZE = 12000,
     STALL_SECONDS = 5, /* long enough for eight records */
 };
-
-static client *start_with_stallable_disk(const char *flags)
-{
-    const char *options = getenv("ASAN_OPTIONS");
-    setenv("ASAN_OPTIONS", format("%s:verify_asan_link_order=0", options ? options : ""), 1);
-    setenv("LD_PRELOAD", STALL_LIBRARY, 1);
-    return start_in_arena(flags);
-}
 
 E2E_TEST(slow_disk, frames_do_not_pile_up_behind_it)
 {
@@ -28,9 +20,9 @@ E2E_TEST(slow_disk, frames_do_not_pile_up_behind_it)
     call(c, "system.define {'name':'age','query':'Note','set':{'Note.age':'Note.age + 1'}}");
     call(c, "room.configure {'tick_rate':20}");
 
-    file_write(DATA_DIRECTORY "/stall", "");
+    disk_stall();
     sleep(STALL_SECONDS);
-    cr_assert_eq(unlink(sandbox_path(DATA_DIRECTORY "/stall")), 0);
+    disk_end_stall();
     daemon_stop(SIGTERM);
 
     /* The spawn, three records during the stall, and at most two on the way out. */

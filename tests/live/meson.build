@@ -36,7 +36,6 @@ live_tests = executable(
         '../transport/support/raw.c',
         '../transport/support/websocket_client.c',
     ),
-    c_args: '-DSTALL_LIBRARY="@0@"'.format(e2e_stall.full_path()),
     link_with: live_support,
     dependencies: [e2e_harness_dep, test_support_dep, dependency('libcrypto')],
 )

@@ -1,6 +1,5 @@
 /* /healthz, and what the metrics say of a failing disk. */
-#include <sys/resource.h>
-
+#include "tests/e2e/harness/disk.h"
 #include "tests/ops/scrape.h"
 
 ROOM_TEST(health, it_needs_no_token_and_tells_nothing_more)
@@ -30,10 +29,7 @@ ROOM_TEST(health, head_gets_no_body_and_other_methods_are_refused)
 
 ROOM_TEST(health, a_failing_disk_shows_until_it_recovers)
 {
-    struct rlimit usual;
-    cr_assert_eq(prlimit(daemon_pid(), RLIMIT_FSIZE, NULL, &usual), 0);
-    struct rlimit full = {8192, usual.rlim_max};
-    cr_assert_eq(prlimit(daemon_pid(), RLIMIT_FSIZE, &full, NULL), 0);
+    disk_fill();
     refused(c, "storage", "spawn");
 
     client *probe = connect_tcp();
@@ -45,7 +41,7 @@ ROOM_TEST(health, a_failing_disk_shows_until_it_recovers)
     cr_assert_geq(sample(metrics, "commit_failures_total"), 1);
     cr_assert_gt(sample(metrics, "unsynced_bytes"), 0);
 
-    cr_assert_eq(prlimit(daemon_pid(), RLIMIT_FSIZE, &usual, NULL), 0);
+    disk_make_room();
     await_sample("storage_failing", 0);
     await_sample("unsynced_bytes", 0);
     cr_assert_eq(page_get(probe, "/healthz", NULL).status, 200);

@@ -1,6 +1,5 @@
 /* room.match. scripts/table.lua has three seats. */
-#include <sys/resource.h>
-
+#include "tests/e2e/harness/disk.h"
 #include "tests/seats/support/players.h"
 
 #define MATCH "room.match {'script':'table','subject':'%s','labels':%s}"
@@ -151,22 +150,16 @@ E2E_TEST(match, that_cannot_be_met_leaves_no_room)
     assert_is(rooms_of(c), "[]");
 }
 
-static void limit_files(rlim_t size)
-{
-    struct rlimit limit = {size, RLIM_INFINITY};
-    cr_assert_eq(prlimit(daemon_pid(), RLIMIT_FSIZE, &limit, NULL), 0);
-}
-
 SCRIPT_TEST(match, gives_no_seat_while_the_disk_fails, "table")
 {
     client *ann = join_player("ann");
-    limit_files(8192);
+    disk_fill();
     refused(c, "storage", MATCH, "bob", "{}");
     refused(c, "storage", MATCH, "eve", "{}");
     refused(connect_player("eve"), "storage", JOIN);
     disconnect(ann);
 
-    limit_files(RLIM_INFINITY);
+    disk_make_room();
     for (patience waiting = {0}; post(c, MATCH, "bob", "{}"), !find(reply(c), "result");)
         keep_waiting(&waiting, "the disk to work");
     cr_assert_eq(seat_of(join_player("ann")), 1);

@@ -29,7 +29,6 @@ transport_tests = executable(
         'websocket_end_test.c',
         'websocket_test.c',
     ),
-    c_args: '-DSTALL_LIBRARY="@0@"'.format(e2e_stall.full_path()),
     dependencies: [websocket_client_dep, test_support_dep],
 )
 test('transport', transport_tests, depends: [ecsd, e2e_stall], env: test_env, timeout: 600)

@@ -1,7 +1,5 @@
 /* How pushes are framed, and where they stand among the replies. */
-#include <stdlib.h>
-#include <unistd.h>
-
+#include "tests/e2e/harness/disk.h"
 #include "tests/e2e/harness/harness.h"
 #include "tests/transport/support/websocket_client.h"
 
@@ -25,13 +23,10 @@ ROOM_TEST(pushes, a_delta_is_one_text_or_binary_frame_ahead_of_its_write)
 
 E2E_TEST(pushes, nothing_is_read_behind_a_subscribe_that_waits_for_the_disk)
 {
-    const char *options = getenv("ASAN_OPTIONS");
-    setenv("ASAN_OPTIONS", format("%s:verify_asan_link_order=0", options ? options : ""), 1);
-    setenv("LD_PRELOAD", STALL_LIBRARY, 1);
-    client *writer = start_in_arena("");
+    client *writer = start_with_stallable_disk("");
     client *reader = connect_room("arena");
     call(writer, "observe");
-    file_write(DATA_DIRECTORY "/stall", "");
+    disk_stall();
     post(writer, "spawn");
     notification(writer, "events");
 
@@ -39,7 +34,7 @@ E2E_TEST(pushes, nothing_is_read_behind_a_subscribe_that_waits_for_the_disk)
     post(reader, "subscribe {'query':''}");
     tell(reader, "unknown"); /* whose warning would not wait */
     result(reader);
-    cr_assert_eq(unlink(sandbox_path(DATA_DIRECTORY "/stall")), 0);
+    disk_end_stall();
     assert_has(result(reader), "{'rows':[{'entity':1}]}");
     cr_assert_eq(reader->notifications.count, 0);
     notification(reader, "warning");

@@ -1,7 +1,7 @@
 /* The daemon's reasons for ending a WebSocket, and for keeping one. */
-#include <sys/resource.h>
 #include <unistd.h>
 
+#include "tests/e2e/harness/disk.h"
 #include "tests/e2e/harness/harness.h"
 #include "tests/transport/support/tokens.h"
 #include "tests/transport/support/websocket_client.h"
@@ -151,15 +151,12 @@ ROOM_TEST(websocket_end, a_failing_disk_is_told_in_each_framing)
 {
     (void)c;
     websocket *ws = ws_connect_room("arena", daemon_token());
-    struct rlimit roomy;
-    cr_assert_eq(prlimit(daemon_pid(), RLIMIT_FSIZE, NULL, &roomy), 0);
-    cr_assert_eq(prlimit(daemon_pid(), RLIMIT_FSIZE, &(struct rlimit){8192, roomy.rlim_max}, NULL),
-                 0);
+    disk_fill();
     ws_post(ws, "spawn");
     ws_post(ws, "spawn");
     for (int i = 0; i < 2; i++)
         assert_has(ws_reply(ws), "{'error':{'data':{'kind':'storage'}}}");
     assert_http_error(http_call(connect_tcp(), "/rooms/arena", daemon_token(), "spawn"), 200,
                       "storage");
-    cr_assert_eq(prlimit(daemon_pid(), RLIMIT_FSIZE, &roomy, NULL), 0);
+    disk_make_room();
 }
