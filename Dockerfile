@@ -3,11 +3,13 @@
 #   docker build -t ecsd .
 #   docker run -d --name ecsd -p 127.0.0.1:7420:7420 -v ecsd:/data ecsd
 #   docker exec ecsd ecsctl room.create arena
+#   docker exec ecsd ecsctl token reader '*'    # for the inspector, at http://127.0.0.1:7420/
 
 FROM debian:bookworm-slim AS build
 WORKDIR /src
 
 # The toolchain has a layer of its own, which a change to the sources leaves alone.
+# Its Node bundles the inspector into ecsd, and is no part of the image.
 COPY dev ./
 RUN ./dev install
 
