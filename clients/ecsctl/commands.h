@@ -4,16 +4,12 @@
 
 #include "clients/ecsctl/command.h"
 
-#ifdef ECSCTL_HAS_ARCHIVE
-#include "clients/ecsctl/archive/archive.h"
-#else
-#define CTL_ARCHIVE_COMMANDS(X)
-#endif
-
-#define CTL_COMMANDS(X)                                                                            \
-    X(ctl_tree)                                                                                    \
-    X(ctl_watch)                                                                                   \
-    X(ctl_top) X(ctl_graph) X(ctl_token) X(ctl_run) X(ctl_help) X(ctl_types) CTL_ARCHIVE_COMMANDS(X)
+// clang-format off
+#define CTL_COMMANDS(X)                                              \
+    X(ctl_tree) X(ctl_watch) X(ctl_top) X(ctl_graph) X(ctl_token)    \
+    X(ctl_run) X(ctl_help) X(ctl_types)                              \
+    X(ctl_export) X(ctl_import) X(ctl_backup)
+// clang-format on
 
 #define CTL_COMMAND_DECLARATION(command) extern const ctl_command command;
 CTL_COMMANDS(CTL_COMMAND_DECLARATION)

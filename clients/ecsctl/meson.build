@@ -1,14 +1,11 @@
-ecsctl_archive_sources = []
-ecsctl_archive_deps = []
-ecsctl_args = []
-if import('fs').is_file('archive/meson.build')
-    subdir('archive')
-    ecsctl_args += '-DECSCTL_HAS_ARCHIVE'
-endif
-
 ecsctl = executable(
     'ecsctl',
     files(
+        'archive/destination.c',
+        'archive/download.c',
+        'archive/progress.c',
+        'archive/transfer.c',
+        'archive/upload.c',
         'ask.c',
         'channel.c',
         'command.c',
@@ -46,8 +43,7 @@ ecsctl = executable(
         'token.c',
         'types.c',
     ),
-    ecsctl_archive_sources,
-    c_args: strict_args + ecsctl_args,
-    dependencies: [protocol_dep, math_dep, dependency('libedit'), ecsctl_archive_deps],
+    c_args: strict_args,
+    dependencies: [protocol_dep, math_dep, dependency('libedit')],
     install: true,
 )

@@ -4,12 +4,11 @@
 #include "server/archive/lines.h"
 #include "server/archive/preamble.h"
 #include "server/archive/transfer.h"
-#include "server/history/forked_save.h"
+#include "server/history/past.h"
 
 typedef struct {
     download pages; /* it makes each row, and then the last line */
     past_point point;
-    forked_save saver;
     bool is_durable;
     portable_world *copy;
     u64_array entities;
@@ -18,7 +17,6 @@ typedef struct {
 static void clear(transfer *common)
 {
     export_job *self = (export_job *)common;
-    forked_save_clear(&self->saver);
     portable_world_destroy(self->copy);
     past_clear(&self->point);
     ARRAY_CLEAR(NULL, &self->entities);
@@ -83,8 +81,6 @@ static bool list_entities(void *context, const ecs_entity *entities, size_t coun
 static void open_copy(errand *self)
 {
     export_job *job = self->job;
-    if (!forked_save_collect(&job->saver, &job->point, &self->error))
-        return;
     moment reached;
     job->copy = past_rebuild(&job->point, &reached, &self->error);
     past_clear(&job->point);
@@ -128,10 +124,8 @@ void archive_export(errand *self)
         return;
     job->pages.make = make_line;
     job->is_durable = source->is_durable;
-    const cJSON *snapshot = json_member(self->params, "snapshot");
-    const cJSON *tick = json_member(self->params, "tick");
-    bool is_forked = !snapshot && !tick && forked_save_begin(&job->saver, source, &job->point);
-    if (!is_forked && past_locate(source, snapshot, tick, &job->point, &self->error))
+    if (past_locate(source, json_member(self->params, "snapshot"),
+                    json_member(self->params, "tick"), &job->point, &self->error))
         past_await(self);
     errand_continue_aside(self, job, open_copy, retry_or_answer);
 }

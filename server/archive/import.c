@@ -35,19 +35,11 @@ static cJSON flag_in(const cJSON *params, const char *name)
 }
 
 /* It is asked again at the end. This saves sending a whole file in vain. */
-static bool check_name_is_free(errand *self, const char *name)
-{
-    rpc_error missing = {.memory = self->error.memory};
-    return check_name("a room's name", name, &self->error) &&
-           (!directory_find(&self->site->shared->rooms, name, &missing).owner ||
-            rpc_fail(&self->error, RPC_CONFLICT, "a room is already named \"%s\"", name));
-}
-
 void archive_import(errand *self)
 {
     const char *name = json_member(self->params, "name")->valuestring;
     import_job *job =
-        check_name_is_free(self, name)
+        history_check_free_name(self, name)
             ? transfer_begin(self, sizeof *job, (transfer){TRANSFER_UPLOAD, clear}, name)
             : NULL;
     if (!job)

@@ -74,9 +74,8 @@ static void go_and_plant(errand *self)
     }
 }
 
-static bool check_name_is_free(errand *self)
+bool history_check_free_name(errand *self, const char *name)
 {
-    const char *name = name_in(self);
     rpc_error missing = {.memory = self->error.memory};
     return check_name("a room's name", name, &self->error) &&
            (!directory_find(&self->site->shared->rooms, name, &missing).owner ||
@@ -86,7 +85,9 @@ static bool check_name_is_free(errand *self)
 void history_fork(errand *self)
 {
     room *source = errand_room(self);
-    fork_job *job = source && check_name_is_free(self) ? errand_alloc(self, sizeof *job) : NULL;
+    fork_job *job = source && history_check_free_name(self, name_in(self))
+                        ? errand_alloc(self, sizeof *job)
+                        : NULL;
     if (!job)
         return;
     const cJSON *durable = json_member(self->params, "durable");

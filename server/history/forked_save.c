@@ -57,25 +57,18 @@ static pid_t start_child(portable_world *contents, int output)
     return child;
 }
 
-bool forked_save_begin(forked_save *self, room *source, past_point *point)
+bool forked_save_begin(forked_save *self, portable_world *contents)
 {
     int ends[2];
-    if (source->is_durable || !portable_world_is_large(source->contents) ||
-        pipe2(ends, O_CLOEXEC) != 0)
+    if (pipe2(ends, O_CLOEXEC) != 0)
         return false;
-    pid_t child = start_child(source->contents, ends[1]);
+    pid_t child = start_child(contents, ends[1]);
     close(ends[1]);
     if (child < 0) {
         close(ends[0]);
         return false;
     }
     *self = (forked_save){child, ends[0]};
-    *point = (past_point){
-        .settings = source->stage.settings,
-        .saved_at = source->now,
-        .shares_ids = source->space != NULL,
-        .last_index = ecs_id_space_last_index(ecs_world_id_space(source->stage.world)),
-    };
     return true;
 }
 
@@ -89,19 +82,21 @@ static bool reap(forked_save *self)
     return status == 0;
 }
 
-bool forked_save_collect(forked_save *self, past_point *point, rpc_error *error)
+bool forked_save_collect(forked_save *self, ecs_buffer *saved, rpc_error *error)
 {
     if (!self->child)
         return true;
     ssize_t size = -1;
-    for (char *space; (space = buffer_reserve(&point->saved, READ_SIZE)) &&
+    for (char *space; (space = buffer_reserve(saved, READ_SIZE)) &&
                       (size = TEMP_FAILURE_RETRY(read(self->output, space, READ_SIZE))) > 0;)
-        point->saved.size += (size_t)size;
+        saved->size += (size_t)size;
     return (reap(self) && size == 0) || rpc_fail_no_memory(error);
 }
 
 void forked_save_clear(forked_save *self)
 {
-    if (self->child)
-        reap(self);
+    if (!self->child)
+        return;
+    kill(self->child, SIGKILL);
+    reap(self);
 }

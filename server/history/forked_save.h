@@ -3,7 +3,8 @@
 #ifndef SERVER_HISTORY_FORKED_SAVE_H
 #define SERVER_HISTORY_FORKED_SAVE_H
 
-#include "server/history/past.h"
+#include "protocol/error.h"
+#include "server/room/portable_world.h"
 
 /* Start from zero. */
 typedef struct {
@@ -11,12 +12,11 @@ typedef struct {
     int output;
 } forked_save;
 
-/* As past_locate() for the present, but the point lacks its world until forked_save_collect().
- * Gives false, and does nothing, if the room is durable or small or no process can be had. */
-ECS_NODISCARD bool forked_save_begin(forked_save *self, room *source, past_point *point);
+/* Gives false, and does nothing, if no process can be had. */
+ECS_NODISCARD bool forked_save_begin(forked_save *self, portable_world *contents);
 
-/* These wait for the child, so they are for aside. They do nothing if there is none. */
-ECS_NODISCARD bool forked_save_collect(forked_save *self, past_point *point, rpc_error *error);
+/* These do nothing if there is no child. The first waits for it, and so is for aside. */
+ECS_NODISCARD bool forked_save_collect(forked_save *self, ecs_buffer *saved, rpc_error *error);
 void forked_save_clear(forked_save *self);
 
 #endif

@@ -16,6 +16,9 @@ void history_describe(errand *self);
 ECS_NODISCARD bool history_prepare_copy(room_seed *seed, bool is_durable, const cJSON *is_paused,
                                         rpc_error *error);
 
+/* So that a name which is taken fails before the work, and not only after it. */
+ECS_NODISCARD bool history_check_free_name(errand *self, const char *name);
+
 /* As an errand's work: creates a room from a seed on the errand's site, and waits for the disk. */
 room *history_plant(errand *self, const char *name, room_seed *seed);
 

@@ -54,7 +54,9 @@ bool past_locate(room *self, const cJSON *snapshot, const cJSON *tick, past_poin
         return rpc_fail(error, RPC_NOT_FOUND,
                         "a room that is not durable has no history but its snapshots");
     point->saved_at = self->now;
-    return ecs_world_save(self->stage.world, &point->saved) == ECS_OK || rpc_fail_no_memory(error);
+    return (portable_world_is_large(self->contents) &&
+            forked_save_begin(&point->saver, self->contents)) ||
+           ecs_world_save(self->stage.world, &point->saved) == ECS_OK || rpc_fail_no_memory(error);
 }
 
 void past_await(errand *self)
@@ -84,6 +86,8 @@ static bool explain_absence(past_point *point, const snapshot_list *stored, rpc_
 static bool read_contents(past_point *point, stream_contents *contents, rpc_error *error)
 {
     *contents = (stream_contents){0};
+    if (!forked_save_collect(&point->saver, &point->saved, error))
+        return false;
     if (point->saved.size > 0) {
         contents->base = (snapshot_info){1, .tick = point->saved_at.tick, point->saved_at.frame};
         contents->snapshot = buffer_take(&point->saved);
@@ -140,6 +144,7 @@ portable_world *past_rebuild(past_point *point, moment *reached, rpc_error *erro
 
 void past_clear(past_point *point)
 {
+    forked_save_clear(&point->saver);
     ecs_buffer_clear(&point->saved);
     ecs_id_space_destroy(point->stand_in);
     point->stand_in = NULL;

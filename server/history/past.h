@@ -3,13 +3,15 @@
 #ifndef SERVER_HISTORY_PAST_H
 #define SERVER_HISTORY_PAST_H
 
+#include "server/history/forked_save.h"
 #include "server/room/room.h"
 
 /* It does not refer to the room, and may go to any thread. */
 typedef struct {
     const config *settings;
     stream_point stored;
-    ecs_buffer saved; /* the world, if it is not to be read from the database */
+    ecs_buffer saved;  /* the world, if it is not to be read from the database */
+    forked_save saver; /* that is still making that */
     moment saved_at;
     bool is_present;
     bool was_overtaken; /* see past_try_again() */
@@ -21,7 +23,7 @@ typedef struct {
 } past_point;
 
 /* The point that params name: a snapshot's id or label, or else a tick, or else the present. Either
- * may be NULL. A room that is small or not durable is saved there and then for its present. */
+ * may be NULL. A small room is saved there and then for its present. */
 ECS_NODISCARD bool past_locate(room *self, const cJSON *snapshot, const cJSON *tick,
                                past_point *point, rpc_error *error);
 

@@ -61,7 +61,7 @@ void database_append(database *db, uint64_t stream, uint64_t position, uint64_t 
  */
 typedef struct {
     uint64_t seconds;
-    uint64_t bytes;
+    uint64_t bytes; /* or 0, to go by the size of each room */
 } history_limits;
 
 void database_limit_history(database *db, history_limits limits);

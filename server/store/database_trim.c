@@ -6,6 +6,8 @@
 
 enum {
     LONGEST_SWEEP_WAIT = 60,
+    LEAST_DEFAULT_BYTES = 16 << 20,
+    DEFAULT_SNAPSHOTS = 4, /* one and the journal up to the next take up to three times its size */
 };
 
 bool database_spare_history(database *db, uint64_t stream)
@@ -34,6 +36,16 @@ static bool is_room(database *db, uint64_t stream)
     return is_found;
 }
 
+/* By default a large room keeps what led up to its newest snapshot too, as a mass deletion earns
+ * one just when somebody will ask why. */
+static uint64_t most_bytes(const database *db, const snapshot_list *snapshots)
+{
+    uint64_t most = LEAST_DEFAULT_BYTES;
+    for (size_t i = 0; i < snapshots->count; i++)
+        most = size_max(most, snapshots->items[i].size * DEFAULT_SNAPSHOTS);
+    return db->history.bytes ? db->history.bytes : most;
+}
+
 /* The snapshot that history is to start from, or all zeroes for the journal's beginning. */
 static snapshot_info choose_start(database *db, uint64_t stream, const snapshot_list *snapshots)
 {
@@ -42,11 +54,12 @@ static snapshot_info choose_start(database *db, uint64_t stream, const snapshot_
         return start;
     uint64_t journal_start = sql_journal_start(db, stream);
     uint64_t oldest = oldest_wanted_time(db);
+    uint64_t most = most_bytes(db, snapshots);
     uint64_t bytes = 0;
     for (size_t i = snapshots->count; i-- > 0 && start.created_at > oldest;) {
         snapshot_info older = i > 0 ? snapshots->items[i - 1] : (snapshot_info){0};
         bytes += start.position - older.position + (older.is_requested ? 0 : older.size);
-        if (bytes > db->history.bytes || older.position < journal_start)
+        if (bytes > most || older.position < journal_start)
             break;
         start = older;
     }

@@ -92,3 +92,16 @@ ROOM_TEST(fork, refuses_bad_params)
     refused(c, "not_found", "room.fork {'name':'copy','snapshot':'two'}");
     cr_assert_eq(json_length(at(call(c, "room.list"), "rooms")), 1);
 }
+
+E2E_TEST(fork, and_diff_reach_a_large_room_that_is_not_durable)
+{
+    daemon_start("");
+    call(connect_admin(), "room.create {'name':'arena','durable':false}");
+    client *c = connect_room("arena");
+    call(c, "room.snapshot {'label':'empty'}");
+    call(c, "spawn {'count':100000}");
+    call(c, "room.fork {'name':'copy'}");
+    assert_has(call(connect_room("copy"), "room.info"), "{'entities':100000}");
+    assert_has(call(c, "room.diff {'from_snapshot':'empty'}"), "{'counts':{'spawn':100000}}");
+    refused(c, "not_found", "room.diff {'from':99,'to_snapshot':'missing'}");
+}

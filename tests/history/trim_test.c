@@ -147,3 +147,15 @@ E2E_TEST(trim, readers_that_overlap_do_not_make_the_log_grow_without_end)
     sqlite3_close(readers[0]);
     sqlite3_close(readers[1]);
 }
+
+E2E_TEST(trim, by_default_a_large_room_can_explain_a_mass_deletion)
+{
+    client *c = start_in_arena("");
+    call(c, "component.define {'name':'Scroll','fields':{'text':'string'}}");
+    call(c, "spawn {'count':2000,'components':{'Scroll':{'text':'%s'}}}", repeat("a", 10000));
+    for (patience waiting = {0}; run_sql("SELECT count(*) FROM snapshots") == 0;)
+        keep_waiting(&waiting, "the automatic snapshot");
+    call(c, "delete {'query':'Scroll'}");
+    call(c, "room.snapshot");
+    assert_has(call(c, "why {'entity':7}"), "{'deleted':{'method':'delete'}}");
+}
