@@ -158,6 +158,12 @@ E2E_TEST(manual, the_examples_of_seats_are_true)
     run_examples("seats.md", connect_unix());
 }
 
+E2E_TEST(manual, the_examples_of_history_are_true)
+{
+    daemon_start("");
+    run_examples("history.md", connect_unix());
+}
+
 static void assert_documented(const char *pages, const char *name)
 {
     cr_expect(strstr(pages, format("`%s`", name)) || strstr(pages, format("`%s?`", name)),

@@ -4,7 +4,6 @@ history_tests = executable(
         'diff_test.c',
         'fork_test.c',
         'library_test.c',
-        'manual_test.c',
         'model_test.c',
         'onlooker_test.c',
         'race_test.c',
@@ -16,7 +15,6 @@ history_tests = executable(
         'why_test.c',
     ),
     files('../live/viewer.c', '../seats/support/players.c'),
-    c_args: '-DDOCS_DIRECTORY="@0@"'.format(meson.project_source_root() / 'docs'),
     link_with: live_support,
     dependencies: [
         scripted_support_dep,

@@ -1,8 +1,8 @@
 /* Work that is done aside, while the room, the asker or the daemon goes away. Any order of events
  * must pass; a pool of one thread and a large room make the awkward ones likely. */
 #include <stdlib.h>
-#include <sys/resource.h>
 
+#include "tests/e2e/harness/disk.h"
 #include "tests/history/support/rooms.h"
 
 static const char *const jobs[] = {
@@ -106,18 +106,10 @@ E2E_TEST(race, a_snapshot_can_be_used_as_soon_as_it_is_listed)
     assert_forks_to(c, ",'snapshot':'new'", state_of(c));
 }
 
-static void limit_files(rlim_t size)
-{
-    struct rlimit limit;
-    cr_assert_eq(prlimit(daemon_pid(), RLIMIT_FSIZE, NULL, &limit), 0);
-    limit.rlim_cur = size_min(size, limit.rlim_max);
-    cr_assert_eq(prlimit(daemon_pid(), RLIMIT_FSIZE, &limit, NULL), 0);
-}
-
 E2E_TEST(race, the_disk_fails)
 {
     client *c = start_large("");
-    limit_files(8192);
+    disk_fill();
     refused(c, "storage", "room.restore {'snapshot':'then'}");
     refused(c, "storage", "room.restore {'snapshot':'then'}");
     refused(c, "storage", "room.fork {'name':'copy','snapshot':'then'}");
@@ -125,7 +117,7 @@ E2E_TEST(race, the_disk_fails)
     call(c, "room.fork {'name':'fleeting','snapshot':'then','durable':false}");
     call(c, "room.history");
 
-    limit_files(RLIM_INFINITY);
+    disk_make_room();
     for (patience waiting = {0}; !strstr(daemon_log(), "can be written again");)
         keep_waiting(&waiting, "the disk to be tried again");
     assert_has(call(restart_in_arena(SIGKILL), "room.info"), "{'entities':500}");
