@@ -110,6 +110,24 @@ static bool read_history(errand *self, bool wants_journal, stream_contents *cont
     return is_read;
 }
 
+static void report_absence(errand *self, uint64_t oldest_tick, uint64_t last_restore)
+{
+    const inquiry *asked = self->job;
+    arena *memory = self->error.memory;
+    const char *sought = asked->name ? arena_format(memory, "\"%.255s\"", asked->name)
+                                     : arena_format(memory, "#%" PRIu64, asked->entity);
+    const char *restore =
+        last_restore
+            ? arena_format(memory, ", but the room was restored at tick %" PRIu64, last_restore)
+            : "";
+    if (sought && restore)
+        rpc_set_error(&self->error, RPC_NOT_FOUND,
+                      "no deletion of %s is in the history that is kept, since tick %" PRIu64 "%s",
+                      sought, oldest_tick, restore);
+    else
+        (void)rpc_fail_no_memory(&self->error);
+}
+
 static void inquire(errand *self)
 {
     stream_contents contents;
@@ -118,15 +136,8 @@ static void inquire(errand *self)
         finding found = search(self->job, &contents.journal);
         if (found.deletion.entity)
             write_finding(&result, self->job, &found);
-        else if (found.last_restore)
-            rpc_set_error(&self->error, RPC_NOT_FOUND,
-                          "no deletion of it is in the history since tick %" PRIu64
-                          ", but the room was restored at tick %" PRIu64,
-                          contents.base.tick, found.last_restore);
         else
-            rpc_set_error(&self->error, RPC_NOT_FOUND,
-                          "no deletion of it is in the history that is kept, since tick %" PRIu64,
-                          contents.base.tick);
+            report_absence(self, contents.base.tick, found.last_restore);
     }
     errand_keep_result(self, &result);
     stream_contents_clear(&contents);

@@ -182,3 +182,9 @@ SCRIPT_TEST(why, knows_of_a_seat_that_expired, "table")
     await_seats(c, 0);
     assert_has(call(c, "why {'entity':%lld}", seat), "{'deleted':{'handler':'the end of a seat'}}");
 }
+
+ROOM_TEST(why, says_what_it_did_not_find)
+{
+    assert_mentions(refused(c, "not_found", "why {'entity':'ada'}"), "no deletion of \"ada\" is");
+    assert_mentions(refused(c, "not_found", "why {'entity':7}"), "no deletion of #7 is");
+}
