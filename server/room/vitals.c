@@ -48,6 +48,8 @@ void vitals_write(const room_vitals *vitals, ecs_buffer *out)
     json_count_member(out, "dropped_frames", figure_get(&vitals->dropped_frames));
     json_count_member(out, "entities", figure_get(&vitals->entities));
     json_count_member(out, "memory", figure_get(&vitals->memory));
+    if (figure_get(&vitals->is_halted))
+        json_bool_member(out, "halted", true);
     write_ms(out, "busy_ms", figure_get(&vitals->busy_ns));
 
     uint64_t seconds_on = uv_hrtime() / SECOND_NS - figure_get(&vitals->second);

@@ -125,6 +125,22 @@ ROOM_TEST(top, puts_the_busy_room_first)
     assert_has(first->next, "{'name':'arena','tick_ms':0}");
 }
 
+E2E_TEST(top, puts_a_halted_room_first_until_it_is_reloaded)
+{
+    file_write("game.lua", "");
+    client *c = start_in_arena("--scripts .");
+    call(c, "room.create {'name':'game','script':'game'}");
+    file_write("game.lua", "not Lua");
+    restart_in_arena(SIGTERM);
+    assert_has(printed_result(CTL("top", "0.1")),
+               "{'rooms':[{'name':'game','halted':true},{'name':'arena'}]}");
+    assert_mentions(printed_text(CTL("--table", "top", "0.1")), "\ngame (halted) ");
+
+    file_write("game.lua", "");
+    printed_result(CTL("-r", "game", "room.reload"));
+    cr_assert_null(strstr(printed_text(CTL("top", "0.1")), "halted"));
+}
+
 E2E_TEST(token, is_printed_alone_and_works)
 {
     start_in_arena("");

@@ -78,17 +78,28 @@ static bool add_rates(cJSON *room, const reading *earlier, reading *later)
     return true;
 }
 
-static int by_tick_time(const void *left, const void *right)
+/* What keeps the room out of service, or NULL. */
+static const char *outage_of(const cJSON *room)
+{
+    if (json_member(room, "damage"))
+        return "damaged";
+    return json_member(room, "halted") ? "halted" : NULL;
+}
+
+/* A room that is out of service takes no time, and would be the first to fall off the screen. */
+static int by_urgency(const void *left, const void *right)
 {
     const cJSON *a = *(cJSON *const *)left;
     const cJSON *b = *(cJSON *const *)right;
+    if (!outage_of(a) != !outage_of(b))
+        return outage_of(a) ? -1 : 1;
     double difference = json_number_at(b, "tick_ms") - json_number_at(a, "tick_ms");
     if (difference != 0)
         return difference > 0 ? 1 : -1;
     return strcmp(json_text_at(a, "name"), json_text_at(b, "name"));
 }
 
-/* Gives each room of the later reading its rates, and puts the slowest first. */
+/* Gives each room of the later reading its rates, and puts the worst first. */
 static ctl_status rank(const reading *earlier, reading *later)
 {
     cJSON **rooms = arena_alloc(&later->memory, json_length(later->rooms) * sizeof(cJSON *));
@@ -100,7 +111,7 @@ static ctl_status rank(const reading *earlier, reading *later)
             return output_no_memory();
         rooms[count++] = room;
     }
-    qsort((void *)rooms, count, sizeof(cJSON *), by_tick_time);
+    qsort((void *)rooms, count, sizeof(cJSON *), by_urgency);
     later->rooms->child = NULL;
     for (size_t i = 0; i < count; i++) {
         rooms[i]->prev = NULL;
@@ -121,12 +132,15 @@ static void add_room(sheet *table, const cJSON *room)
         {"dropped", "dropped_frames"}, {"entities", "entities"},
         {"conns", "connections"},
     };
-    bool is_ailing =
-        json_number_at(room, "newly_dropped_frames") > 0 || json_member(room, "damage");
-    const char *state = cJSON_IsTrue(json_member(room, "paused")) ? " (paused)" : "";
+    const char *state = outage_of(room);
+    bool is_ailing = state || json_number_at(room, "newly_dropped_frames") > 0;
+    if (!state && cJSON_IsTrue(json_member(room, "paused")))
+        state = "paused";
     sheet_add_row(table);
-    page_add(sheet_text(table, "room", is_ailing ? INK_BAD : INK_NAME), INK_PLAIN, "%s%s",
-             json_text_at(room, "name"), json_member(room, "damage") ? " (damaged)" : state);
+    page *name = sheet_text(table, "room", is_ailing ? INK_BAD : INK_NAME);
+    page_add(name, INK_PLAIN, "%s", json_text_at(room, "name"));
+    if (state)
+        page_add(name, INK_PLAIN, " (%s)", state);
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         page_add(sheet_number(table, figures[i].heading, INK_PLAIN), INK_PLAIN, "%.*f",
                  figures[i].decimals, json_number_at(room, figures[i].key));

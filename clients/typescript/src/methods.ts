@@ -132,6 +132,8 @@ export interface RoomSummary {
   busy_ms: number;
   /** Of the last second or two. */
   slowest_tick_ms: number;
+  /** Its script would not load, so it runs no frames. */
+  halted?: true;
   /** Why it could not be loaded. */
   damage?: string;
 }
