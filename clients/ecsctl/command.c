@@ -9,6 +9,17 @@
 #define CTL_COMMAND_ADDRESS(command) &(command),
 const ctl_command *const ctl_commands[] = {CTL_COMMANDS(CTL_COMMAND_ADDRESS) NULL};
 
+/* For "fork", room.fork: too many edits away to count as a misspelling. */
+static const char *method_ending_in(const char *name)
+{
+    for (const rpc_method *const *method = rpc_methods; *method; method++) {
+        const char *dot = strchr((*method)->name, '.');
+        if (dot && strcmp(dot + 1, name) == 0)
+            return (*method)->name;
+    }
+    return NULL;
+}
+
 bool command_find(const char *name, ctl_command *found, rpc_error *error)
 {
     spelling search = spelling_begin(name);
@@ -25,7 +36,8 @@ bool command_find(const char *name, ctl_command *found, rpc_error *error)
     }
     if (error->suggestion)
         spelling_consider(&search, error->suggestion);
-    rpc_suggest(error, search.nearest);
+    const char *whole = method_ending_in(name);
+    rpc_suggest(error, whole ? whole : search.nearest);
     return false;
 }
 

@@ -98,12 +98,30 @@ static bool read_words(word_reader *in)
     return true;
 }
 
+/* The value of X_snapshot, which stands instead of a tick X, or NULL if there is no such param. */
+static const char **snapshot_instead_of(const word_reader *in, const rpc_param *tick)
+{
+    size_t length = strlen(tick->name);
+    for (size_t i = 0; i < in->param_count; i++) {
+        const char *name = in->method->params[i].name;
+        if (strncmp(name, tick->name, length) == 0 && strcmp(name + length, "_snapshot") == 0)
+            return &in->values[i];
+    }
+    return NULL;
+}
+
 static bool place_bare_words(word_reader *in)
 {
     size_t placed = 0;
     for (size_t i = 0; i < in->param_count && placed < in->bare.count; i++) {
-        if (!in->values[i])
-            in->values[i] = in->bare.items[placed++];
+        const char **snapshot = snapshot_instead_of(in, &in->method->params[i]);
+        if (in->values[i] || (snapshot && *snapshot))
+            continue;
+        const char *word = in->bare.items[placed++];
+        if (snapshot && word[strspn(word, "0123456789")])
+            *snapshot = word;
+        else
+            in->values[i] = word;
     }
     return placed == in->bare.count ||
            rpc_fail(in->error, RPC_INVALID_PARAMS,

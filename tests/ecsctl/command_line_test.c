@@ -71,3 +71,24 @@ E2E_TEST(command_line, mistakes_are_found_without_a_daemon)
     assert_fails(IN_ARENA("query", "", "--limit"), MISUSED, "--limit needs a value");
     assert_fails(IN_ARENA("query", "", "--limit=1", "--limit=2"), MISUSED, "given twice");
 }
+
+ROOM_TEST(command_line, a_diff_takes_ticks_and_labels_alike)
+{
+    spawn_named(c, "ship");
+    call(c, "room.snapshot {'label':'1st'}");
+    spawn_named(c, "pilot");
+    call(c, "room.snapshot {'label':'calm'}");
+    spawn_named(c, "rock");
+    assert_has(printed_result(IN_ARENA("room.diff", "calm")), "{'events':[{'name':'rock'}]}");
+    const char *between = "{'from':{'tick':1},'to':{'tick':2}}";
+    assert_has(printed_result(IN_ARENA("room.diff", "1st", "calm")), "%s", between);
+    assert_has(printed_result(IN_ARENA("room.diff", "1", "calm")), "%s", between);
+    assert_has(printed_result(IN_ARENA("room.diff", "--from-snapshot", "1", "2")), "%s", between);
+    assert_fails(IN_ARENA("room.diff", "storm"), FAILED, "not_found");
+}
+
+E2E_TEST(command_line, a_method_is_suggested_by_its_last_word)
+{
+    assert_fails(CTL("fork", "copy"), MISUSED, "did you mean \"room.fork\"?");
+    assert_fails(CTL("help", "snapshots"), MISUSED, "did you mean \"room.snapshots\"?");
+}

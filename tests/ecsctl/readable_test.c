@@ -103,3 +103,12 @@ ROOM_TEST(readable, no_form_lets_a_control_character_through)
         cr_assert_null(strpbrk(shown[i], "\x1b\x7f\xc2\xae\xa6"), "%s", shown[i]);
     }
 }
+
+E2E_TEST(readable, an_import_says_that_it_waits_for_the_terminal)
+{
+    daemon_start("");
+    screen *shown = SCREEN("import", "typed");
+    screen_await(shown, "reading the room \"typed\" from the terminal");
+    screen_type(shown, "{\"name\":\"ada\"}\n\x04");
+    assert_mentions(screen_finish(shown, 0), "entities: 1");
+}

@@ -2,10 +2,12 @@
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "clients/ecsctl/archive/progress.h"
 #include "clients/ecsctl/archive/transfer.h"
 #include "clients/ecsctl/commands.h"
+#include "clients/ecsctl/show/show.h"
 #include "protocol/json_build.h"
 #include "protocol/page.h"
 
@@ -58,6 +60,10 @@ static ctl_status send_file(upload *self, const cJSON **result)
     self->page = arena_alloc(self->call->memory, self->page_size);
     if (!self->page)
         return transfer_give_up(self->call, output_no_memory());
+    /* Whoever typed "import FILE", and left out the name, would take the wait for a hang. */
+    if (isatty(fileno(self->input)))
+        output_complaint("reading the room \"%s\" from the terminal; Ctrl-D ends it",
+                         command_text(self->call, "name"));
     do
         status = send_page(self, result);
     while (status == CTL_OK && !feof(self->input));
@@ -82,7 +88,7 @@ static ctl_status run_import(ctl_call *call)
         fclose(self.input);
     else
         clearerr(stdin);
-    return status == CTL_OK ? output_json(result) : status;
+    return status == CTL_OK ? show_result(call, result) : status;
 }
 
 const ctl_command ctl_import = {

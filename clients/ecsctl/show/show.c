@@ -98,6 +98,7 @@ static form form_of(const rpc_method *about)
         {"room.diff", show_diff},       {"join", show_outcome},
         {"observe", show_subscription}, {"subscribe", show_subscription},
         {"context.get", NULL},          {"transaction", NULL},
+        {"import", show_outcome},
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         if (strcmp(forms[i].method, about->name) == 0)
