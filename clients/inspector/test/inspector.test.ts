@@ -1,6 +1,7 @@
 /** The inspector as its users meet it: served by the daemon, in Chromium. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import type { Locator } from "playwright-core";
 import { Daemon } from "../../typescript/test/support/daemon.js";
 import { scratchFolder, writeFiles } from "../../typescript/test/support/programs.js";
 import { until } from "../../typescript/test/support/waiting.js";
@@ -174,6 +175,62 @@ test("a failing script and its seats show, and the room is paused and stepped", 
   const { frame } = await admin.request("room.info");
   await button(page, "Step").click();
   await sees(page, new RegExp(`^frame ${frame + 1}$`));
+});
+
+test("the list of rooms tells a halted script from a slow one", async (t) => {
+  const scripts = scratchFolder(t);
+  writeFiles(scripts, { "game.lua": "" });
+  const daemon = await Daemon.start(t, "--scripts", scripts);
+  const admin = await daemon.connect({ token: daemon.token });
+  await admin.request("room.create", { name: "game", script: "game", tick_rate: 10 });
+  writeFiles(scripts, { "game.lua": "not Lua" });
+  await daemon.restart();
+  const page = await visit(t, daemon.port, `token=${daemon.token}`);
+  await sees(rowsOf(page, "Rooms"), "Script halted");
+});
+
+test("control characters show as escapes, and outlast an edit", async (t) => {
+  const daemon = await Daemon.start(t);
+  const admin = await crew(daemon);
+  const components = { Rank: { title: "a\r\n\u202e\u009b" } };
+  await admin.request("spawn", { name: "b\u202e\u001b\n", components });
+  await admin.request("room.snapshot", { label: "raw" });
+  const route = "room=arena&view=query&query=Rank&entity=%235";
+  const page = await visit(t, daemon.port, `token=${daemon.token}&${route}`);
+  await sees(rowsOf(page, "Results"), String.raw`b\u202e\u001b\u000a`);
+  const title = page.getByLabel("Rank.title");
+  const shown = await title.inputValue();
+  assert.equal(shown, String.raw`"a\r\n\u202e\u009b"`);
+  assert.doesNotMatch((await page.locator("body").textContent()) ?? "", /[\u009b\u202e]/);
+
+  await enter(title, shown.replace("a", "z"));
+  await sees(rowsOf(page, "Results"), '"z');
+  const edited = await admin.request("get", { entity: 5 });
+  assert.equal(edited.components?.Rank?.title, "z\r\n\u202e\u009b");
+
+  await page.getByRole("link", { name: "History" }).click();
+  await button(rowsOf(page, "Snapshots").filter({ hasText: "raw" }), "Changes").click();
+  assert.equal(
+    await rowsOf(page, "Events").locator(".line").textContent(),
+    String.raw`Ranktitle "a\r\n\u202e\u009b"→title "z\r\n\u202e\u009b"`,
+  );
+});
+
+test("a phone's width keeps the tick times, the tabs and a snapshot's buttons in sight", async (t) => {
+  const daemon = await Daemon.start(t);
+  await (await crew(daemon)).request("room.snapshot", { label: "calm" });
+  const page = await visit(t, daemon.port, `token=${daemon.token}`);
+  const width = 390;
+  await page.setViewportSize({ width, height: 800 });
+  const assertInSight = async (part: Locator): Promise<void> => {
+    const box = await part.boundingBox();
+    assert.ok(box && box.x + box.width <= width, `${part} is at ${JSON.stringify(box)}`);
+  };
+  await assertInSight(page.getByText("Mean tick"));
+  await rowsOf(page, "Rooms").getByRole("link").click();
+  await assertInSight(page.getByRole("link", { name: "History" }));
+  await page.keyboard.press("7");
+  await assertInSight(button(rowsOf(page, "Snapshots").filter({ hasText: "calm" }), "Delete"));
 });
 
 test("of a room of 100,000 entities it reads only what it shows", async (t) => {

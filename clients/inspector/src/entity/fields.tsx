@@ -2,6 +2,7 @@
 import type { Fields, FieldType } from "ecsd-client";
 import { useState } from "preact/hooks";
 import { useRoom } from "../data/room.js";
+import { visible, visibleLines } from "../ui/visible.js";
 
 interface Props {
   label: string;
@@ -10,8 +11,12 @@ interface Props {
   save(value: unknown): Promise<boolean>;
 }
 
-const textOf = (type: FieldType, value: unknown): string =>
-  type === "string" ? String(value) : JSON.stringify(value);
+/** A text box would hide a string's control characters and lose its CRs, so that one is JSON. */
+const formOf = (type: FieldType, value: unknown): FieldType =>
+  type === "string" && visibleLines(String(value)) !== value ? "json" : type;
+
+const textOf = (form: FieldType, value: unknown): string =>
+  form === "string" ? String(value) : visible(JSON.stringify(value) ?? "");
 
 /** JSON.parse would make an overlong number Infinity, which would then be sent as null. */
 function parse(type: FieldType, text: string): unknown {
@@ -25,7 +30,8 @@ function parse(type: FieldType, text: string): unknown {
 }
 
 function Editor({ label, type, value, save }: Props) {
-  const [draft, setDraft] = useState<string>();
+  const [draft, setDraft] = useState<{ form: FieldType; text: string }>();
+  const form = draft?.form ?? formOf(type, value);
   const [isEdited, setEdited] = useState(false);
   const [isInvalid, setInvalid] = useState(false);
   const release = (): void => {
@@ -34,7 +40,7 @@ function Editor({ label, type, value, save }: Props) {
     setInvalid(false);
   };
   const commit = async (input: HTMLTextAreaElement): Promise<void> => {
-    const attempt = async () => save(parse(type, input.value));
+    const attempt = async () => save(parse(form, input.value));
     if (!isEdited || (await attempt().catch(() => false))) input.blur();
     else setInvalid(true);
   };
@@ -52,10 +58,10 @@ function Editor({ label, type, value, save }: Props) {
         aria-label={label}
         aria-invalid={isInvalid}
         spellcheck={false}
-        value={draft ?? textOf(type, value)}
-        onFocus={(event) => setDraft(event.currentTarget.value)}
+        value={draft?.text ?? textOf(form, value)}
+        onFocus={(event) => setDraft({ form, text: event.currentTarget.value })}
         onInput={(event) => {
-          setDraft(event.currentTarget.value);
+          setDraft({ form, text: event.currentTarget.value });
           setEdited(true);
           setInvalid(false);
         }}
@@ -73,7 +79,7 @@ function Editor({ label, type, value, save }: Props) {
 
 function Value(props: Props) {
   const { label, type, value, save } = props;
-  if (!useRoom().canWrite) return <code>{textOf(type, value)}</code>;
+  if (!useRoom().canWrite) return <code>{textOf(formOf(type, value), value)}</code>;
   if (type !== "bool") return <Editor {...props} />;
   return (
     <input

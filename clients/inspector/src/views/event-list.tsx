@@ -8,6 +8,16 @@ import { EntityLink, EntityName, FieldValues, isOpenEntity, openEntity } from ".
 
 type Listed = Entry & { name?: string; before?: Fields };
 
+/** The fields that differ from the other side's, so that a change is not lost among the rest. */
+function unlike(values: Fields | undefined, other: Fields | undefined): Fields | undefined {
+  if (!values || !other) return values;
+  return Object.fromEntries(
+    Object.entries(values).filter(
+      ([field, value]) => JSON.stringify(value) !== JSON.stringify(other[field]),
+    ),
+  );
+}
+
 function Detail({ entry }: { entry: Listed }) {
   if (entry.event === "note") return <span class="muted">{entry.text}</span>;
   if (entry.event === "delete")
@@ -21,8 +31,8 @@ function Detail({ entry }: { entry: Listed }) {
     <>
       <b>{entry.component ?? entry.relation}</b>
       {entry.relation !== undefined && <EntityLink entity={entry.target} />}
-      {entry.before && [<FieldValues key="" values={entry.before} />, "→"]}
-      <FieldValues values={entry.value} />
+      {entry.before && [<FieldValues key="" values={unlike(entry.before, entry.value)} />, "→"]}
+      <FieldValues values={unlike(entry.value, entry.before)} />
       {"cause" in entry && <span class="muted">as its target was deleted</span>}
     </>
   );

@@ -20,6 +20,7 @@ import {
 } from "../ui/stage.js";
 import { Empty, Fault } from "../ui/states.js";
 import { EntityLink, isOpenEntity } from "../ui/values.js";
+import { visible } from "../ui/visible.js";
 import { Layout, type Link, radiusOf, type Vertex } from "./graph-layout.js";
 
 const MARGIN = 60;
@@ -90,7 +91,7 @@ function drawVertices(
     textAlign: "center",
   });
   for (const { vertex, x, y } of labelled.slice(0, MOST_LABELS)) {
-    const label = nameOf(vertex.entity)?.slice(0, LONGEST_LABEL) ?? `#${vertex.entity}`;
+    const label = visible(nameOf(vertex.entity) ?? `#${vertex.entity}`).slice(0, LONGEST_LABEL);
     context.strokeText(label, x, y + radiusOf(vertex) + 14);
     context.fillText(label, x, y + radiusOf(vertex) + 14);
   }

@@ -139,21 +139,21 @@ export function History() {
           label="Snapshots"
           items={snapshots}
           rowHeight={40}
-          columns="minmax(120px, 1fr) 180px 80px 80px 300px"
+          columns="var(--snapshot-columns)"
           header={
             <>
               <span>Snapshot</span>
-              <span>Taken</span>
-              <span class="number">Tick</span>
-              <span class="number">Size</span>
+              <span class="wide">Taken</span>
+              <span class="number wide">Tick</span>
+              <span class="number wide">Size</span>
             </>
           }
           row={(of) => (
             <>
               <bdi class={of.label ? "clip strong" : "clip muted"}>{titleOf(of)}</bdi>
-              <span class="clip muted">{moment(of.created_at)}</span>
-              <span class="number">{count(of.tick)}</span>
-              <span class="number">{bytes(of.bytes)}</span>
+              <span class="clip muted wide">{moment(of.created_at)}</span>
+              <span class="number wide">{count(of.tick)}</span>
+              <span class="number wide">{bytes(of.bytes)}</span>
               <span class="line actions">
                 {actions.map((action) => (
                   <button

@@ -22,6 +22,8 @@ interface Column {
   title: string;
   /** The expression that orders the rows by it. */
   order?: string;
+  /** It holds text or JSON, which takes what room there is. */
+  isWide?: boolean;
   cell(row: Row): ComponentChildren;
 }
 
@@ -52,7 +54,8 @@ function* columnsOf(sample: Row): Generator<Column> {
       const cell = (row: Row) => (
         <code class="clip">{brief(own(row.components, name)?.[field])}</code>
       );
-      yield { title, order: title, cell };
+      const isWide = ["string", "object"].includes(typeof values?.[field]);
+      yield { title, order: title, isWide, cell };
     }
   }
   for (const name of Object.keys(sample.relations ?? {}))
@@ -116,7 +119,7 @@ function Results({ query }: { query: string }) {
         <List
           label="Results"
           items={{ length: Math.min(value.total, most), at }}
-          columns={`220px ${columns.map(() => "minmax(130px, 180px)").join(" ")}`}
+          columns={`220px ${columns.map(({ isWide }) => `minmax(130px, ${isWide ? 480 : 180}px)`).join(" ")}`}
           header={[
             <span key="">Entity</span>,
             ...columns.map((column) => <Heading key={column.title} {...column} />),

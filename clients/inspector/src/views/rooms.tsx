@@ -10,8 +10,7 @@ import { Choice, Summary } from "../ui/inputs.js";
 import { List } from "../ui/list.js";
 import { Empty, Fault, Loading } from "../ui/states.js";
 
-const COLUMNS = "minmax(180px, 2fr) 150px minmax(120px, 2fr) repeat(6, minmax(84px, 1fr))";
-const FIGURES = ["Mean tick", "Slowest", "Dropped", "Entities", "Memory", "Connections"];
+const DETAILS = ["Slowest", "Dropped", "Entities", "Memory", "Connections"];
 
 /** The greatest comes first. The daemon's own order is by name. */
 const ORDERS: Record<string, (room: RoomSummary, samples: readonly Sample[]) => number> = {
@@ -24,6 +23,7 @@ const ORDERS: Record<string, (room: RoomSummary, samples: readonly Sample[]) => 
 
 function stateOf(room: RoomSummary, samples: readonly Sample[]): [tone: string, words: string] {
   if (room.damage) return ["bad", "Damaged"];
+  if (room.halted) return ["bad", "Script halted"];
   if (room.paused) return ["warn", "Paused"];
   if (samples.slice(-5).some(({ dropped }) => dropped > 0)) return ["bad", "Dropping frames"];
   return room.tick_rate > 0 ? ["good", `${room.tick_rate} Hz`] : ["idle", "On demand"];
@@ -41,15 +41,17 @@ function RoomRow({ room, samples }: { room: RoomSummary; samples: readonly Sampl
       <span class={`status ${tone}`} title={room.damage}>
         {state}
       </span>
-      <Sparkline samples={samples} />
+      <span class="line wide">
+        <Sparkline samples={samples} />
+      </span>
       <span class="number">{duration(last?.mean)}</span>
-      <span class="number">{duration(last?.slowest)}</span>
-      <span class={room.dropped_frames ? "number" : "number muted"}>
+      <span class="number wide">{duration(last?.slowest)}</span>
+      <span class={room.dropped_frames ? "number wide" : "number wide muted"}>
         {count(room.dropped_frames)}
       </span>
-      <span class="number">{count(room.entities)}</span>
-      <span class="number">{bytes(room.memory)}</span>
-      <span class="number">{count(room.connections)}</span>
+      <span class="number wide">{count(room.entities)}</span>
+      <span class="number wide">{bytes(room.memory)}</span>
+      <span class="number wide">{count(room.connections)}</span>
     </>
   );
 }
@@ -98,14 +100,15 @@ export function Rooms({ vitals: { rooms, samples, error } }: { vitals: Vitals })
         label="Rooms"
         items={shown}
         rowHeight={44}
-        columns={COLUMNS}
+        columns="var(--room-columns)"
         header={
           <>
             <span>Room</span>
             <span>State</span>
-            <span>Tick time</span>
-            {FIGURES.map((title) => (
-              <span key={title} class="number">
+            <span class="wide">Tick time</span>
+            <span class="number">Mean tick</span>
+            {DETAILS.map((title) => (
+              <span key={title} class="number wide">
                 {title}
               </span>
             ))}
