@@ -14,9 +14,16 @@ enum {
     MOST_BIRDS = 10 * 1000 * 1000,
 };
 
-static const char defaults[] =
-    "{\"values\":{\"birds\":1000,\"speed\":2,\"separation\":1,\"alignment\":2,\"cohesion\":1,"
-    "\"sim_samples\":[\"order=hypot(avg(Heading.x), avg(Heading.y)) of Heading\"]}}";
+static const char defaults[] = ECSD_JSON({
+    "values" : {
+        "birds" : 1000,
+        "speed" : 2,
+        "separation" : 1,
+        "alignment" : 2,
+        "cohesion" : 1,
+        "sim_samples" : ["order=hypot(avg(Heading.x), avg(Heading.y)) of Heading"]
+    }
+});
 
 typedef struct {
     float x;
@@ -171,11 +178,10 @@ static bool fly_span(void *context, ecs_span *span)
 
 static bool read_number(ecsd_room *room, const char *key, float *number)
 {
-    ecs_scalar value = ecsd_context(room, key);
-    bool is_sound =
-        value.type == ECS_SCALAR_NUMBER && value.number >= 0 && value.number <= MOST_BIRDS;
-    *number = is_sound ? (float)value.number : 0;
-    return is_sound || ecsd_fail(room, "\"%s\" must be a number from 0 to %d", key, MOST_BIRDS);
+    double value = 0;
+    bool is_sound = ecsd_context_number(room, key, 0, MOST_BIRDS, &value);
+    *number = (float)value;
+    return is_sound;
 }
 
 static int side_for(float birds)
@@ -183,23 +189,13 @@ static int side_for(float birds)
     return (int)fmaxf(LEAST_SIDE, sqrtf(birds / BIRDS_A_CELL));
 }
 
-/* A writer may have deleted a component since the last frame, or given it more fields. */
-static bool find_vector(ecsd_room *room, const ecs_world *world, const char *name, ecs_id *id)
-{
-    const ecs_definition *found = ecs_definition_find(world, name);
-    if (!found || found->kind != ECS_COMPONENT || found->size != sizeof(vector))
-        return ecsd_fail(room, "%s is no longer an x and a y", name);
-    *id = found->id;
-    return true;
-}
-
 static bool fly(ecsd_room *room, const ecsd_event *event, void *context)
 {
     (void)context;
     flight rules = {.dt = (float)event->dt};
     float birds;
-    if (!find_vector(room, event->world, "Position", &position_id) ||
-        !find_vector(room, event->world, "Heading", &heading_id) ||
+    if (!ecsd_component(room, "Position", sizeof(vector), &position_id) ||
+        !ecsd_component(room, "Heading", sizeof(vector), &heading_id) ||
         !read_number(room, "birds", &birds) || !read_number(room, "speed", &rules.speed) ||
         !read_number(room, "separation", &rules.separation) ||
         !read_number(room, "alignment", &rules.alignment) ||
@@ -253,7 +249,7 @@ bool ecsd_load(ecsd_room *room, ecs_world *world)
     return define_vector(world, "Position", &position_id) &&
            define_vector(world, "Heading", &heading_id) &&
            ecs_query_create(world, "Position, Heading", &flock) == ECS_OK &&
-           ecsd_command(room, "room.configure", "{\"tick_rate\":30}") &&
+           ecsd_command(room, "room.configure", ECSD_JSON({"tick_rate" : 30})) &&
            ecsd_command(room, "context.set", defaults) &&
            ecsd_on(room, &(ecsd_handler){ECSD_ON_CREATE, .run = hatch}) &&
            ecsd_on(room, &(ecsd_handler){ECSD_SYSTEM, "fly", fly});

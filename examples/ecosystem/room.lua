@@ -69,7 +69,7 @@ room.system("grow", {
 })
 
 local function greenest_free_meadow()
-  return room.first("Meadow, !Grazing(*, $this)", nil, { order_by = "Meadow.grass desc" })
+  return room.first("Meadow, !Grazing(*, $this)", { order_by = "Meadow.grass desc" })
 end
 
 local function found_herd(meadow, position)
@@ -94,7 +94,7 @@ room.every("split", 1, function()
     local meadow = greenest_free_meadow()
     if not meadow then return end
     local offshoot = found_herd(meadow, position)
-    for sheep in room.each("MemberOf($herd), !ChildOf", { herd = herd }, { limit = NEW_HERD }) do
+    for sheep in room.each("MemberOf($herd), !ChildOf", { herd = herd, limit = NEW_HERD }) do
       room.relate(sheep, "MemberOf", offshoot)
     end
   end
@@ -103,7 +103,7 @@ end)
 -- However a sheep comes or goes, be it born, eaten, orphaned or led away, these two hear of it.
 local function count_heads(_, herd)
   if not room.alive(herd) then return end
-  local size = #room.sources(herd, "MemberOf")
+  local size = room.count_sources(herd, "MemberOf")
   if size > 0 then room.get(herd, "Herd").size = size else room.delete(herd) end
 end
 
@@ -116,12 +116,10 @@ room.every("prowl", 1, function()
   for wolf in room.each("Prowling") do
     local herd = room.first(
       "Herd, random() < (Herd.size - $hidden) * context.scent",
-      { hidden = HIDDEN, wolf = wolf },
-      { order_by = "distance(Position, Position($wolf))" })
+      { hidden = HIDDEN, wolf = wolf, order_by = "distance(Position, Position($wolf))" })
     local straggler = herd and room.first(
       "MemberOf($herd), !Targeting(*, $this)",
-      { herd = herd },
-      { order_by = "distance(Position, Position($herd)) desc" })
+      { herd = herd, order_by = "distance(Position, Position($herd)) desc" })
     if straggler then
       room.relate(wolf, "Targeting", straggler)
       room.remove(wolf, "Prowling")
@@ -130,13 +128,10 @@ room.every("prowl", 1, function()
 end)
 
 room.system("pounce", function()
-  for wolf in room.each("Targeting($prey), distance(Position, Position($prey)) < 1") do
-    local prey = room.target(wolf, "Targeting") -- nil if it was the lamb of an earlier victim
-    if prey then
-      room.delete(prey)
-      local energy = room.get(wolf, "Energy")
-      energy.level = energy.level + room.context.meal
-    end
+  local in_reach = "Energy, Targeting($prey), distance(Position, Position($prey)) < 1"
+  for _, energy, prey in room.each(in_reach, { select = "$prey" }) do
+    room.delete(prey) -- and any lamb of hers, which the loop then passes over
+    energy.level = energy.level + room.context.meal
   end
 end)
 

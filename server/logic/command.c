@@ -82,6 +82,29 @@ ecs_scalar ecsd_context(ecsd_room *room, const char *path)
     return rpc_context_look_up(script_fresh_call(room), path);
 }
 
+bool ecsd_context_number(ecsd_room *room, const char *path, double least, double most,
+                         double *number)
+{
+    ecs_scalar value = ecsd_context(room, path);
+    if (value.type != ECS_SCALAR_NUMBER || value.number < least || value.number > most)
+        return ecsd_fail(room, "context.%s must be a number from %.15g to %.15g", path, least,
+                         most);
+    *number = value.number;
+    return true;
+}
+
+bool ecsd_component(ecsd_room *room, const char *name, size_t size, ecs_id *id)
+{
+    const ecs_definition *found;
+    if (!rpc_definition(script_fresh_call(room), ECS_COMPONENT, name, &found))
+        return false;
+    if (found->size != size)
+        return ecsd_fail(room, "a value of %s takes %zu bytes, and the module expects %zu", name,
+                         found->size, size);
+    *id = found->id;
+    return true;
+}
+
 ecs_scalar ecsd_arg(ecsd_room *room, const char *name)
 {
     const cJSON *data = room->occasion.data;

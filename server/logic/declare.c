@@ -75,14 +75,20 @@ static bool check_hook(rpc_call *call, ecsd_trigger trigger, const char *name)
                                              : rpc_any_definition(call, name, &hooked);
 }
 
+static bool check_period(double seconds, rpc_error *error)
+{
+    return (seconds >= 0 && !isinf(seconds)) ||
+           rpc_fail(error, RPC_SCRIPT, "a system cannot run every %g seconds", seconds);
+}
+
 static bool check_handler(ecsd_room *script, const ecsd_handler *spec)
 {
     rpc_error *error = &script->call.error;
     const char *what = script_trigger_name(spec->trigger);
     if (script->handlers.count == MOST_HANDLERS)
         return rpc_fail(error, RPC_LIMIT, "a script's limit is %d handlers", MOST_HANDLERS);
-    if (!(spec->every >= 0) || isinf(spec->every))
-        return rpc_fail(error, RPC_SCRIPT, "a system cannot run every %g seconds", spec->every);
+    if (!check_period(spec->every, error))
+        return false;
     if (spec->trigger >= ECSD_ON_CREATE)
         return true;
     if (spec->trigger >= ECSD_ON_ADD)
@@ -162,6 +168,14 @@ static bool declare_system(ecsd_room *script, const cJSON *params)
     if (added)
         added->update.params = params;
     return added != NULL;
+}
+
+bool script_set_period(ecsd_room *script, const char *system, double seconds)
+{
+    if (!check_period(seconds, &script->call.error))
+        return false;
+    script_find(script, ECSD_SYSTEM, system)->spec.every = seconds;
+    return true;
 }
 
 static bool declare_view(ecsd_room *script, const cJSON *params)

@@ -73,8 +73,19 @@ void ecsd_on_unload(ecsd_room *room, void (*clean_up)(void *context), void *cont
  * and room.configure and context.set give defaults. */
 ECS_NODISCARD const char *ecsd_command(ecsd_room *room, const char *method, const char *params);
 
+/* Makes a string of some JSON, as in ECSD_JSON({"tick_rate": 30}). */
+#define ECSD_JSON(...) #__VA_ARGS__
+
 /* The context's value at a path such as "rules.gravity". */
 ecs_scalar ecsd_context(ecsd_room *room, const char *path);
+
+/* The same for a number. It fails, saying why, unless there is one from `least` to `most`. */
+ECS_NODISCARD bool ecsd_context_number(ecsd_room *room, const char *path, double least, double most,
+                                       double *number);
+
+/* Finds a component, and fails, saying why, unless its values take `size` bytes. A writer may have
+ * deleted it or added fields to it since the last call, so ask before using it as an array. */
+ECS_NODISCARD bool ecsd_component(ecsd_room *room, const char *name, size_t size, ecs_id *id);
 
 /* An action's argument, or a member of a timer's data. NULL asks for the whole. */
 ecs_scalar ecsd_arg(ecsd_room *room, const char *name);

@@ -158,10 +158,10 @@ bool script_invoke(ecsd_room *script, script_handler *handler, rpc_call *call,
     return succeeded;
 }
 
-uint64_t script_frames_in(const ecsd_room *script, double seconds)
+uint64_t script_frames_in(double seconds, double dt)
 {
     /* So that 0.3 s at 10 Hz is three frames, however the division rounds. */
-    double frames = ceil(seconds / script->stage->queries.dt - 1e-6);
+    double frames = ceil(seconds / dt - 1e-6);
     return frames < 1 ? 1 : (uint64_t)fmin(frames, JSON_EXACT_INTEGER);
 }
 
@@ -171,7 +171,7 @@ void script_run_systems(ecsd_room *script, rpc_call *call)
         script_handler *system = script->handlers.items[i];
         if (system->spec.trigger != ECSD_SYSTEM)
             continue;
-        uint64_t period = script_frames_in(script, system->spec.every);
+        uint64_t period = script_frames_in(system->spec.every, script->stage->queries.dt);
         if (*script->stage->frame % period != 0)
             continue;
         size_t mark = call->error.memory->used;

@@ -150,6 +150,17 @@ static bool is_true(const stage *self, option which)
     return text && strcmp(text, "true") == 0;
 }
 
+static double dt_at(double tick_rate)
+{
+    return 1 / (tick_rate > 0 ? tick_rate : nominal_rate);
+}
+
+double stage_coming_dt(const stage *self)
+{
+    double rate = self->has_new_options ? number_of(self, TICK_RATE) : self->options.tick_rate;
+    return rate == self->options.tick_rate ? self->queries.dt : dt_at(rate);
+}
+
 void stage_options_read(stage *self)
 {
     self->has_new_options = false;
@@ -163,7 +174,7 @@ void stage_options_read(stage *self)
         .is_copy = is_true(self, COPY),
     };
     self->queries.seed = (uint64_t)number_of(self, SEED);
-    self->queries.dt = 1 / (self->options.tick_rate > 0 ? self->options.tick_rate : nominal_rate);
+    self->queries.dt = dt_at(self->options.tick_rate);
 }
 
 const char *stage_script_name(const stage *self)

@@ -82,6 +82,9 @@ const char *script_trigger_name(ecsd_trigger trigger);
 /* While loading: takes the call's params as a declaration, if the method is one that declares. */
 ECS_NODISCARD bool script_declare(ecsd_room *script, const rpc_method *method);
 
+/* While loading: has a system that is declared run only once in so many seconds. */
+ECS_NODISCARD bool script_set_period(ecsd_room *script, const char *system, double seconds);
+
 /* Runs a handler as one write, and reports its failure. An action's value goes to the output. */
 bool script_invoke(ecsd_room *script, script_handler *handler, rpc_call *call,
                    script_occasion occasion);
@@ -100,8 +103,8 @@ void script_report(ecsd_room *script, rpc_failures *record, const rpc_error *err
 
 void script_run_systems(ecsd_room *script, rpc_call *call);
 
-/* How many frames take so many seconds: at least one. */
-uint64_t script_frames_in(const ecsd_room *script, double seconds);
+/* How many frames of this length take so many seconds: at least one. */
+uint64_t script_frames_in(double seconds, double dt);
 
 /* The script's own call, cleared of what its last command left. */
 rpc_call *script_fresh_call(ecsd_room *script);

@@ -47,22 +47,23 @@ static const cJSON *describe(arena *memory, const char *name, const cJSON *data)
                : NULL;
 }
 
-static bool check_delay(const ecsd_room *script, double seconds, rpc_error *error)
+static bool find_due_frame(const ecsd_room *script, double seconds, uint64_t *frame,
+                           rpc_error *error)
 {
     if (script->is_loading)
         return rpc_fail(error, RPC_SCRIPT, "a timer is set from a handler, such as on_create");
-    return (seconds >= 0 &&
-            *script->stage->frame + script_frames_in(script, seconds) <= LAST_FRAME) ||
+    *frame = *script->stage->frame + script_frames_in(seconds, stage_coming_dt(script->stage));
+    return (seconds >= 0 && *frame <= LAST_FRAME) ||
            rpc_fail(error, RPC_SCRIPT, "a timer cannot wait for %g seconds", seconds);
 }
 
 uint64_t timers_add(ecsd_room *script, double seconds, const char *name, const cJSON *data)
 {
     rpc_call *call = &script->call;
-    if (!check_delay(script, seconds, &call->error) ||
+    uint64_t frame = 0;
+    if (!find_due_frame(script, seconds, &frame, &call->error) ||
         !script_require(script, ECSD_TIMER, name, &call->error))
         return 0;
-    uint64_t frame = *script->stage->frame + script_frames_in(script, seconds);
     uint64_t place = count_in(call->world, frame) + 1;
     if (place > LAST_PLACE)
         return rpc_fail(&call->error, RPC_LIMIT, "a frame's limit is %d timers", LAST_PLACE);

@@ -123,3 +123,19 @@ SCRIPT_TEST(action, a_variable_that_changes_is_reported, "actions")
         act(c, "count");
     assert_mentions(daemon_log(), "variable calls has changed, but is not saved");
 }
+
+SCRIPT_TEST(action, a_library_that_changes_is_reported, "actions")
+{
+    for (int i = 0; i < 4; i++)
+        act(c, "patch");
+    assert_mentions(daemon_log(), "variable math has changed, but is not saved");
+}
+
+SCRIPT_TEST(action, habits_from_other_engines_are_explained, "actions")
+{
+    static const char request[] = "call {'action':'%s'}";
+    assert_mentions(refused(c, "script", request, "colon"),
+                    "actions.lua:45: write room.spawn with a dot");
+    assert_mentions(refused(c, "script", request, "method"), "bad argument #1 to");
+    assert_mentions(refused(c, "script", request, "closure"), "declare it with room.timer");
+}

@@ -46,6 +46,38 @@ E2E_TEST(frame, every_counts_whole_frames)
     assert_notes(c, "3 0.3 0.1 0.3; 6 0.3 0.1 0.6");
 }
 
+E2E_TEST(frame, every_takes_a_declared_update)
+{
+    start_with_scripts("");
+    static const char script[] =
+        "require('kit')\n"
+        "room.every('drift', %s, { query = '', set = { ['Position.x'] = 'Position.x + dt' } })";
+    script_write("drift.lua", format(script, "0.5"));
+    client *c = open_room("arena", "drift", "");
+    call(c, "spawn {'components':{'Position':{}}}");
+    call(c, "room.step {'frames':29}");
+    cr_assert_eq(count_of(c, "Position.x == 0"), 1);
+    call(c, "room.step {'frames':31}");
+    cr_assert_eq(count_of(c, "Position.x == 1"), 1);
+    script_write("drift.lua", format(script, "-1"));
+    assert_mentions(refused(c, "script", "room.reload"), "drift.lua:2: a system cannot run every");
+}
+
+E2E_TEST(timer, counts_at_a_rate_that_its_own_tick_has_set)
+{
+    start_with_scripts("");
+    script_write("slow.lua", "require('clock')\n"
+                             "room.action('slow down', function()\n"
+                             "  room.options { tick_rate = 2 }\n"
+                             "  room.after(1, 'ring', { text = 'slow' })\n"
+                             "end)");
+    client *c = open_room("arena", "slow", "");
+    call(c, "room.pause");
+    call(c, "call {'action':'slow down'}");
+    call(c, "room.step {'frames':2}");
+    assert_notes(c, "ring 2 slow");
+}
+
 E2E_TEST(frame, a_script_starts_and_stops_its_own_clock)
 {
     start_with_scripts("");

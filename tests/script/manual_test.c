@@ -46,6 +46,22 @@ E2E_TEST(manual, the_wolf_picks_the_nearest_sheep)
     cr_assert_eq(count_of(c, "Wolf, Targeting(near)"), 1);
 }
 
+E2E_TEST(manual, the_charged_tower_shoots)
+{
+    start_with_scripts("");
+    script_write("towers.lua", format("require('kit')\n"
+                                      "room.component('Gun', { charge = 'f32' })\n"
+                                      "room.system('fire', function()\n%s\nend)",
+                                      example("lua", 2)));
+    client *c = open_room("arena", "towers", "");
+    call(c, "spawn {'name':'creep'}");
+    for (int i = 0; i < 2; i++)
+        call(c, "spawn {'components':{'Gun':{'charge':1}},'relations':{'Targeting':'creep'}}");
+    call(c, "room.step");
+    cr_assert_eq(count_of(c, "!Gun"), 0);
+    assert_quiet(c);
+}
+
 E2E_TEST(manual, the_module_builds_and_falls)
 {
     start_with_scripts("");
@@ -59,5 +75,19 @@ E2E_TEST(manual, the_module_builds_and_falls)
     call(c, "room.step {'dt':0.5}");
     call(c, "room.reload");
     call(c, "room.step {'dt':0.25}");
-    cr_assert_eq(count_of(restart_in_arena(SIGKILL), "Height.y == 7"), 1);
+    c = restart_in_arena(SIGKILL);
+    cr_assert_eq(count_of(c, "Height.y == 7"), 1);
+
+    static const char *const mistakes[][2] = {
+        {"context.set {'values':{'speed':'fast'}}",
+         "context.speed must be a number from 0 to 1000"},
+        {"component.define {'name':'Height','fields':{'y':'f32','z':'f32'}}",
+         "Height takes 8 bytes, and the module expects 4"},
+        {"component.delete {'name':'Height'}", "no component is named \"Height\""},
+    };
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        call(c, "%s", mistakes[i][0]);
+        call(c, "room.step");
+        assert_mentions(text_at(call(c, "room.info"), "script_failures.0.error"), mistakes[i][1]);
+    }
 }

@@ -12,6 +12,7 @@ extern const luaL_Reg query_functions[];
 /* Adds the declarations to the table on top of the stack. */
 void open_declarations(lua_State *L);
 void loops_open(lua_State *L);
+int loop_begin(lua_State *L); /* room.each() */
 
 /* Starts a command, whose params are the members of the table at this index, if that is not nil. */
 cJSON *command_begin_with(lua_State *L, int index);

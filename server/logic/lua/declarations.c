@@ -120,19 +120,27 @@ static int declare_view(lua_State *L)
     return declare_named(L, &rpc_view_define, 3, "query");
 }
 
+/* Its name is at index 1, and its function or update at `body`. */
+static int declare_periodic(lua_State *L, double every, int body)
+{
+    ecsd_handler system = {ECSD_SYSTEM, to_text(L, 1), .every = every};
+    if (lua_isfunction(L, body))
+        return declare_handler(L, system, body);
+    luaL_argexpected(L, lua_istable(L, body), body, "a function, or a table with query and set,");
+    declare_named(L, &rpc_system_define, body, NULL);
+    return script_set_period(script_of(L), system.name, every) ? 0 : raise_call_error(L);
+}
+
 static int declare_system(lua_State *L)
 {
     require_loading(L, "system");
-    if (lua_istable(L, 2))
-        return declare_named(L, &rpc_system_define, 2, NULL);
-    luaL_argexpected(L, lua_isfunction(L, 2), 2, "a function, or a table with query and set,");
-    return declare_handler(L, (ecsd_handler){ECSD_SYSTEM, to_text(L, 1)}, 2);
+    return declare_periodic(L, 0, 2);
 }
 
 static int declare_every(lua_State *L)
 {
-    return declare_handler(
-        L, (ecsd_handler){ECSD_SYSTEM, to_text(L, 1), .every = luaL_checknumber(L, 2)}, 3);
+    require_loading(L, "every");
+    return declare_periodic(L, luaL_checknumber(L, 2), 3);
 }
 
 static int declare_action(lua_State *L)

@@ -234,6 +234,19 @@ static void write_place(const ecsd_room *script, ecs_buffer *out)
     buffer_append_text(out, place.text);
 }
 
+/* The NAME, if what failed is a call of room:NAME(), whose arguments are all one place out. */
+static const char *name_called_with_colon(const interpreter *self)
+{
+    lua_Debug frame;
+    if (!lua_getstack(self->thread, 0, &frame) || !lua_getinfo(self->thread, "nS", &frame) ||
+        strcmp(frame.namewhat, "method") != 0 || strcmp(frame.what, "C") != 0 ||
+        !lua_checkstack(self->thread, 1) || !lua_getlocal(self->thread, &frame, 1))
+        return NULL;
+    bool is_room = lua_topointer(self->thread, -1) == self->room_table;
+    lua_pop(self->thread, 1);
+    return is_room ? frame.name : NULL;
+}
+
 /* A thread that has failed keeps its stack, which shows even where memory ran out. */
 static void describe_failure(const interpreter *self, int status)
 {
@@ -247,10 +260,13 @@ static void describe_failure(const interpreter *self, int status)
 
     char reason[128];
     const char *message = reason;
+    const char *miscalled = status == LUA_ERRMEM ? NULL : name_called_with_colon(self);
     if (status == LUA_ERRMEM)
         snprintf(reason, sizeof reason,
                  "%sthe script is past the limit of %zu bytes (--max-script-memory)",
                  is_deep(self) ? "stack overflow: " : "", self->heap.limit);
+    else if (miscalled)
+        snprintf(reason, sizeof reason, "write room.%s with a dot, not a colon", miscalled);
     else if (lua_type(self->thread, -1) == LUA_TSTRING)
         message = lua_tostring(self->thread, -1);
     else

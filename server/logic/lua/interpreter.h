@@ -30,6 +30,7 @@ typedef struct {
     lua_State *state;
     lua_State *thread;            /* that calls run on; NULL until one is needed */
     const script_source *loading; /* while the top level runs */
+    const void *room_table;       /* only to know it by */
     uint64_t calls;
     size_t tidy_size; /* of the heap, after its last full collection */
 

@@ -66,6 +66,7 @@ static void open_room(lua_State *L)
     lua_pushcclosure(L, read_member, 1);
     lua_setfield(L, -2, "__index");
     lua_setmetatable(L, -2);
+    interpreter_of(L)->room_table = lua_topointer(L, -1);
     lua_setglobal(L, "room");
 }
 

@@ -115,8 +115,23 @@ static int sources(lua_State *L)
     return list_ends(L, ecs_sources);
 }
 
+static int count_sources(lua_State *L)
+{
+    ecs_entity entity = check_entity(L, 1);
+    lua_pushinteger(L,
+                    (lua_Integer)ecs_sources(world_of(L), entity, check_relation(L, 2), NULL, 0));
+    return 1;
+}
+
 const luaL_Reg read_functions[] = {
-    {"get", get},         {"has", has},         {"alive", is_alive},
-    {"lookup", look_up},  {"name", name_of},    {"target", target},
-    {"targets", targets}, {"sources", sources}, {0},
+    {"get", get},
+    {"has", has},
+    {"alive", is_alive},
+    {"lookup", look_up},
+    {"name", name_of},
+    {"target", target},
+    {"targets", targets},
+    {"sources", sources},
+    {"count_sources", count_sources},
+    {0},
 };

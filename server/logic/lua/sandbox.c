@@ -7,7 +7,7 @@ enum {
     STEPS_PER_PRINT = 10000, /* so that an endless loop fills only so much of the log */
 };
 
-static const char own_globals_key[] = "ecsd.globals";
+static const char globals_key[] = "ecsd.globals";
 
 /* ---- Errors. A call that is being stopped stays stopped. ---- */
 
@@ -269,9 +269,9 @@ void sandbox_open(lua_State *L)
 
 /* ---- Globals ---- */
 
-void sandbox_push_own_globals(lua_State *L)
+void sandbox_push_globals(lua_State *L)
 {
-    luaL_getsubtable(L, LUA_REGISTRYINDEX, own_globals_key);
+    lua_getfield(L, LUA_REGISTRYINDEX, globals_key);
 }
 
 static int assign_global(lua_State *L)
@@ -281,18 +281,31 @@ static int assign_global(lua_State *L)
                           "the global %s would not be saved: make it local, or keep it in "
                           "room.context or a component",
                           luaL_tolstring(L, 2, NULL));
-    sandbox_push_own_globals(L);
+    sandbox_push_globals(L);
     lua_replace(L, 1);
     lua_rawset(L, 1);
     return 0;
 }
 
+static int list_globals(lua_State *L)
+{
+    sandbox_push_globals(L);
+    lua_replace(L, 1);
+    return ordered_pairs(L);
+}
+
+/* Lua asks __newindex only about keys that a table lacks, so the script's _G must stay empty. */
 void sandbox_guard_globals(lua_State *L)
 {
+    lua_newtable(L);
+    push_sealed_metatable(
+        L, (const luaL_Reg[]){{"__newindex", assign_global}, {"__pairs", list_globals}, {0}});
     lua_pushglobaltable(L);
-    push_sealed_metatable(L, (const luaL_Reg[]){{"__newindex", assign_global}, {0}});
-    sandbox_push_own_globals(L);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, globals_key);
     lua_setfield(L, -2, "__index");
     lua_setmetatable(L, -2);
-    lua_pop(L, 1);
+    lua_pushvalue(L, -1);
+    lua_setglobal(L, LUA_GNAME);
+    lua_rawseti(L, LUA_REGISTRYINDEX, LUA_RIDX_GLOBALS);
 }

@@ -7,10 +7,10 @@
 
 void sandbox_open(lua_State *L);
 
-/* From here on the globals that a script sets are kept apart, and can be set only while it loads.
- */
+/* From here on a script sees the globals through a stand-in, and can set them only while it loads.
+ * The second pushes the real table. */
 void sandbox_guard_globals(lua_State *L);
-void sandbox_push_own_globals(lua_State *L);
+void sandbox_push_globals(lua_State *L);
 
 /* As math.random(). */
 int sandbox_random(lua_State *L);

@@ -163,6 +163,8 @@ static int after(lua_State *L)
 {
     require_running(L);
     double seconds = luaL_checknumber(L, 1);
+    luaL_argcheck(L, !lua_isfunction(L, 2), 2,
+                  "a function cannot be saved: declare it with room.timer, and give its name");
     const char *timer = to_text(L, 2);
     script_fresh_call(script_of(L));
     const cJSON *data = lua_isnoneornil(L, 3) ? NULL : to_json(L, 3);

@@ -10,7 +10,7 @@ static bool add(ecsd_room *room, const ecsd_event *event, void *context)
     ecs_entity spawned;
     double amount = ecsd_arg(room, "amount").number;
     if (ecs_spawn(event->world, NULL, &spawned) != ECS_OK ||
-        !ecsd_command(room, "emit", "{\"name\":\"added\"}"))
+        !ecsd_command(room, "emit", ECSD_JSON({"name" : "added"})))
         return false;
     if (amount < 0)
         return ecsd_refuse(room, "only upwards");

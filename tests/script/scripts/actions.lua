@@ -40,3 +40,8 @@ room.action("print", function() print("one\ntwo", 3, nil) end)
 local calls = 0
 room.action("count", function() calls = calls + 1 end)
 room.system("refuser", function() if room.context.refuses then room.refuse("whom?") end end)
+
+room.action("patch", function() math.calls = 1 end) -- luacheck: ignore
+room.action("colon", function() room:spawn { Goblin = true } end)
+room.action("method", function() ("text"):rep() end)
+room.action("closure", function() room.after(1, function() end) end)

@@ -11,6 +11,15 @@ room.action("nothing reaches outside the room", function()
   equal({ string.dump, ("").dump }, {})
 end)
 
+room.action("a handler can assign no global, built in or not", function()
+  for name, value in pairs(_G) do
+    fails("would not be saved", function() _G[name] = 1 end)
+    equal(rawequal(_G[name], value), true, name)
+  end
+  fails("the global room would", function() room = nil end) -- luacheck: ignore
+  fails("the global novel would", function() novel = 1 end) -- luacheck: ignore
+end)
+
 room.action("nothing runs when memory is collected", function()
   fails("__gc is not allowed", function() setmetatable({}, { __gc = print }) end)
   fails("__mode is not allowed", function() setmetatable({}, { __mode = "k" }) end)

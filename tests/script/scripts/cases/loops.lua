@@ -34,6 +34,65 @@ room.action("queries take args and options", function()
   fails("an expression", function() room.select("Health") end)
 end)
 
+room.action("options may stand among the args", function()
+  populate(5)
+  equal(room.first("Health", { order_by = "Health.hp desc" }), 5)
+  equal(room.find("Health.hp > $n", { n = 1, order_by = "-Health.hp", offset = 1, limit = 2 }),
+    { 4, 3 })
+  equal(room.value("Health", "Health.hp * $n", { n = 2, order_by = { "Health.hp desc" } }), 10)
+  equal(room.count("Health.hp < $limited", { limited = 5, limit = 2 }), 2)
+  fails("is not used", function() room.find("Health", { limit = 1 }, {}) end)
+end)
+
+room.action("a variable may have the name of an option", function()
+  populate(5)
+  equal(room.count("Health.hp > $limit", { limit = 1 }), 4)
+  equal(room.value("Health", "sum(Health.hp) + $offset", { offset = 1 }), 16)
+  equal(room.first("Health", { offset = 3, order_by = { "abs(Health.hp - $offset)" } }), 3)
+  equal(room.count("Health.hp > $limit", { limit = 1 }, { limit = 2 }), 2)
+end)
+
+room.action("a loop gives what it selects, once for each binding", function()
+  populate(4)
+  for _, edge in ipairs { { 1, 2 }, { 1, 3 }, { 2, 4 } } do
+    room.relate(edge[1], "Likes", edge[2])
+  end
+  room.relate(2, "Targeting", 1)
+  local seen = {}
+  local options = { select = { "$friend", "target(Targeting)" }, order_by = "$friend" }
+  for entity, health, friend, victim in room.each("Likes($friend), Health", options) do
+    seen[#seen + 1] = { entity, health.hp, friend, victim }
+  end
+  equal(seen, { { 1, 1, 2 }, { 1, 1, 3 }, { 2, 2, 4, 1 } })
+  options.offset, options.limit = 1, 1
+  local step = room.each("Likes($friend)", nil, options)
+  equal({ { step() }, { step() } }, { { 1, 3 }, {} })
+  equal(room.count_sources(1, "LikedBy"), 2)
+  equal({ room.count_sources(4, "Likes"), room.count_sources(99, "Likes") }, { 1, 0 })
+end)
+
+room.action("a loop passes over a selected entity that has died", function()
+  populate(5)
+  for hunter, prey in ipairs { 4, 4, 5 } do room.relate(hunter, "Targeting", prey) end
+  local seen = {}
+  for hunter, prey in room.each("Targeting($prey)", { select = "$prey", order_by = "$this" }) do
+    seen[#seen + 1] = hunter
+    room.delete(prey)
+  end
+  equal(seen, { 1, 3 })
+end)
+
+room.action("a loop selects any number of entities, and nothing else", function()
+  populate(1)
+  local many = {}
+  for i = 1, 100 do many[i] = "$this" end
+  equal(select("#", room.each("Health", { select = many })()), 102)
+  fails("only entities", function() room.each("Health", { select = "Health.hp" }) end)
+  fails("select[1]", function() room.each("Health", { select = "Helth.hp" }) end)
+  fails("select", function() room.each("Health", { select = true }) end)
+  fails("is for room.each", function() room.find("Health", { select = "$this" }) end)
+end)
+
 room.action("a loop passes over what its body has taken away", function()
   populate(6)
   room.relate(4, "ChildOf", 1)
