@@ -1,5 +1,6 @@
 #include "server/history/difference.h"
 
+#include "ecs/base/map.h"
 #include "protocol/event.h"
 #include "protocol/methods/methods.h"
 #include "protocol/value.h"
@@ -25,6 +26,7 @@ typedef struct {
     const ecs_definition *last_twin; /* the other world's definition of that name, or NULL */
     bool has_same_fields;            /* as that */
     uint64_t counts[ECS_CHANGE_REMOVE + 1];
+    hash_map breakdown; /* counts, by tally_key() */
     uint64_t total;
     ecs_buffer values; /* two, side by side, for comparing */
     bool has_failed;
@@ -35,9 +37,30 @@ static bool is_later_pass(const comparison *self)
     return self->current >= PASS_SPAWNS;
 }
 
+/* The kind tells whose id it is: a removal's is the earlier world's, and the rest the later's. */
+static uint64_t tally_key(ecs_change_kind kind, const ecs_definition *type)
+{
+    return (uint64_t)kind << 32 | type->id;
+}
+
+static void tally(comparison *self, const ecs_change *change)
+{
+    self->counts[change->kind]++;
+    if (!change->definition)
+        return;
+    uint64_t key = tally_key(change->kind, change->definition);
+    map_entry *entry = map_find(&self->breakdown, key);
+    if (entry)
+        entry->number++;
+    else if (map_reserve(NULL, &self->breakdown, 1))
+        map_insert(&self->breakdown, key)->number = 1;
+    else
+        self->has_failed = true;
+}
+
 static void report(comparison *self, ecs_change change, const ecs_definition *old_type)
 {
-    self->counts[change.kind]++;
+    tally(self, &change);
     if (self->total++ >= self->request.most_events)
         return;
     ecs_buffer *out = self->out;
@@ -150,6 +173,31 @@ static void run_pass(comparison *self)
     ecs_query_destroy(everything);
 }
 
+static void write_tallies(const comparison *self, ecs_change_kind kind, const ecs_world *world)
+{
+    for (const ecs_definition *type = ecs_definition_next(world, 0); type;
+         type = ecs_definition_next(world, type->id)) {
+        const map_entry *entry = map_find(&self->breakdown, tally_key(kind, type));
+        if (!entry)
+            continue;
+        json_open_item(self->out, '{');
+        json_text_member(self->out, "event", rpc_event_name(kind));
+        json_text_member(self->out, "definition", type->name);
+        json_count_member(self->out, "count", entry->number);
+        json_close(self->out, '}');
+    }
+}
+
+/* The first events of a large difference are all of one kind, and say little of the rest. */
+static void write_breakdown(const comparison *self)
+{
+    json_open_member(self->out, "breakdown", '[');
+    write_tallies(self, ECS_CHANGE_REMOVE, self->request.before);
+    write_tallies(self, ECS_CHANGE_ADD, self->request.after);
+    write_tallies(self, ECS_CHANGE_SET, self->request.after);
+    json_close(self->out, ']');
+}
+
 static void write_optional(ecs_buffer *out, const char *key, const char *json)
 {
     if (json) {
@@ -238,5 +286,8 @@ bool difference_write(difference_request request, ecs_buffer *out)
     for (ecs_change_kind kind = 0; kind < COUNT_OF(self.counts); kind++)
         json_count_member(out, rpc_event_name(kind), self.counts[kind]);
     json_close(out, '}');
+    if (self.total > request.most_events)
+        write_breakdown(&self);
+    map_clear(NULL, &self.breakdown);
     return write_surroundings(request, out) && !self.has_failed;
 }

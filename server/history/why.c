@@ -120,10 +120,13 @@ static void report_absence(errand *self, uint64_t oldest_tick, uint64_t last_res
         last_restore
             ? arena_format(memory, ", but the room was restored at tick %" PRIu64, last_restore)
             : "";
+    const char *remedy =
+        oldest_tick ? "; the daemon's --history and --history-size can keep more" : "";
     if (sought && restore)
         rpc_set_error(&self->error, RPC_NOT_FOUND,
-                      "no deletion of %s is in the history that is kept, since tick %" PRIu64 "%s",
-                      sought, oldest_tick, restore);
+                      "no deletion of %s is in the history that is kept, since tick %" PRIu64
+                      "%s%s",
+                      sought, oldest_tick, restore, remedy);
     else
         (void)rpc_fail_no_memory(&self->error);
 }

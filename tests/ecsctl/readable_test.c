@@ -73,6 +73,8 @@ ROOM_TEST(readable, the_past_is_told_in_words)
     call(c, "set {'entity':1,'components':{'Health':{'hp':60}}}");
     assert_mentions(SHOWN("room.diff", "3"), "set     宇宙船 #1  Health  hp: 100 → 60\n");
     call(c, "delete {'entity':1}");
+    assert_mentions(SHOWN("room.diff", "3", "--limit", "1"),
+                    "3 remove\n        1  remove  ChildOf\n        2  remove  Health\n");
     const char *why = SHOWN("why", "2");
     assert_mentions(why, "#2 was deleted at tick 5");
     assert_mentions(

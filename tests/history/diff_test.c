@@ -173,3 +173,23 @@ E2E_TEST(diff, past_the_limit_on_replies_is_refused)
     call(c, "spawn {'count':900}");
     assert_mentions(refused(c, "limit", "room.diff {'from':0}"), "--max-reply");
 }
+
+ROOM_TEST(diff, that_is_cut_counts_its_events_by_definition)
+{
+    call(c, "component.define {'name':'Old'}");
+    call(c, "component.define {'name':'A','fields':{'n':'i32'}}");
+    call(c, "spawn {'count':5,'components':{'Old':{},'A':{}}}");
+    call(c, "room.snapshot {'label':'then'}");
+    call(c, "delete {'entity':5}");
+    call(c, "component.delete {'name':'Old'}");
+    call(c, "component.define {'name':'New'}");
+    call(c, "spawn {'count':2,'components':{'New':{},'A':{}}}");
+    call(c, "update {'query':'A','set':{'A.n':'1'}}");
+    assert_has(call(c, "room.diff {'from_snapshot':'then','limit':16}"),
+               "{'breakdown':[{'event':'remove','definition':'Old','count':5},"
+               "{'event':'remove','definition':'A','count':1},"
+               "{'event':'add','definition':'New','count':2},"
+               "{'event':'add','definition':'A','count':2},"
+               "{'event':'set','definition':'A','count':4}]}");
+    cr_assert_null(find(call(c, "room.diff {'from_snapshot':'then','limit':17}"), "breakdown"));
+}

@@ -80,7 +80,7 @@ E2E_TEST(trim, the_size_bounds_what_churn_leaves)
             refused(c, "not_found", "room.fork {'name':'copy','tick':%lld}", oldest - 1),
             "--history");
     }
-    assert_mentions(refused(c, "not_found", "why {'entity':'ada'}"), "since tick");
+    assert_mentions(refused(c, "not_found", "why {'entity':'ada'}"), "--history-size");
     assert_forks_to(c, ",'snapshot':'start'", start);
     call(c, "room.restore {'snapshot':'start'}");
     cr_assert_str_eq(state_of(restart_in_arena(SIGKILL)), start);

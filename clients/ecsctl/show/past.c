@@ -89,6 +89,12 @@ void show_diff(showing *shown)
             page_add(out, INK_FAINT, ", %.0f %s", json_number(count), count->string);
     }
     page_end_line(out);
+    JSON_EACH (part, json_member(diff, "breakdown")) {
+        const char *kind = json_text_at(part, "event");
+        page_add(out, INK_PLAIN, "%9.0f  ", json_number_at(part, "count"));
+        page_add(out, ink_of(kind), "%-6s  ", kind);
+        page_line(out, INK_PLAIN, "%s", json_text_at(part, "definition"));
+    }
 }
 
 static void add_cascade(page *out, const cJSON *deleted)

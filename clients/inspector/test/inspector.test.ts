@@ -283,6 +283,16 @@ test("of a room of 100,000 entities it reads only what it shows", async (t) => {
   assert.ok(longest < 100_000, `a reply took ${longest} bytes`);
 });
 
+test("changes that are too many to list are counted by component", async (t) => {
+  const daemon = await Daemon.start(t);
+  const admin = await crew(daemon);
+  await admin.request("room.snapshot", { label: "calm" });
+  await admin.request("spawn", { count: 1500, components: { Rank: {} } });
+  const page = await visit(t, daemon.port, `token=${daemon.token}&room=arena&view=history`);
+  await button(rowsOf(page, "Snapshots").filter({ hasText: "calm" }), "Changes").click();
+  assert.equal(await page.getByLabel("All the changes").textContent(), "Rank 1,500 add");
+});
+
 test("the event log hangs up on a flood, and the rest of the page goes on", async (t) => {
   const daemon = await Daemon.start(t);
   const admin = await crew(daemon);

@@ -61,10 +61,28 @@ function Forget({ of, onClose }: Props) {
   );
 }
 
+interface Tally {
+  event: string;
+  definition: string;
+  count: number;
+}
+
+function Breakdown({ tallies }: { tallies: Tally[] }) {
+  return (
+    <ul class="breakdown" aria-label="All the changes">
+      {tallies.map(({ event, definition, count: total }) => (
+        <li key={`${event} ${definition}`}>
+          <b>{definition}</b> <span class={`chip ${event}`}>{`${count(total)} ${event}`}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 /** It is read once, as the daemon rebuilds both worlds to compare them. */
 function Changes({ of, onClose }: Props) {
   const { client } = useRoom();
-  const [outcome, setOutcome] = useState<Difference | Error>();
+  const [outcome, setOutcome] = useState<(Difference & { breakdown?: Tally[] }) | Error>();
   useEffect(() => {
     client.request("room.diff", { from_snapshot: of.snapshot }).then(setOutcome, setOutcome);
   }, []);
@@ -86,6 +104,7 @@ function Changes({ of, onClose }: Props) {
         </Summary>
         <IconButton icon="close" label="Close the changes" onClick={onClose} />
       </div>
+      {!!found?.breakdown?.length && <Breakdown tallies={found.breakdown} />}
       {!outcome && <Loading />}
       {outcome instanceof Error && <Fault error={outcome} />}
       {found?.events.length === 0 && <Empty title="No entity has changed" />}
