@@ -115,9 +115,10 @@ static bool check_access(const rpc_request *request, const rpc_caller *caller, b
                          rpc_error *error)
 {
     const rpc_method *method = request->method;
-    if (caller->role < method->role && caller->role == RPC_STRANGER)
+    bool is_allowed = rpc_role_allows(caller->role, method);
+    if (!is_allowed && caller->role == RPC_STRANGER)
         return rpc_fail(error, RPC_UNAUTHORIZED, "%s needs a token: call auth first", method->name);
-    if (caller->role < method->role)
+    if (!is_allowed)
         return rpc_fail(error, RPC_FORBIDDEN, "this token does not allow %s", method->name);
     if (caller->scope && !check_reach(request, caller->scope, error))
         return false;

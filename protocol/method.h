@@ -31,7 +31,7 @@ typedef struct {
     const char *const *choices; /* ends with NULL */
 } rpc_param;
 
-/* Each role may do all that the ones before it may. */
+/* Each role may do all that the ones before it may, except that a reader changes nothing. */
 typedef enum {
     RPC_STRANGER,
     RPC_PLAYER,
@@ -105,6 +105,11 @@ typedef struct {
 
 /* Every method, ending with NULL. */
 extern const rpc_method *const rpc_methods[];
+
+static inline bool rpc_role_allows(rpc_role role, const rpc_method *method)
+{
+    return role >= method->role && !(role == RPC_READER && method->effect == RPC_WRITE);
+}
 
 /* Its place in that list, where NULL has one too. */
 size_t rpc_method_number(const rpc_method *method);

@@ -23,8 +23,6 @@ bool handle_call(rpc_call *call)
     caller->last_input = rpc_arg_count(call, "input", caller->last_input);
     if (caller->role == RPC_PLAYER)
         return call_as_player(call, caller);
-    if (caller->role < RPC_WRITER)
-        return rpc_fail(&call->error, RPC_FORBIDDEN, "this token does not allow call");
 
     /* A writer is trusted with the loop's time, so an action that runs away on it does not rest. */
     script_occasion occasion = {.rest_until = &(uint64_t){0}};

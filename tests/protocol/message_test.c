@@ -73,8 +73,10 @@ Test(message, a_role_may_call_what_the_table_allows_it)
         for (rpc_role role = RPC_STRANGER; role <= RPC_ADMIN; role++) {
             rpc_error_kind denial = role == RPC_STRANGER ? RPC_UNAUTHORIZED : RPC_FORBIDDEN;
             const char *text = format("{'method':'%s'}", (*method)->name);
-            cr_assert_eq(fault_of(read_as(role, true, text)) == denial, role < (*method)->role,
-                         "role %d, %s", role, text);
+            bool is_denied = role < (*method)->role ||
+                             (role == RPC_READER && strcmp((*method)->name, "call") == 0);
+            cr_assert_eq(fault_of(read_as(role, true, text)) == denial, is_denied, "role %d, %s",
+                         role, text);
         }
     }
 }

@@ -18,7 +18,8 @@ static void assert_access(const cJSON *response, const rpc_method *method, rpc_r
                           bool is_scoped)
 {
     const char *kind = text_at(response, "error.data.kind");
-    bool is_allowed = role >= method->role && !(is_scoped && is_among(" room.match ", method));
+    bool is_allowed = role >= method->role && !(role == RPC_READER && is_among(" call ", method)) &&
+                      !(is_scoped && is_among(" room.match database.backup ", method));
     const char *denial = role == RPC_STRANGER ? "unauthorized" : "forbidden";
     cr_assert_eq(strcmp(kind, denial) != 0, is_allowed, "role %d, %s: %s", role, method->name,
                  printed(response));
@@ -116,4 +117,15 @@ ROOM_TEST(access, a_reader_cannot_write_within_a_batch)
     assert_has(BATCH(reader, "schema", "spawn"),
                "[{'result':{}},{'error':{'data':{'kind':'forbidden'}}}]");
     cr_assert_eq(count_of(c, ""), 0);
+}
+
+E2E_TEST(access, a_readers_call_neither_waits_for_a_tick_nor_causes_one)
+{
+    client *c = start_in_arena("");
+    client *reader = connect_with(token_for("reader", "arena"));
+    call(reader, "join {'room':'arena'}");
+    refused(reader, "forbidden", "call {'action':'jump'}");
+    assert_has(call(c, "room.info"), "{'tick':0}");
+    call(c, "room.configure {'tick_rate':0.001}");
+    refused(reader, "forbidden", "call {'action':'jump'}");
 }
