@@ -21,7 +21,7 @@ static inline size_allowance allowance_of_size(const connection *self)
 }
 
 /* Counts requests against a player's rate, or fails if they are past it. A second's worth may come
- * at once. */
+ * at once. All that is kept is `paid_off_ns`: when the requests so far will be within the rate. */
 ECS_NODISCARD bool allowance_spend(connection *self, size_t requests, rpc_error *error);
 
 #endif

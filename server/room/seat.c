@@ -122,6 +122,12 @@ uint64_t *seat_rest(const connection *player)
     return held ? &held->rest_until : NULL;
 }
 
+uint64_t *seat_paid_off_ns(const connection *player)
+{
+    seat *held = player->room ? seat_find(player->room, player->subject) : NULL;
+    return held ? &held->paid_off_ns : NULL;
+}
+
 void seats_describe(const room *self, ecs_buffer *out)
 {
     size_t cursor = 0;

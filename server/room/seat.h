@@ -18,6 +18,7 @@ typedef struct {
     bool is_given_up;
     uint64_t expires_ms; /* while it has no holder */
     uint64_t rest_until;
+    uint64_t paid_off_ns; /* for its requests over HTTP; see allowance.h */
     list_node unsettled;
     char subject[];
 } seat;

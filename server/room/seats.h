@@ -48,6 +48,9 @@ void seats_end_tick(room *self, bool stands);
 /* See script_occasion. NULL if the player has no seat. */
 uint64_t *seat_rest(const connection *player);
 
+/* See allowance.h. NULL if the player has no seat. */
+uint64_t *seat_paid_off_ns(const connection *player);
+
 /* Appends each as an item. */
 void seats_describe(const room *self, ecs_buffer *out);
 

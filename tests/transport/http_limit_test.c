@@ -96,3 +96,38 @@ E2E_TEST(http_limits, a_player_that_is_too_fast_gets_a_429)
               "[{'method':'ping'},{'method':'ping'}]");
     assert_too_large(c, 429, "--max-player-rate");
 }
+
+static http_response ping_arena(client *c, const char *subject)
+{
+    const char *claims =
+        format("{'role':'player','room':'arena','sub':'%s','exp':" FAR_FUTURE "}", subject);
+    return http_call(c, "/rooms/arena", token_signed(HS256_HEADER, claims, daemon_token()), "ping");
+}
+
+E2E_TEST(http_limits, new_connections_do_not_lift_a_players_rate)
+{
+    start_in_arena("--max-player-rate 1");
+    http_response response = ping_arena(connect_tcp(), "ann");
+    assert_http_result(response);
+    for (int i = 0; i < 100 && response.status == 200; i++)
+        response = ping_arena(connect_tcp(), "ann");
+    assert_mentions(assert_http_error(response, 429, "limit"), "--max-player-rate");
+}
+
+E2E_TEST(http_limits, players_behind_one_proxy_do_not_share_a_rate)
+{
+    start_in_arena("--max-player-rate 1");
+    client *proxy = connect_tcp();
+    for (int i = 0; i < 10; i++)
+        assert_http_result(ping_arena(proxy, format("player %d", i)));
+}
+
+E2E_TEST(http_limits, a_request_that_is_refused_uses_up_none_of_the_rate)
+{
+    start_in_arena("--max-player-rate 1");
+    client *c = connect_tcp();
+    http_send(c, "POST /rooms/arena", bearer(token_for("player", "arena")),
+              "[{'method':'ping'},{'method':'ping'}]");
+    assert_too_large(c, 429, "--max-player-rate");
+    assert_http_result(ping_arena(connect_tcp(), "ann"));
+}
