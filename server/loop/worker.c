@@ -29,6 +29,7 @@ static void on_turn(uv_check_t *handle)
     worker *self = handle->loop->data;
     if (!list_is_empty(&self->due_frames))
         held_inputs_collect(&self->held);
+    held_inputs_end_turn(&self->held);
 
     list_node taken;
     list_move(&taken, &self->runnable);

@@ -64,6 +64,7 @@ static void on_arrival(task *arrival)
     alarm_reset(self);
     if (owner->is_draining)
         connection_drain(self);
+    held_inputs_collect(&owner->held); /* it may bring a request, which must not overtake them */
     connection_wake(self);
 }
 
@@ -200,12 +201,14 @@ void connection_receive(connection *self)
 static void on_ready(uv_poll_t *handle, int status, int events)
 {
     connection *self = handle->data;
-    if (status < 0)
+    if (status < 0) {
         connection_close(self);
-    else if (events & UV_READABLE)
+    } else if (events & UV_READABLE) {
+        held_inputs_collect(&self->owner->held); /* which came first */
         connection_receive(self);
-    else
+    } else {
         connection_wake(self);
+    }
 }
 
 static bool has_work_in_hand(const connection *self)

@@ -38,6 +38,9 @@ bool held_input_choose(connection *member, bool should_be_held)
  * fill. */
 void held_inputs_collect(held_inputs *self)
 {
+    if (self->is_collected)
+        return;
+    self->is_collected = true;
     struct epoll_event ready[EVENTS_AT_ONCE];
     int count = EVENTS_AT_ONCE;
     for (size_t seen = 0, most = self->count; seen < most && count == EVENTS_AT_ONCE;
@@ -46,4 +49,9 @@ void held_inputs_collect(held_inputs *self)
         for (int i = 0; i < count; i++)
             connection_receive(ready[i].data.ptr);
     }
+}
+
+void held_inputs_end_turn(held_inputs *self)
+{
+    self->is_collected = false;
 }
