@@ -62,6 +62,7 @@ typedef struct connection {
     bool wants_input;
     bool is_streaming;  /* its last message was a player's input, which wants no reply */
     bool is_input_held; /* see held_input.h */
+    bool has_parted;    /* it has left its room, and its last words are written */
     uint8_t closing_handles;
     inbox in;
     outbox out;
@@ -74,7 +75,6 @@ typedef struct connection {
     uv_timer_t alarm;
 
     end_cause ending;
-    bool has_parted; /* it has left its room, and its last words are written */
     char last_warning[LONGEST_CLOSE_REASON + 1];
 
     /* Its places in its worker's lists. */
@@ -94,9 +94,10 @@ typedef struct connection {
     const char *scope;   /* the one room that its token allows, or NULL for all */
     const char *subject; /* of its token, or NULL */
 
-    uint64_t paid_off_ns; /* when a player's requests so far will be within its rate */
+    uint64_t paid_off_ns; /* see allowance.h */
 
     struct room *room;
+    uint64_t last_tick;  /* of the room that it was in last, as it left */
     ecs_entity seat;     /* a joined player's, which the script may have deleted; or 0 */
     uint64_t last_input; /* that it gave with a call, if `has_input` */
     bool has_input;
@@ -179,6 +180,15 @@ void connection_grant(connection *self, const access_grant *grant);
 static inline const config *connection_settings(const connection *self)
 {
     return self->owner->shared->settings;
+}
+
+static inline rpc_caller connection_as_caller(const connection *self)
+{
+    return (rpc_caller){.role = self->role,
+                        .has_room = self->room != NULL,
+                        .max_nesting = connection_settings(self)->max_nesting,
+                        .scope = self->scope,
+                        .has_no_stream = self->transport == TRANSPORT_HTTP};
 }
 
 /* The nearest name would tell of things that such a caller may not see. */

@@ -48,7 +48,7 @@ void session_answer(connection *self, const rpc_message *message, const rpc_erro
         .queries = joined ? &joined->stage.queries : NULL,
         .declared = joined ? joined->stage.declared : NULL,
         .messages = joined ? &joined->stage.messages : NULL,
-        .tick = joined ? &joined->now.tick : NULL,
+        .tick = joined ? &joined->now.tick : &self->last_tick,
         .refusals = {[RPC_READ] = is_swamped ? &output_is_full : NULL,
                      [RPC_WRITE] = is_swamped ? &output_is_full : refusal,
                      [RPC_CONTROL] = refusal},
@@ -82,6 +82,13 @@ static void answer_now(connection *self, const rpc_message *message, const rpc_e
     connection_seal(self, self->room && may_reveal_a_tick(message) ? room_gate(self->room) : 0);
 }
 
+/* What an errand has done, or may have done, stands even if its room has been deleted since. */
+static bool has_outcome(const connection *self)
+{
+    return self->errand_state == ERRAND_BACK &&
+           (self->errand.text || self->errand.error.kind == RPC_STORAGE);
+}
+
 /* Takes the pending request a step further, and says whether the next one may be read. */
 static bool advance_pending(connection *self)
 {
@@ -93,7 +100,7 @@ static bool advance_pending(connection *self)
     control_outcome outcome = CONTROL_ANSWER;
     if (request->method->hosted == RPC_HOST_JOIN)
         room_leave(self); /* after a failed join it is in none */
-    if (!request->method->is_roomless && !self->room)
+    if (!request->method->is_roomless && !self->room && !has_outcome(self))
         refusal = &room_is_gone;
     else if (!request->fault && hosted_preludes[request->method->hosted])
         outcome = hosted_preludes[request->method->hosted](self, request->params, &refusal);
@@ -162,11 +169,7 @@ static bool take_message(connection *self, byte_span text)
     if (self->grant.expires_ms && alarm_check_expiry(self))
         return false;
     size_t mark = self->requests.used;
-    rpc_caller caller = {.role = self->role,
-                         .has_room = self->room != NULL,
-                         .max_nesting = connection_settings(self)->max_nesting,
-                         .scope = self->scope,
-                         .has_no_stream = self->transport == TRANSPORT_HTTP};
+    rpc_caller caller = connection_as_caller(self);
     const rpc_message *message = rpc_message_read(&self->requests, text.data, text.size, &caller);
     self->is_streaming =
         message && self->role == RPC_PLAYER && message->effect == RPC_WRITE && !message->is_awaited;

@@ -238,6 +238,7 @@ void room_leave(connection *member)
     list_remove(&member->member);
     atomic_fetch_sub(&self->member_count, 1);
     member->room = NULL;
+    member->last_tick = self->now.tick;
     member->join_gate = 0;
     member->has_input = false;
     room_watch_expiry(self);
