@@ -54,10 +54,16 @@ static bool authenticate(http_exchange *self)
     return take_up_token(self, token + strspn(token, " "));
 }
 
+/* The message as it would be read now, outside any room. NULL without memory. */
+static const rpc_message *preview(http_exchange *self, byte_span text)
+{
+    rpc_caller caller = connection_as_caller(self->peer);
+    return rpc_message_read(&self->memory, text.data, text.size, &caller);
+}
+
 static bool check_needs_no_token(http_exchange *self, byte_span text)
 {
-    rpc_caller stranger = {.max_nesting = connection_settings(self->peer)->max_nesting};
-    const rpc_message *message = rpc_message_read(&self->memory, text.data, text.size, &stranger);
+    const rpc_message *message = preview(self, text);
     for (size_t i = 0; message && i < message->count; i++) {
         const rpc_request *request = &message->requests[i];
         if (request->fault && request->fault->kind == RPC_UNAUTHORIZED)
@@ -66,6 +72,18 @@ static bool check_needs_no_token(http_exchange *self, byte_span text)
                                request->method->name);
     }
     return true;
+}
+
+/* Entering would give a player a seat, and a request that is refused must change nothing. */
+static bool is_refused_in_any_room(http_exchange *self, byte_span text)
+{
+    const rpc_message *message = preview(self, text);
+    for (size_t i = 0; message && i < message->count; i++) {
+        const rpc_error *fault = message->requests[i].fault;
+        if (!fault || fault->kind == RPC_NO_ROOM)
+            return false;
+    }
+    return message != NULL;
 }
 
 static response_status status_of_entrance(rpc_error_kind kind)
@@ -86,6 +104,9 @@ static take_outcome serve_call(http_exchange *self, byte_span *message)
     if (peer->role == RPC_STRANGER)
         return check_needs_no_token(self, *message) ? TAKE_MESSAGE : respond_refusal(self);
     if (!*self->room)
+        return TAKE_MESSAGE;
+    if (peer->role == RPC_PLAYER && rpc_check_scope(peer->scope, self->room, &self->refusal) &&
+        is_refused_in_any_room(self, *message))
         return TAKE_MESSAGE;
 
     entrance_outcome outcome = enter_room(peer, self->room, &peer->grant, &self->refusal);

@@ -39,6 +39,22 @@ ROOM_TEST(player, a_renewal_or_a_request_over_http_leaves_its_seat_alone)
     assert_has(call(c, "room.info"), "{'connections':2,'entities':1,'tick':1}");
 }
 
+ROOM_TEST(player, a_request_over_http_that_it_may_not_make_takes_no_seat)
+{
+    const char *token = token_for("player", "arena");
+    client *http = connect_tcp();
+    assert_http_error(http_call(http, "/rooms/arena", token, "spawn"), 200, "forbidden");
+    assert_http_error(http_call(http, "/rooms/arena", token, "spawm"), 200, "unknown_method");
+    assert_http_error(http_call(http, "/rooms/other", token, "spawn"), 403, "forbidden");
+    assert_has(call(c, "room.info"), "{'entities':0,'tick':0}");
+
+    assert_http_error(http_call(http, "/rooms/arena", token, "call"), 200, "invalid_params");
+    http_send(http, "POST /rooms/arena", bearer(token),
+              "[{'id':1,'method':'spawn'},{'id':2,'method':'call','params':{'action':'jump'}}]");
+    assert_has(http_receive(http).body,
+               "[{'error':{'data':{'kind':'forbidden'}}},{'error':{'data':{'kind':'not_found'}}}]");
+}
+
 E2E_TEST(player, an_auth_that_gets_no_seat_leaves_a_stranger)
 {
     daemon_start("");
@@ -121,5 +137,50 @@ E2E_TEST(player, its_allowance_comes_back_with_time)
         assert_has(receive(c), "[{'result':{}}]");
         for (patience waiting = {0}; seconds_since_1970() < start + 0.5;)
             keep_waiting(&waiting, "half a second");
+    }
+}
+
+#define INPUT "call {'action':'jump'}"
+
+/* The room has no script, so each input is answered by a warning once a tick has run it. */
+static client *start_streaming(client *admin)
+{
+    call(admin, "room.configure {'tick_rate':10}");
+    client *player = connect_player();
+    call(player, "join {'room':'arena'}");
+    tell(player, INPUT);
+    notification(player, "warning");
+    return player;
+}
+
+static void send_input(client *player)
+{
+    tell(player, INPUT);
+    flush(player);
+}
+
+ROOM_TEST(player, a_later_write_does_not_overtake_its_input)
+{
+    client *player = start_streaming(c);
+    send_input(player);
+    call(c, "delete {'entity':1}");
+    const char *fault = text_at(notification(player, "warning"), "message");
+    cr_assert_null(strstr(fault, "seat has been deleted"), "%s", fault);
+    send_input(player);
+    assert_mentions(text_at(notification(player, "warning"), "message"), "seat has been deleted");
+}
+
+ROOM_TEST(player, its_last_input_is_run_before_its_seat_is_taken_over)
+{
+    client *player = start_streaming(c);
+    for (int i = 0; i < 4; i++) { /* so that some successors come from another loop */
+        client *successor = connect_player();
+        send_input(player);
+        call(successor, "join {'room':'arena'}");
+        assert_has(notification(player, "warning"), "{'data':{'kind':'not_found'}}");
+        assert_has(notification(player, "warning"), "{'data':{'kind':'conflict'}}");
+        player = successor;
+        send_input(player);
+        notification(player, "warning");
     }
 }
