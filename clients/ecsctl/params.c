@@ -98,14 +98,13 @@ static bool read_words(word_reader *in)
     return true;
 }
 
-/* The value of X_snapshot, which stands instead of a tick X, or NULL if there is no such param. */
-static const char **snapshot_instead_of(const word_reader *in, const rpc_param *tick)
+const rpc_param *params_snapshot_for(const rpc_method *method, const rpc_param *tick)
 {
     size_t length = strlen(tick->name);
-    for (size_t i = 0; i < in->param_count; i++) {
-        const char *name = in->method->params[i].name;
-        if (strncmp(name, tick->name, length) == 0 && strcmp(name + length, "_snapshot") == 0)
-            return &in->values[i];
+    for (const rpc_param *param = method->params; param->name; param++) {
+        if (strncmp(param->name, tick->name, length) == 0 &&
+            strcmp(param->name + length, "_snapshot") == 0)
+            return param;
     }
     return NULL;
 }
@@ -114,7 +113,8 @@ static bool place_bare_words(word_reader *in)
 {
     size_t placed = 0;
     for (size_t i = 0; i < in->param_count && placed < in->bare.count; i++) {
-        const char **snapshot = snapshot_instead_of(in, &in->method->params[i]);
+        const rpc_param *other = params_snapshot_for(in->method, &in->method->params[i]);
+        const char **snapshot = other ? &in->values[other - in->method->params] : NULL;
         if (in->values[i] || (snapshot && *snapshot))
             continue;
         const char *word = in->bare.items[placed++];

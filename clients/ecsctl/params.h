@@ -13,4 +13,7 @@ const cJSON *params_from_words(const rpc_method *method, const char *const *word
 /* The param with this name, in which `-` is as good as `_`; or NULL. */
 const rpc_param *params_named(const rpc_method *method, const char *typed, size_t length);
 
+/* The param X_snapshot, which may stand instead of the tick X; or NULL. */
+const rpc_param *params_snapshot_for(const rpc_method *method, const rpc_param *tick);
+
 #endif

@@ -129,3 +129,13 @@ E2E_TEST(shell, history_is_private_and_holds_no_token)
     screen_exchange(shell, UP UP, "entity: 2");
     leave(shell);
 }
+
+ROOM_TEST(shell, completes_the_snapshot_of_a_diff)
+{
+    call(c, "room.snapshot {'label':'calm'}");
+    spawn_named(c, "ship");
+    screen *shown = screen_open_shell();
+    screen_exchange(shown, "room.diff ca\t", "1 event, 1 spawn");
+    screen_type(shown, "\x04");
+    screen_finish(shown, 0);
+}

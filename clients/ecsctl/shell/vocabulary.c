@@ -5,6 +5,7 @@
 
 #include "clients/ecsctl/ask.h"
 #include "clients/ecsctl/json.h"
+#include "clients/ecsctl/params.h"
 #include "protocol/json_build.h"
 
 enum {
@@ -147,7 +148,7 @@ void offer_values(offers *found, const rpc_method *about, const rpc_param *param
     if (param->type == RPC_CHOICE) {
         for (const char *const *choice = param->choices; *choice; choice++)
             offer(found, *choice);
-    } else if (strstr(param->name, "snapshot")) {
+    } else if (strstr(param->name, "snapshot") || params_snapshot_for(about, param)) {
         offer_listed(found, "room.snapshots", "snapshots", "label");
     } else if (param->type == RPC_REF || param->type == RPC_REFS) {
         offer_entities(found);
