@@ -82,11 +82,11 @@ static void answer_now(connection *self, const rpc_message *message, const rpc_e
     connection_seal(self, self->room && may_reveal_a_tick(message) ? room_gate(self->room) : 0);
 }
 
-/* What an errand has done, or may have done, stands even if its room has been deleted since. */
+/* An errand that got as far as a result stands, even if its room has been deleted since. Any other
+ * may have failed for that very reason. */
 static bool has_outcome(const connection *self)
 {
-    return self->errand_state == ERRAND_BACK &&
-           (self->errand.text || self->errand.error.kind == RPC_STORAGE);
+    return self->errand_state == ERRAND_BACK && self->errand.text;
 }
 
 /* Takes the pending request a step further, and says whether the next one may be read. */
