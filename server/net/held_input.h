@@ -13,8 +13,8 @@ struct connection;
 
 typedef struct {
     int epoll;
-    size_t count;
     bool is_collected; /* in this turn of the loop */
+    size_t count;
 } held_inputs;
 
 bool held_inputs_open(held_inputs *self);
