@@ -25,18 +25,19 @@ live_tests = executable(
     'live_tests',
     files(
         'disk_test.c',
+        'privacy_test.c',
         'random_test.c',
         'slow_test.c',
         'subscribe_test.c',
         'view_test.c',
         'viewer.c',
+        'witness.c',
     ),
-    files(
-        '../transport/support/http_client.c',
-        '../transport/support/raw.c',
-        '../transport/support/websocket_client.c',
-    ),
+    c_args: [
+        '-DSCRIPTS_DIRECTORY="@0@"'.format(meson.current_source_dir() / 'scripts'),
+        '-DSTALL_LIBRARY="@0@"'.format(e2e_stall.full_path()),
+    ],
     link_with: live_support,
-    dependencies: [e2e_harness_dep, test_support_dep, dependency('libcrypto')],
+    dependencies: [websocket_client_dep, test_support_dep],
 )
 test('live', live_tests, depends: [ecsd, e2e_stall], env: test_env, timeout: 600)

@@ -1,4 +1,4 @@
-/* Seeded random commands and systems in a real room, while subscribers come, go and fall silent.
+/* Seeded random commands and systems in a real room, while subscribers come, go and fall behind.
  * Each mirror equals a fresh query, and no byte sent to a player holds what its views leave out. */
 #include "tests/live/viewer.h"
 #include "tests/support/rng.h"
@@ -8,6 +8,7 @@ enum {
     PLAYERS = 2,
     VIEWERS = PLAYERS + 2,
     FOLLOWED = 3, /* by each viewer at one time */
+    ROUNDS = 120,
 };
 
 static const char *const queries[] = {
@@ -97,6 +98,40 @@ static client *set_the_scene(void)
     return c;
 }
 
+static void run_some_commands(client *c, rng *random, const attendee *attendees)
+{
+    for (size_t left = 1 + rng_below(random, 4); left > 0; left--)
+        post(c, "%s", some_command(random, attendees));
+    while (c->answered < c->requests.count)
+        reply(c); /* many name what is not there */
+}
+
+static void assert_mirrors_are_true(const attendee *self, client *c)
+{
+    for (size_t i = 0; i < FOLLOWED; i++)
+        viewer_assert_shows(self->who, self->subscriptions[i], c, "'query':'%s'%s",
+                            queries[self->chosen[i]], args_for(self, self->chosen[i]));
+}
+
+/* The commands go on while the players, one in each encoding, are sent more than they read. */
+static void outrun_the_players(client *c, rng *random, attendee *attendees)
+{
+    call(c, "component.define {'name':'Note','fields':{'age':'u32','text':'string'}}");
+    call(c, "spawn {'name':'note','components':{'Note':{'text':'%s'}}}", repeat("x", NOTE_BYTES));
+    call(c, "view.define {'name':'note','query':'Note'}");
+    size_t notes[PLAYERS];
+    for (size_t i = 0; i < PLAYERS; i++)
+        notes[i] = viewer_subscribe(attendees[i].who, "'view':'note'");
+    for (int age = 1; age <= REWRITES; age++) {
+        post(c, "set {'entity':'note','components':{'Note':{'age':%d}}}", age);
+        run_some_commands(c, random, attendees);
+    }
+    for (size_t i = 0; i < PLAYERS; i++) {
+        assert_mirrors_are_true(&attendees[i], c);
+        cr_assert_gt(attendees[i].who->mirrors[notes[i]].resets, 0, "it never fell behind");
+    }
+}
+
 static bool has_heard(const attendee *self, const char *text)
 {
     return memmem(self->who->heard.data, self->who->heard.size, text, strlen(text)) != NULL;
@@ -124,17 +159,14 @@ static void play(uint64_t seed)
         for (size_t which = 0; which < FOLLOWED; which++)
             follow_another(&attendees[i], &random, which);
     }
-    for (int round = 0; round < 120; round++) {
-        for (size_t left = 1 + rng_below(&random, 4); left > 0; left--)
-            post(c, "%s", some_command(&random, attendees));
-        while (c->answered < c->requests.count)
-            reply(c); /* many name what is not there */
+    for (int round = 0; round < ROUNDS; round++) {
+        if (round == ROUNDS / 2)
+            outrun_the_players(c, &random, attendees);
+        run_some_commands(c, &random, attendees);
         attendee *next = &attendees[rng_below(&random, VIEWERS)];
         if (rng_one_in(&random, 3))
             follow_another(next, &random, rng_below(&random, FOLLOWED));
-        for (size_t i = 0; i < FOLLOWED; i++)
-            viewer_assert_shows(next->who, next->subscriptions[i], c, "'query':'%s'%s",
-                                queries[next->chosen[i]], args_for(next, next->chosen[i]));
+        assert_mirrors_are_true(next, c);
     }
     for (size_t i = 0; i < PLAYERS; i++) {
         viewer_subscribe(attendees[i].who, "'view':'v1'");

@@ -1,11 +1,6 @@
 /* Subscribers that do not keep up. */
 #include "tests/live/viewer.h"
 
-enum {
-    NOTE_BYTES = 100 * 1000,
-    REWRITES = 250, /* several times what the sockets can hold */
-};
-
 static client *start_with_a_note(const char *flags)
 {
     daemon_start(flags);

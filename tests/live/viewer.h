@@ -9,6 +9,10 @@
 
 enum {
     MOST_VIEWED = 64, /* subscriptions in a connection's life */
+
+    /* A value of this size, sent so often, is several times what the sockets can hold. */
+    NOTE_BYTES = 100 * 1000,
+    REWRITES = 250,
 };
 
 /* It lasts until the test ends. */
@@ -18,17 +22,23 @@ typedef struct {
     long long seat;
     mirror mirrors[MOST_VIEWED]; /* by subscription */
     binary_decoder decoders[MOST_VIEWED];
+    bool has_ended[MOST_VIEWED]; /* with a warning */
     const cJSON *last_delta;
     const cJSON *last_warning;
-    ecs_buffer heard; /* every byte of its first rows and its pushes */
+    ecs_buffer heard; /* its pushes, and the replies to what was sent through these functions */
 } viewer;
 
 /* These join the room "arena". */
 viewer *viewer_as_admin(bool is_binary);
 viewer *viewer_as_player(client *admin, const char *subject, bool is_binary);
 
-/* Given members of the params, such as "'query':'Health'". Gives the subscription. */
+/* Gives the whole reply, which may be an error. */
+PRINTF_LIKE(2) const cJSON *viewer_ask(viewer *self, const char *request, ...);
+
+/* Given members of the params, such as "'query':'Health'". Gives the subscription; or, from the
+ * second, 0 if it is refused. */
 PRINTF_LIKE(2) size_t viewer_subscribe(viewer *self, const char *members, ...);
+PRINTF_LIKE(2) size_t viewer_try_subscribe(viewer *self, const char *members, ...);
 
 /* Takes in the next push, waiting for it if need be. */
 void viewer_take(viewer *self);
