@@ -26,7 +26,7 @@ import type {
   ViewName,
   ViewRow,
 } from "./schema.js";
-import { type Membership, Session, type SessionEvents } from "./session.js";
+import { type Membership, type Message, Session, type SessionEvents } from "./session.js";
 
 export type ClientEvents = SessionEvents;
 
@@ -53,13 +53,17 @@ export class Client<S extends Schema = AnySchema> extends Emitter<ClientEvents> 
   readonly ready: Promise<void>;
   readonly #session: Session;
   readonly #encoding: Encoding;
+  /** The messages that have come before whoever awaits `ready` could listen for them. */
+  #early: Message[] | undefined = [];
 
   /** Starts to connect. Listeners that are added straight away miss nothing. */
   constructor(options: ClientOptions) {
     super();
     const settings = settingsFrom(options);
     this.#encoding = settings.encoding;
-    this.#session = new Session(settings, (event, ...args) => this.emit(event, ...args));
+    this.#session = new Session(settings, (event, ...args) => {
+      if (event !== "message" || !this.#holdBack(args[0] as Message)) this.emit(event, ...args);
+    });
     this.ready = new Promise((resolve, reject) => {
       const unlisten = this.on("state", (state, cause) => {
         unlisten();
@@ -67,7 +71,11 @@ export class Client<S extends Schema = AnySchema> extends Emitter<ClientEvents> 
         else reject(cause ?? new EcsdError("offline", "the client was closed"));
       });
     });
-    this.ready.catch(() => {}); // The "state" event tells those who do not await it.
+    // A timer runs after all that awaits `ready`. The "state" event tells the rest of a failure.
+    this.ready.then(
+      () => setTimeout(() => this.#releaseEarly()),
+      () => {},
+    );
   }
 
   get state(): State {
@@ -183,6 +191,20 @@ export class Client<S extends Schema = AnySchema> extends Emitter<ClientEvents> 
   /** Disconnects for good. A player's seat is kept for the room's `seat_grace`. */
   close(): void {
     this.#session.connection.close();
+  }
+
+  /** A message waits for the first listener, or behind one that does. */
+  #holdBack(message: Message): boolean {
+    if (!this.#early || (this.#early.length === 0 && this.listeners("message").length > 0))
+      return false;
+    this.#early.push(message);
+    return true;
+  }
+
+  #releaseEarly(): void {
+    const early = this.#early ?? [];
+    this.#early = undefined;
+    for (const message of early) if (this.state !== "closed") this.emit("message", message);
   }
 
   async #mirror<R>(params: {

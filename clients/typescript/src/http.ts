@@ -1,6 +1,6 @@
 /** Single calls over HTTP, for a game's backend. Nothing is kept, and nothing is tried twice. */
 import { EcsdError } from "./errors.js";
-import type { Match, Requester } from "./methods.js";
+import type { Match, Matched, Requester } from "./methods.js";
 import { duration, locate } from "./options.js";
 import { mayWrite, outcomeOf, type Reply, unanswered } from "./request.js";
 import type { AnySchema, Schema } from "./schema.js";
@@ -18,7 +18,9 @@ export interface HttpOptions {
 export interface HttpClient<S extends Schema = AnySchema> {
   request: Requester<S>;
   /** Reserves a seat, in a new room if need be, and gives the player's token for it. */
-  match(params: Match): Promise<{ room: string; token: string }>;
+  match(params: Match): Promise<Matched>;
+  /** A client for one room, such as the one that `match` has chosen. */
+  inRoom(room: string): HttpClient<S>;
 }
 
 async function exchange(request: Request): Promise<Reply> {
@@ -34,8 +36,9 @@ export function httpClient<S extends Schema = AnySchema>(options: HttpOptions): 
   const room = options.room ?? place.room;
   const url = room === undefined ? place.url : `${place.url}rooms/${encodeURIComponent(room)}`;
   const timeout = duration("timeout", options.timeout ?? 10_000);
+  const token = options.token.trim();
   const headers = {
-    authorization: `Bearer ${options.token.trim()}`,
+    authorization: `Bearer ${token}`,
     "content-type": "application/json",
   };
 
@@ -52,5 +55,9 @@ export function httpClient<S extends Schema = AnySchema>(options: HttpOptions): 
     if (outcome instanceof EcsdError) throw outcome;
     return outcome;
   }) as Requester<S>;
-  return { request, match: (params) => request("room.match", params) };
+  return {
+    request,
+    match: (params) => request("room.match", params),
+    inRoom: (other) => httpClient({ url: place.url, token, room: other, timeout }),
+  };
 }

@@ -104,6 +104,13 @@ export interface Match {
   ttl?: number;
 }
 
+export interface Matched {
+  room: string;
+  token: string;
+  /** When the token expires, in seconds since 1970. */
+  exp: number;
+}
+
 export interface RoomOptions {
   tick_rate?: number;
   max_seats?: number;
@@ -299,7 +306,7 @@ export interface Methods<S extends Schema = AnySchema> extends WorldMethods<S>, 
         labels?: Fields;
       }
   >;
-  "room.match": Roomless<Match, { room: string; token: string }>;
+  "room.match": Roomless<Match, Matched>;
   "room.list": Roomless<NoParams, { rooms: RoomSummary[] }>;
   "room.delete": Roomless<Named>;
   "room.info": InRoom<{ digest?: boolean }, RoomInfo>;

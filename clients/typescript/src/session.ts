@@ -43,7 +43,6 @@ export class Session {
   membership: Membership | undefined;
   /** The room to join on a new link. */
   #wanted: JoinParams | "the token's" | undefined;
-  /** The latest warning that may mean that the room is gone, while that is being checked. */
   readonly #emit: Emit;
 
   constructor(settings: Settings, emit: Emit) {

@@ -1,10 +1,10 @@
 /** Players, in a room with a script: seats, views, actions and inputs. */
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
-import { type Client, type ClientOptions, httpClient, Predictor } from "ecsd-client";
+import { type Client, type ClientOptions, connect, httpClient, Predictor } from "ecsd-client";
 import { Daemon } from "./support/daemon.js";
 import { ENCODINGS } from "./support/mirrors.js";
-import { SCRIPTS } from "./support/programs.js";
+import { defer, SCRIPTS } from "./support/programs.js";
 import type { Relay } from "./support/relay.js";
 import { failure, until } from "./support/waiting.js";
 
@@ -54,6 +54,25 @@ test("matched players meet, act, and see what their views show", async (t) => {
   await ben.leave();
   await until(() => all.rows.size === 1);
   assert.deepEqual([ben.room, ben.seat], [undefined, undefined]);
+});
+
+test("what the room emits on joining reaches a listener added after connect()", async (t) => {
+  const { daemon } = await setUp(t);
+  const { token } = await httpClient(daemon).match({ script: "walk", subject: "ann" });
+  const ann = await connect<Walk>({ url: daemon.url, token });
+  defer(t, () => ann.close());
+  const welcomed: string[] = [];
+  ann.onMessage("welcome", (subject) => welcomed.push(subject));
+  await until(() => welcomed.length > 0);
+  assert.deepEqual(welcomed, ["ann"]);
+});
+
+test("a backend asks about the room that it has matched", async (t) => {
+  const { daemon } = await setUp(t);
+  const backend = httpClient(daemon);
+  const { room, exp } = await backend.match({ script: "walk", subject: "ann" });
+  assert.equal((await backend.inRoom(room).request("room.info")).name, room);
+  assert.ok(exp > Date.now() / 1000);
 });
 
 test("a seat outlasts a kill of the daemon", async (t) => {
