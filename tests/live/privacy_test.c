@@ -7,7 +7,7 @@
 enum {
     PLAYERS = 3,
     MOVES = 400,
-    FIRST_NAME = 100, /* the markers before these are the script's */
+    FIRST_NAME = 100, /* the markers before these have fixed meanings */
     NAMES = 8,
 };
 
@@ -92,6 +92,14 @@ static void flash_a_card(game *self, witness *player)
         format("unrelate {'source':%s,'relation':'HeldBy','target':'*'}", card));
 }
 
+/* Those who come while it is gone must not hear of its type from the feed that they share. */
+static void toggle_the_dealer(game *self, witness *player)
+{
+    (void)player;
+    call(self->admin, count_of(self->admin, "zq11_") ? "delete {'query':'zq11_'}"
+                                                     : "spawn {'components':{'zq11_':{}}}");
+}
+
 static void change_trust(game *self, witness *player)
 {
     const witness *other = &ANY_OF(self, self->players);
@@ -164,6 +172,14 @@ static void define_spare(game *self)
           format("view.define {'name':'spare','query':'%s'}", ANY_OF(self, texts)));
 }
 
+/* The error that ends its subscriptions names a marker. In the first tick it has no rows. */
+static void break_spare(game *self)
+{
+    BATCH(self->admin, "component.delete {'name':'zq10_'}", "relation.define {'name':'zq10_'}",
+          "view.delete {'name':'spare'}", "view.define {'name':'spare','query':'zq10_(*, $this)'}");
+    BATCH(self->admin, "relation.delete {'name':'zq10_'}", "component.define {'name':'zq10_'}");
+}
+
 /* A step runs a system that fails. Text in the context ends the subscriptions that compare with it.
  */
 static void administer(game *self, witness *player)
@@ -177,8 +193,10 @@ static void administer(game *self, witness *player)
     };
     if (below(self, 3))
         attempt(self, ANY_OF(self, requests));
-    else
+    else if (below(self, 4))
         define_spare(self);
+    else
+        break_spare(self);
 }
 
 /* The player's next move is to join again. */
@@ -218,9 +236,25 @@ static void restart(game *self)
 static void make_a_move(game *self)
 {
     static void (*const moves[])(game *, witness *) = {
-        change_a_card, change_a_card, change_a_card, change_a_card, change_a_card, change_a_card,
-        flash_a_card,  change_trust,  act,           act,           blunder,       blunder,
-        whisper,       toggle_a_view, administer,    administer,    come_and_go,   save_or_restore,
+        change_a_card,
+        change_a_card,
+        change_a_card,
+        change_a_card,
+        change_a_card,
+        change_a_card,
+        flash_a_card,
+        change_trust,
+        act,
+        act,
+        blunder,
+        blunder,
+        whisper,
+        toggle_a_view,
+        administer,
+        administer,
+        come_and_go,
+        save_or_restore,
+        toggle_the_dealer,
     };
     witness *player = &ANY_OF(self, self->players);
     if (player->link)

@@ -1,7 +1,7 @@
 #include "tests/live/witness.h"
 
-const char *const witnessed_views[WITNESSED_VIEWS] = {"hand",    "table",   "players",
-                                                      "friends", "beneath", "spare"};
+const char *const witnessed_views[WITNESSED_VIEWS] = {"hand",    "table",  "players", "friends",
+                                                      "beneath", "dealer", "spare"};
 
 /* Gives how many markers it has heard since this was last called. */
 static size_t check_markers(const witness *self, viewer *link, const char *allowed)
@@ -63,7 +63,7 @@ static const cJSON *fresh_rows(const witness *self, client *admin, const char *t
     const cJSON *response = reply(admin);
     if (!uses_seat || find(response, "result"))
         return at(response, "result.rows");
-    assert_has(response, "{'error':{'data':{'kind':'not_found'}}}"); /* its seat is dead */
+    refused(admin, "not_found", "get {'entity':%lld}", self->link->seat);
     return no_rows();
 }
 

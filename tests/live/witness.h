@@ -12,7 +12,7 @@
 #define MARKER "zq%zu_"
 
 enum {
-    WITNESSED_VIEWS = 6,
+    WITNESSED_VIEWS = 7,
 };
 
 extern const char *const witnessed_views[WITNESSED_VIEWS];

@@ -6,6 +6,7 @@ room.component("Player", { wins = "u32" })
 room.component("Card", { face = "string" })
 room.component("Rank", { value = "u8" })
 room.component("Played")
+room.component("zq11_") -- which comes and goes in a view that all share
 room.component("zq2_", { zq3_ = "string" }) -- which only the holder is shown
 room.component("zq4_", { zq5_ = "string" }) -- which nobody is
 room.relation("HeldBy", { exclusive = true, inverse = "Holds" })
@@ -13,6 +14,7 @@ room.relation("Trusts", { fields = { oath = "string" } })
 
 room.view("hand", "Card, ?Rank, ?zq2_, HeldBy($me)")
 room.view("table", "Card, ?Rank, Played, !HeldBy")
+room.view("dealer", "zq11_")
 room.view("players", "Player, ?Trusts($me)")
 room.view("friends", "Trusts($me), ?Holds -> (Card, !zq4_)")
 room.view("beneath", "up(ChildOf, Card), has(ChildOf($top), HeldBy($top, $me))")
