@@ -28,6 +28,7 @@ server_sources = files(
     'room/directory.c',
     'room/expiry.c',
     'room/idle.c',
+    'room/pacing.c',
     'room/portable_world.c',
     'room/recovery.c',
     'room/room.c',

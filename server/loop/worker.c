@@ -2,6 +2,7 @@
 
 #include "ecs/base/hash.h"
 #include "server/net/session.h"
+#include "server/room/pacing.h"
 #include "server/room/tick.h"
 
 enum {
@@ -36,8 +37,7 @@ static void on_turn(uv_check_t *handle)
     for (list_node *node; (node = list_shift(&taken));)
         session_advance(CONTAINER_OF(node, connection, runnable));
 
-    for (list_node *node; (node = list_shift(&self->due_frames));)
-        room_run_due_frame(CONTAINER_OF(node, room, frame_due));
+    rooms_run_due_frames(self);
     for (list_node *node; (node = list_shift(&self->due_rooms));)
         room_tick(CONTAINER_OF(node, room, due), TICK_COMMANDS);
 
@@ -48,7 +48,8 @@ static void on_turn(uv_check_t *handle)
     for (list_node *node; (node = list_shift(&self->writable));)
         connection_flush(CONTAINER_OF(node, connection, writable));
 
-    if (list_is_empty(&self->runnable) && list_is_empty(&self->due_rooms))
+    if (list_is_empty(&self->runnable) && list_is_empty(&self->due_rooms) &&
+        list_is_empty(&self->due_frames))
         uv_idle_stop(&self->hurry);
 }
 

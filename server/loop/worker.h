@@ -36,6 +36,7 @@ struct worker {
     list_node due_frames;     /* rooms whose timer has fired */
     list_node drifting_rooms; /* whose latest ticks nobody awaited, and are not yet journalled */
     atomic_size_t room_count;
+    uint64_t paced_rooms; /* ever started; see room/pacing.h */
     hash_map id_spaces;
 
     held_inputs held;

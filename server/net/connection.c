@@ -9,7 +9,7 @@
 #include "server/live/subscription.h"
 #include "server/net/alarm.h"
 #include "server/net/transport.h"
-#include "server/room/tick.h"
+#include "server/room/pacing.h"
 
 enum {
     ENDING_MS = 30000, /* for the peer to read why */

@@ -8,6 +8,7 @@
 #include "server/log.h"
 #include "server/room/announce.h"
 #include "server/room/expiry.h"
+#include "server/room/pacing.h"
 #include "server/room/snapshots.h"
 #include "server/room/tick.h"
 

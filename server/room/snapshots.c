@@ -7,6 +7,7 @@
 #include "ecs/base/spelling.h"
 #include "server/history/past.h"
 #include "server/loop/chore.h"
+#include "server/room/pacing.h"
 
 enum {
     MOST_UNLABELLED = 8,
@@ -164,7 +165,7 @@ static void begin_aside(room *self, snapshot_info info, errand *asker)
 static bool has_frames_to_keep(const worker *owner)
 {
     LIST_EACH (node, &owner->rooms) {
-        if (CONTAINER_OF(node, room, siblings)->next_frame_ns)
+        if (room_runs_on_timer(CONTAINER_OF(node, room, siblings)))
             return true;
     }
     return false;

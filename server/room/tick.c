@@ -7,14 +7,13 @@
 #include "server/net/session.h"
 #include "server/room/announce.h"
 #include "server/room/idle.h"
+#include "server/room/pacing.h"
 #include "server/room/snapshots.h"
 
 enum {
-    NS_PER_MS = 1000 * 1000,
     /* Past this, a room that needs no timer ticks at once, while its requests are still cached. */
     PROMPT_TICK_BYTES = 256 * 1024,
     MOST_QUEUED_BYTES = 256 << 20,
-    FREQUENT_TICK_RATE = 10,
 };
 
 /* It lives in its sender's arena. */
@@ -29,14 +28,9 @@ static const rpc_error tick_was_undone = {
     .message = "the server ran out of memory, and undid the whole tick",
 };
 
-static bool runs_on_timer(const room *self)
-{
-    return self->next_frame_ns != 0;
-}
-
 void room_request_tick(room *self)
 {
-    if (!runs_on_timer(self))
+    if (!room_runs_on_timer(self))
         worker_schedule(self->owner, &self->owner->due_rooms, &self->due);
 }
 
@@ -52,7 +46,7 @@ bool room_enqueue(connection *sender, const rpc_message *message, size_t size)
     self->queued_bytes += size;
     sender->queued++;
 
-    if (!runs_on_timer(self) && self->queued_bytes > PROMPT_TICK_BYTES)
+    if (!room_runs_on_timer(self) && self->queued_bytes > PROMPT_TICK_BYTES)
         room_tick(self, TICK_COMMANDS);
     else
         room_request_tick(self);
@@ -240,7 +234,7 @@ static bool run_tick(room *self, tick_plan plan)
     if (stands)
         room_snapshot_if_due(self);
     vitals_note_tick(self, start_ns);
-    if (!runs_on_timer(self))
+    if (!room_runs_on_timer(self))
         room_watch_idleness(self);
     return stands;
 }
@@ -261,56 +255,4 @@ bool room_tick_with_task(room *self, room_task work, void *context, rpc_error *e
     if (!run_tick(self, (tick_plan){TICK_COMMANDS, .task = work, context, error}))
         rpc_set_error(error, RPC_LIMIT, "%s", tick_was_undone.message);
     return error->kind == RPC_NO_ERROR;
-}
-
-static uint64_t frame_ns(const room *self)
-{
-    return (uint64_t)(1e9 / atomic_load(&self->tick_rate));
-}
-
-bool room_has_frequent_frames(const room *self)
-{
-    return runs_on_timer(self) && atomic_load(&self->tick_rate) >= FREQUENT_TICK_RATE;
-}
-
-static void on_frame_time(uv_timer_t *handle)
-{
-    room *self = handle->data;
-    worker_schedule(self->owner, &self->owner->due_frames, &self->frame_due);
-}
-
-static void arm_timer(room *self)
-{
-    uv_update_time(&self->owner->loop);
-    uint64_t now = uv_hrtime();
-    uint64_t wait = self->next_frame_ns > now ? self->next_frame_ns - now : 0;
-    uv_timer_start(&self->timer, on_frame_time, size_max((wait + NS_PER_MS / 2) / NS_PER_MS, 1), 0);
-}
-
-void room_run_due_frame(room *self)
-{
-    uint64_t now = uv_hrtime();
-    uint64_t missed = now > self->next_frame_ns ? (now - self->next_frame_ns) / frame_ns(self) : 0;
-    self->dropped_frames += missed;
-    self->next_frame_ns += (missed + 1) * frame_ns(self);
-    room_tick(self, TICK_FRAME);
-    if (runs_on_timer(self))
-        arm_timer(self);
-}
-
-void room_reschedule(room *self)
-{
-    bool runs = atomic_load(&self->tick_rate) > 0 && !atomic_load(&self->is_paused) &&
-                !self->owner->is_draining;
-    self->next_frame_ns = runs ? uv_hrtime() + frame_ns(self) : 0;
-    uv_timer_stop(&self->timer);
-    if (runs)
-        arm_timer(self);
-    else
-        room_watch_idleness(self);
-    list_remove(&self->frame_due);
-    LIST_EACH (node, &self->members) /* whose input may have been held for a frame */
-        connection_wake_output(CONTAINER_OF(node, connection, member));
-    if (self->queue || !list_is_empty(&self->seats.unsettled))
-        room_request_tick(self);
 }

@@ -33,15 +33,6 @@ ECS_NODISCARD bool room_tick_with_task(room *self, room_task work, void *context
 /* Sees that a tick comes: in this turn, unless the room has a timer. */
 void room_request_tick(room *self);
 
-/* Starts or stops the timer to suit the room's options and its worker's state. */
-void room_reschedule(room *self);
-
-/* For the turn after its timer has fired. */
-void room_run_due_frame(room *self);
-
-/* Whether its next frame is always so near that input which can wait for it may. */
-bool room_has_frequent_frames(const room *self);
-
 /* Journals the ticks since the room's last record, in which only its systems wrote. */
 void room_journal_drift(room *self);
 
