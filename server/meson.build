@@ -41,6 +41,7 @@ server_sources = files(
     'room/vitals.c',
     'server.c',
     'store/database.c',
+    'store/database_causes.c',
     'store/database_copy.c',
     'store/database_read.c',
     'store/database_trim.c',

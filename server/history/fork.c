@@ -59,7 +59,7 @@ static void plant(errand *self)
     errand_keep_result(self, &result);
 }
 
-/* The reply is `no_room` if the source has gone, so no copy may be made then. */
+/* A room that has been deleted meanwhile is not brought back as a copy. */
 static void go_and_plant(errand *self)
 {
     fork_job *job = self->job;

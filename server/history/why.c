@@ -29,9 +29,9 @@ static bool is_sought(const inquiry *asked, const ecs_deletion *deletion)
                        : deletion->entity == asked->entity;
 }
 
-static finding search(const inquiry *asked, const ecs_buffer *journal_bytes)
+/* Goes on from what was found in the records before these. */
+static finding search(const inquiry *asked, const ecs_buffer *journal_bytes, finding found)
 {
-    finding found = {0};
     decoder records = {.at = journal_bytes->data, .left = journal_bytes->size};
     moment when;
     for (decoder record; records.left > 0 && stream_read_record(&records, &when, &record);) {
@@ -97,12 +97,20 @@ static void write_finding(ecs_buffer *out, const inquiry *asked, const finding *
         json_count_member(out, "restored_at", found->last_restore);
 }
 
-static bool read_history(errand *self, bool wants_journal, stream_contents *contents)
+typedef struct {
+    ecs_buffer records;
+    uint64_t oldest_tick;
+} old_causes;
+
+/* Without `older`, it reads no records at all. */
+static bool read_history(errand *self, stream_contents *contents, old_causes *older)
 {
     const inquiry *asked = self->job;
     *contents = (stream_contents){0};
     database *db = database_open_reader(DATABASE_FILE);
-    bool is_read = db ? database_read_history(db, asked->stream, wants_journal, contents) ||
+    bool is_read = db ? (database_read_history(db, asked->stream, older != NULL, contents) &&
+                         (!older || database_read_old_causes(db, asked->stream, &older->records,
+                                                             &older->oldest_tick))) ||
                             rpc_fail(&self->error, RPC_STORAGE,
                                      "the room's history cannot be read: %s", database_error(db))
                       : rpc_fail_no_memory(&self->error);
@@ -135,13 +143,17 @@ static void inquire(errand *self)
 {
     stream_contents contents;
     ecs_buffer result = {0};
-    if (read_history(self, true, &contents)) {
-        finding found = search(self->job, &contents.journal);
+    old_causes older = {.oldest_tick = UINT64_MAX};
+    if (read_history(self, &contents, &older)) {
+        finding found = search(self->job, &older.records, (finding){0});
+        found = search(self->job, &contents.journal, found);
         if (found.deletion.entity)
             write_finding(&result, self->job, &found);
         else
-            report_absence(self, contents.base.tick, found.last_restore);
+            report_absence(self, size_min(contents.base.tick, older.oldest_tick),
+                           found.last_restore);
     }
+    ecs_buffer_clear(&older.records);
     errand_keep_result(self, &result);
     stream_contents_clear(&contents);
 }
@@ -190,7 +202,7 @@ static void measure(errand *self)
     const inquiry *asked = self->job;
     stream_contents contents;
     ecs_buffer result = {0};
-    if (read_history(self, false, &contents)) {
+    if (read_history(self, &contents, NULL)) {
         json_count_member(&result, "oldest_tick", contents.base.tick);
         if (contents.base.id)
             json_count_member(&result, "oldest_time", contents.base.created_at);

@@ -38,6 +38,13 @@ static const char schema[] =
     "  stream INTEGER NOT NULL, snapshot INTEGER NOT NULL, position INTEGER NOT NULL,"
     "  checksum INTEGER NOT NULL, data BLOB NOT NULL, UNIQUE (stream, snapshot, position));";
 
+/* No room needs this to load, so a database of format 1 may lack it. */
+static const char causes_schema[] =
+    "CREATE TABLE IF NOT EXISTS causes ("
+    "  stream INTEGER NOT NULL, position INTEGER NOT NULL, tick INTEGER NOT NULL,"
+    "  written_at INTEGER NOT NULL, checksum INTEGER NOT NULL, data BLOB NOT NULL,"
+    "  UNIQUE (stream, position));";
+
 static void run_script(database *db, const char *script)
 {
     if (!db->has_failed && sqlite3_exec(db->connection, script, NULL, NULL, NULL) != SQLITE_OK)
@@ -84,6 +91,7 @@ static bool prepare_file(database *db)
         run_script(db, identity);
         run_script(db, schema);
     }
+    run_script(db, causes_schema);
     /* A crash leaves behind the chunks of any snapshot that it interrupts. */
     sql_run(db,
             "DELETE FROM snapshot_chunks"
@@ -184,6 +192,7 @@ void database_drop_stream(database *db, uint64_t stream)
     const sql_value *id = SQL_VALUES(sql_number(stream));
     sql_run(db, "DELETE FROM streams WHERE id = ?", id);
     sql_run(db, "DELETE FROM journal WHERE stream = ?", id);
+    sql_run(db, "DELETE FROM causes WHERE stream = ?", id);
     sql_run(db, "DELETE FROM snapshots WHERE stream = ?", id);
     sql_run(db, "DELETE FROM snapshot_chunks WHERE stream = ?", id);
     db->has_freed_pages = true;

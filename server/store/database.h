@@ -112,6 +112,11 @@ bool database_read_point(database *db, stream_point point, stream_contents *cont
 /* The same for the journal alone, as far back as it can be replayed from. */
 bool database_read_history(database *db, uint64_t stream, bool wants_journal,
                            stream_contents *contents);
+
+/* Appends the records of causes, and of restores, that were kept from journal older than that, and
+ * lowers `oldest_tick` to where they start. */
+bool database_read_old_causes(database *db, uint64_t stream, ecs_buffer *records,
+                              uint64_t *oldest_tick);
 void stream_contents_clear(stream_contents *contents);
 
 #endif

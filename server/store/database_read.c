@@ -167,16 +167,21 @@ bool database_read_point(database *db, stream_point point, stream_contents *cont
                                                  : sql_fail(db, "its journal is cut short");
 }
 
-bool database_read_history(database *db, uint64_t stream, bool wants_journal,
-                           stream_contents *contents)
+bool sql_read_history_before(database *db, uint64_t stream, uint64_t end, stream_contents *contents)
 {
     begin_reading(db, stream, contents);
     uint64_t start = sql_journal_start(db, stream);
     for (size_t i = 0; i < contents->snapshots.count && contents->base.position < start; i++)
         contents->base = contents->snapshots.items[i];
-    if (wants_journal)
-        read_journal(db, stream, INT64_MAX, contents);
+    if (end > contents->base.position)
+        read_journal(db, stream, end, contents);
     return !db->has_failed;
+}
+
+bool database_read_history(database *db, uint64_t stream, bool wants_journal,
+                           stream_contents *contents)
+{
+    return sql_read_history_before(db, stream, wants_journal ? INT64_MAX : 0, contents);
 }
 
 void stream_contents_clear(stream_contents *contents)

@@ -6,6 +6,7 @@
 
 enum {
     LONGEST_SWEEP_WAIT = 60,
+    SHARES_FOR_CAUSES = 4, /* they may take one more */
     LEAST_DEFAULT_BYTES = 16 << 20,
     DEFAULT_SNAPSHOTS = 4, /* one and the journal up to the next take up to three times its size */
 };
@@ -94,6 +95,8 @@ void sql_trim_history(database *db, uint64_t stream)
     db->has_failed = sqlite3_get_autocommit(db->connection);
     if (is_readable && snapshots.count > 0) {
         snapshot_info start = choose_start(db, stream, &snapshots);
+        if (start.created_at > oldest_wanted_time(db) && is_room(db, stream))
+            sql_keep_causes(db, stream, &start, most_bytes(db, &snapshots) / SHARES_FOR_CAUSES);
         drop_before(db, stream, &start);
     }
     ARRAY_CLEAR(NULL, &snapshots);
@@ -111,6 +114,7 @@ uint64_t database_sweep_history(database *db)
         is_whole &= ARRAY_PUSH(NULL, &streams, sql_column_number(rows, 0));
     for (size_t i = 0; i < streams.count; i++)
         sql_trim_history(db, streams.items[i]);
+    sql_run(db, "DELETE FROM causes WHERE written_at <= ?", SQL_VALUES(sql_number(oldest)));
     if (is_whole && !db->has_failed)
         db->swept_until = oldest;
     ARRAY_CLEAR(NULL, &streams);

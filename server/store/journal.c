@@ -213,6 +213,14 @@ void stream_retract(stream *source, uint64_t position)
     account(source);
 }
 
+void stream_write_record(ecs_buffer *out, moment when, const char *bytes, size_t size)
+{
+    encode_number(out, when.tick);
+    encode_number(out, when.frame);
+    buffer_append(out, &(record_size){(record_size)size}, sizeof(record_size));
+    buffer_append(out, bytes, size);
+}
+
 bool stream_read_record(decoder *in, moment *when, decoder *changes)
 {
     when->tick = decode_number(in, UINT64_MAX);

@@ -83,7 +83,8 @@ ECS_NODISCARD bool stream_append(stream *source, moment when, stream_saver save,
 /* Takes back the records after `position`, which are still in the open batch. */
 void stream_retract(stream *source, uint64_t position);
 
-/* Reads the next record of a stored journal. */
+/* Appends a record that is at hand whole, and reads the next one of a stored journal. */
+void stream_write_record(ecs_buffer *out, moment when, const char *bytes, size_t size);
 bool stream_read_record(decoder *in, moment *when, decoder *changes);
 
 /* A room's record is a delta, unless its first byte, which no operation has, is one of these. */

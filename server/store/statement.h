@@ -63,6 +63,14 @@ void sql_read_snapshots(database *db, uint64_t stream, snapshot_list *list);
 /* The position of the first byte of the journal that is kept, or UINT64_MAX if none is. */
 uint64_t sql_journal_start(database *db, uint64_t stream);
 
+/* As database_read_history(), up to a position. */
+bool sql_read_history_before(database *db, uint64_t stream, uint64_t end,
+                             stream_contents *contents);
+
+/* Copies the causes out of the journal that is about to be dropped, up to a snapshot, and drops the
+ * stream's oldest beyond so many bytes. */
+void sql_keep_causes(database *db, uint64_t stream, const snapshot_info *end, uint64_t most_bytes);
+
 /* Drops the journal and the unrequested snapshots that are past the limits on history. */
 void sql_trim_history(database *db, uint64_t stream);
 

@@ -80,7 +80,6 @@ E2E_TEST(trim, the_size_bounds_what_churn_leaves)
             refused(c, "not_found", "room.fork {'name':'copy','tick':%lld}", oldest - 1),
             "--history");
     }
-    assert_mentions(refused(c, "not_found", "why {'entity':'ada'}"), "--history-size");
     assert_forks_to(c, ",'snapshot':'start'", start);
     call(c, "room.restore {'snapshot':'start'}");
     cr_assert_str_eq(state_of(restart_in_arena(SIGKILL)), start);
@@ -158,4 +157,42 @@ E2E_TEST(trim, by_default_a_large_room_can_explain_a_mass_deletion)
     call(c, "delete {'query':'Scroll'}");
     call(c, "room.snapshot");
     assert_has(call(c, "why {'entity':7}"), "{'deleted':{'method':'delete'}}");
+}
+
+E2E_TEST(trim, the_causes_of_deletions_outlive_the_journal_within_a_bound)
+{
+    client *c = start_in_arena("--snapshot-after 4KB --history-size 32KB");
+    spawn_named(c, "ada");
+    call(c, "room.snapshot {'label':'start'}");
+    call(c, "delete {'entity':'ada'}");
+    call(c, "room.restore {'snapshot':'start'}");
+    notification(c, "restored");
+    call(c, "delete {'entity':'ada'}");
+    long long tick = number_at(call(c, "room.info"), "tick");
+    churn(c, 120);
+    cr_assert_gt(oldest_tick(c), tick);
+    c = restart_in_arena(SIGKILL);
+    assert_has(call(c, "why {'entity':'ada'}"), "{'deleted':{'tick':%lld}}", tick);
+
+    for (int round = 0; round < 60; round++) {
+        call(c, "spawn {'name':'%s'}", repeat("b", 200));
+        call(c, "delete {'entity':'%s'}", repeat("b", 200));
+        churn(c, 3);
+    }
+    churn(c, 60);
+    assert_mentions(refused(c, "not_found", "why {'entity':'ada'}"), "--history-size");
+    cr_assert_leq(run_sql("SELECT total(length(data)) FROM causes"), 8LL * 1024);
+    call(c, "room.delete {'name':'arena'}");
+    cr_assert_eq(run_sql("SELECT count(*) FROM causes"), 0);
+}
+
+E2E_TEST(trim, a_database_with_no_table_of_causes_opens)
+{
+    spawn_named(start_in_arena(""), "ada");
+    daemon_stop(SIGTERM);
+    run_sql("DROP TABLE causes");
+    daemon_start("");
+    client *c = connect_room("arena");
+    call(c, "delete {'entity':'ada'}");
+    assert_has(call(c, "why {'entity':'ada'}"), "{'alive':false}");
 }
