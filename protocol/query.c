@@ -6,6 +6,7 @@
 
 #include "ecs/base/hash.h"
 #include "protocol/methods/methods.h"
+#include "protocol/property_keys.h"
 #include "protocol/value.h"
 
 enum {
@@ -13,7 +14,7 @@ enum {
     SHARES_OF_A_ROOM = 16, /* the cache may have one */
 };
 
-static const char draws_key[] = "random.draws";
+static const char draws_key[] = DRAWS_KEY;
 
 typedef struct {
     list_node node;

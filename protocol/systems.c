@@ -1,13 +1,14 @@
 #include "protocol/systems.h"
 
 #include "ecs/base/hash.h"
+#include "protocol/property_keys.h"
 #include "protocol/query.h"
 
 enum {
     QUIET_FRAMES = 600,
 };
 
-static const char property_key[] = "systems";
+static const char property_key[] = SYSTEMS_KEY;
 
 static const char *stored_text(const ecs_world *world)
 {

@@ -3,9 +3,10 @@
 #include <stdio.h>
 
 #include "ecs/base/spelling.h"
+#include "protocol/property_keys.h"
 #include "protocol/query.h"
 
-static const char prefix[] = "view.";
+static const char prefix[] = VIEW_PREFIX;
 
 typedef struct {
     char text[sizeof prefix + ECS_MAX_NAME + 1]; /* a name that is cut is still too long to exist */

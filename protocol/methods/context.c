@@ -1,8 +1,9 @@
 /* The room's own data. Each key is a property of the world, so it rolls back and saves with it. */
 #include "protocol/methods/methods.h"
+#include "protocol/property_keys.h"
 #include "protocol/value.h"
 
-static const char prefix[] = "context.";
+static const char prefix[] = CONTEXT_PREFIX;
 
 static const char *property_key(rpc_call *call, const char *key)
 {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "protocol/property_keys.h"
 #include "protocol/value.h"
 #include "server/logic/stage.h"
 
@@ -21,7 +22,6 @@ typedef enum {
     OPTION_COUNT,
 } option;
 
-#define KEY_PREFIX "room."
 #define YEAR (366.0 * 24 * 60 * 60)
 
 /* A param has its key's name. A number with a range may also be 0. */
@@ -31,23 +31,23 @@ static const struct {
     double most;
     double fallback;
 } known[OPTION_COUNT] = {
-    [TICK_RATE] = {KEY_PREFIX "tick_rate", 0.001, 1000}, /* timers count milliseconds */
-    [SEAT_GRACE] = {KEY_PREFIX "seat_grace", 0.001, YEAR, .fallback = 30},
-    [EMPTY_TTL] = {KEY_PREFIX "empty_ttl", 0.001, YEAR},
-    [MAX_SEATS] = {KEY_PREFIX "max_seats"},
-    [LOCKED] = {KEY_PREFIX "locked"},
-    [SEED] = {KEY_PREFIX "seed"},
-    [SCRIPT] = {KEY_PREFIX "script"},
-    [LABELS] = {KEY_PREFIX "labels"},
-    [PAUSED] = {KEY_PREFIX "paused"},
-    [COPY] = {KEY_PREFIX "copy"},
+    [TICK_RATE] = {OPTION_PREFIX "tick_rate", 0.001, 1000}, /* timers count milliseconds */
+    [SEAT_GRACE] = {OPTION_PREFIX "seat_grace", 0.001, YEAR, .fallback = 30},
+    [EMPTY_TTL] = {OPTION_PREFIX "empty_ttl", 0.001, YEAR},
+    [MAX_SEATS] = {OPTION_PREFIX "max_seats"},
+    [LOCKED] = {OPTION_PREFIX "locked"},
+    [SEED] = {OPTION_PREFIX "seed"},
+    [SCRIPT] = {OPTION_PREFIX "script"},
+    [LABELS] = {OPTION_PREFIX "labels"},
+    [PAUSED] = {OPTION_PREFIX "paused"},
+    [COPY] = {OPTION_PREFIX "copy"},
 };
 
 static const double nominal_rate = 60; /* for the dt of a room with no timer */
 
 static const cJSON *param_of(const cJSON *params, option which)
 {
-    return json_member(params, known[which].key + strlen(KEY_PREFIX));
+    return json_member(params, known[which].key + strlen(OPTION_PREFIX));
 }
 
 bool stage_options_check(const cJSON *params, rpc_error *error)
@@ -107,8 +107,12 @@ bool stage_options_ensure_seed(stage *self, rpc_call *call)
 {
     if (stored(self, SEED))
         return true;
-    char text[16];
-    snprintf(text, sizeof text, "%" PRIu32, arc4random());
+    /* As many bits as JSON holds, so that a player cannot search for it from the hand it was dealt.
+     */
+    uint64_t seed;
+    arc4random_buf(&seed, sizeof seed);
+    char text[24];
+    snprintf(text, sizeof text, "%" PRIu64, seed >> 11);
     return store(self, call, SEED, text);
 }
 

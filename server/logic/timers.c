@@ -5,14 +5,11 @@
 #include <stdlib.h>
 
 #include "protocol/json_build.h"
+#include "protocol/property_keys.h"
 #include "protocol/value.h"
 
-/* Place 0 holds how many a frame has. Ids stay below 2^53, so JSON and an i64 field hold them. */
-enum {
-    PLACE_BITS = 20,
-    LAST_PLACE = (1 << PLACE_BITS) - 1,
-};
-#define LAST_FRAME (((uint64_t)1 << (53 - PLACE_BITS)) - 1)
+/* Ids stay below 2^53, so JSON and an i64 field hold them. */
+#define LAST_FRAME (((uint64_t)1 << (53 - TIMER_PLACE_BITS)) - 1)
 
 typedef struct {
     char text[32];
@@ -21,13 +18,13 @@ typedef struct {
 static timer_key key_of(uint64_t id)
 {
     timer_key key;
-    snprintf(key.text, sizeof key.text, "timer.%" PRIu64, id);
+    snprintf(key.text, sizeof key.text, TIMER_PREFIX "%" PRIu64, id);
     return key;
 }
 
 static uint64_t count_in(const ecs_world *world, uint64_t frame)
 {
-    const char *count = ecs_property_get(world, key_of(frame << PLACE_BITS).text);
+    const char *count = ecs_property_get(world, key_of(frame << TIMER_PLACE_BITS).text);
     return count ? strtoull(count, NULL, 10) : 0;
 }
 
@@ -65,11 +62,11 @@ uint64_t timers_add(ecsd_room *script, double seconds, const char *name, const c
         !script_require(script, ECSD_TIMER, name, &call->error))
         return 0;
     uint64_t place = count_in(call->world, frame) + 1;
-    if (place > LAST_PLACE)
-        return rpc_fail(&call->error, RPC_LIMIT, "a frame's limit is %d timers", LAST_PLACE);
+    if (place > LAST_TIMER_PLACE)
+        return rpc_fail(&call->error, RPC_LIMIT, "a frame's limit is %d timers", LAST_TIMER_PLACE);
 
     arena *memory = call->error.memory;
-    uint64_t first = frame << PLACE_BITS;
+    uint64_t first = frame << TIMER_PLACE_BITS;
     rpc_write write = rpc_write_begin(call, true);
     bool is_stored = store(call, first, json_new_number(memory, (double)place)) &&
                      store(call, first + place, describe(memory, name, data));
@@ -83,7 +80,7 @@ static bool forget(rpc_call *call, uint64_t id)
 
 bool ecsd_cancel(ecsd_room *room, uint64_t id)
 {
-    return (id & LAST_PLACE) == 0 || forget(script_fresh_call(room), id);
+    return (id & LAST_TIMER_PLACE) == 0 || forget(script_fresh_call(room), id);
 }
 
 static void run_timer(ecsd_room *script, rpc_call *call, uint64_t id)
@@ -110,9 +107,9 @@ void timers_run(ecsd_room *script, rpc_call *call)
     uint64_t count = count_in(call->world, frame);
     size_t mark = call->error.memory->used;
     for (uint64_t place = 1; place <= count; place++) {
-        run_timer(script, call, (frame << PLACE_BITS) + place);
+        run_timer(script, call, (frame << TIMER_PLACE_BITS) + place);
         arena_rewind(call->error.memory, mark);
     }
-    if (count > 0 && !forget(call, frame << PLACE_BITS))
+    if (count > 0 && !forget(call, frame << TIMER_PLACE_BITS))
         script_report(script, &script->stray_failures, &call->error);
 }

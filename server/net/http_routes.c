@@ -191,7 +191,9 @@ static bool takes_method(const route *way, const http_request *request)
 
 static bool refuse_method(http_exchange *self)
 {
-    self->allow = self->room ? ALLOW_CALLS : "Allow: GET, HEAD\r\n";
+    self->allow = !self->room   ? "Allow: GET, HEAD\r\n"
+                  : *self->room ? ALLOW_CALLS
+                                : "Allow: GET, HEAD, POST, OPTIONS\r\n";
     return http_refuse(self, STATUS_METHOD_NOT_ALLOWED, RPC_INVALID_REQUEST, "this path takes %s",
                        self->room ? "a POST of JSON-RPC, or a WebSocket" : "a GET");
 }

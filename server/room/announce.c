@@ -55,7 +55,8 @@ void room_send_messages(room *self)
 
 void room_report_failure(stage *failed, const rpc_error *error, bool is_news)
 {
-    const room *self = CONTAINER_OF(failed, room, stage);
+    room *self = CONTAINER_OF(failed, room, stage);
+    figure_put(&self->vitals.failed_at_ns, uv_hrtime());
     figure_add(&self->owner->counters.script_failures, 1);
     if (is_news)
         log_room_error(self->name, error);

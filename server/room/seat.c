@@ -6,9 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "protocol/property_keys.h"
 #include "server/room/expiry.h"
 
-static const char prefix[] = "seat.";
+static const char prefix[] = SEAT_PREFIX;
 static const double shortest_reservation = 30; /* seconds, for the token to reach the player */
 
 void seats_init(seating *seats)

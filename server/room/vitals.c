@@ -3,6 +3,7 @@
 #include "server/room/room.h"
 
 #define SECOND_NS ((uint64_t)1000 * 1000 * 1000)
+#define FAILING_NS (60 * SECOND_NS)
 
 void vitals_refresh(room *self)
 {
@@ -50,6 +51,9 @@ void vitals_write(const room_vitals *vitals, ecs_buffer *out)
     json_count_member(out, "memory", figure_get(&vitals->memory));
     if (figure_get(&vitals->is_halted))
         json_bool_member(out, "halted", true);
+    uint64_t failed_at = figure_get(&vitals->failed_at_ns);
+    if (failed_at && uv_hrtime() - failed_at < FAILING_NS)
+        json_bool_member(out, "failing", true);
     write_ms(out, "busy_ms", figure_get(&vitals->busy_ns));
 
     uint64_t seconds_on = uv_hrtime() / SECOND_NS - figure_get(&vitals->second);

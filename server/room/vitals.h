@@ -14,12 +14,12 @@ typedef struct {
     figure entities;
     figure memory;
     figure is_halted;
-    figure busy_ns; /* in all its ticks since the daemon started */
+    figure failed_at_ns; /* when its script or a system last did, or 0 */
+    figure busy_ns;      /* in all its ticks since the daemon started */
 
     /* The slowest tick of one second of the monotonic clock, and of the second before that. */
     figure second;
     figure slowest_ns[2];
-
 } room_vitals;
 
 /* For the room's loop. The second also counts a tick, which began at this time. */

@@ -125,6 +125,17 @@ ROOM_TEST(top, puts_the_busy_room_first)
     assert_has(first->next, "{'name':'arena','tick_ms':0}");
 }
 
+E2E_TEST(top, marks_a_room_whose_system_is_failing)
+{
+    client *c = start_in_arena("");
+    call(c, "component.define {'name':'Age','fields':{'frames':'u8'}}");
+    call(c, "spawn {'components':{'Age':{}}}");
+    call(c, "system.define {'name':'age','query':'Age','set':{'Age.frames':'256'}}");
+    cr_assert_null(strstr(printed_text(CTL("--table", "top", "0.1")), "failing"));
+    call(c, "room.step");
+    assert_mentions(printed_text(CTL("--table", "top", "0.1")), "\narena (failing) ");
+}
+
 E2E_TEST(top, puts_a_halted_room_first_until_it_is_reloaded)
 {
     file_write("game.lua", "");

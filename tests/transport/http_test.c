@@ -174,7 +174,7 @@ ROOM_TEST(http, other_methods_are_not_allowed)
     c = connect_tcp();
     http_response response = exchange(c, "PUT /", bearer(daemon_token()), "{}");
     assert_http_error(response, 405, "invalid_request");
-    assert_mentions(response.head, "\r\nAllow: POST, OPTIONS\r\n");
+    assert_mentions(response.head, "\r\nAllow: GET, HEAD, POST, OPTIONS\r\n");
     http_send(c, "HEAD /rooms/arena", "", "");
     cr_assert_eq(http_receive_head(c).status, 405);
     assert_http_result(http_call(c, "/", NULL, "ping"));

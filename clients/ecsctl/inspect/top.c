@@ -78,12 +78,14 @@ static bool add_rates(cJSON *room, const reading *earlier, reading *later)
     return true;
 }
 
-/* What keeps the room out of service, or NULL. */
+/* What keeps the room from working as it should, or NULL. */
 static const char *outage_of(const cJSON *room)
 {
     if (json_member(room, "damage"))
         return "damaged";
-    return json_member(room, "halted") ? "halted" : NULL;
+    if (json_member(room, "halted"))
+        return "halted";
+    return json_member(room, "failing") ? "failing" : NULL;
 }
 
 /* A room that is out of service takes no time, and would be the first to fall off the screen. */

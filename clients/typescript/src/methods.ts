@@ -141,6 +141,8 @@ export interface RoomSummary {
   slowest_tick_ms: number;
   /** Its script would not load, so it runs no frames. */
   halted?: true;
+  /** Its script or a system has failed in the last minute. */
+  failing?: true;
   /** Why it could not be loaded. */
   damage?: string;
 }
@@ -188,8 +190,10 @@ export interface Difference<S extends Schema = AnySchema> {
   /** Up to the limit. A `set` also has the value that it replaced. */
   events: (WorldEvent<S> & { name?: string; before?: Fields })[];
   counts: Record<WorldEvent["event"], number>;
+  /** All the events by component or relation, if the limit has cut them short. */
+  breakdown?: { event: WorldEvent["event"]; definition: string; count: number }[];
   context: Record<string, { before?: unknown; value?: unknown }>;
-  definitions: { added: string[]; removed: string[] };
+  definitions: { added: string[]; changed: string[]; removed: string[] };
 }
 
 export interface Deletion extends Moment {

@@ -61,13 +61,7 @@ function Forget({ of, onClose }: Props) {
   );
 }
 
-interface Tally {
-  event: string;
-  definition: string;
-  count: number;
-}
-
-function Breakdown({ tallies }: { tallies: Tally[] }) {
+function Breakdown({ tallies }: { tallies: NonNullable<Difference["breakdown"]> }) {
   return (
     <ul class="breakdown" aria-label="All the changes">
       {tallies.map(({ event, definition, count: total }) => (
@@ -82,7 +76,7 @@ function Breakdown({ tallies }: { tallies: Tally[] }) {
 /** It is read once, as the daemon rebuilds both worlds to compare them. */
 function Changes({ of, onClose }: Props) {
   const { client } = useRoom();
-  const [outcome, setOutcome] = useState<(Difference & { breakdown?: Tally[] }) | Error>();
+  const [outcome, setOutcome] = useState<Difference | Error>();
   useEffect(() => {
     client.request("room.diff", { from_snapshot: of.snapshot }).then(setOutcome, setOutcome);
   }, []);

@@ -24,6 +24,7 @@ const ORDERS: Record<string, (room: RoomSummary, samples: readonly Sample[]) => 
 function stateOf(room: RoomSummary, samples: readonly Sample[]): [tone: string, words: string] {
   if (room.damage) return ["bad", "Damaged"];
   if (room.halted) return ["bad", "Script halted"];
+  if (room.failing) return ["bad", "Script failing"];
   if (room.paused) return ["warn", "Paused"];
   if (samples.slice(-5).some(({ dropped }) => dropped > 0)) return ["bad", "Dropping frames"];
   return room.tick_rate > 0 ? ["good", `${room.tick_rate} Hz`] : ["idle", "On demand"];
