@@ -163,10 +163,7 @@ test("a failing script and its seats show, and the room is paused and stepped", 
   await admin.join("arena");
   await daemon.connect({ token: await tokenFor(admin, "player", "seated") });
   const page = await visit(t, daemon.port, `token=${daemon.token}`);
-  await rowsOf(page, "Rooms")
-    .filter({ hasText: /10 Hz|Dropping/ })
-    .getByRole("link")
-    .click();
+  await rowsOf(page, "Rooms").filter({ hasText: "Script failing" }).getByRole("link").click();
   await sees(page.getByRole("main"), "broken.lua:1: <b>no</b>");
   await sees(rowsOf(page, "Seats"), "seated");
 
