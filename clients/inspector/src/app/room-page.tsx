@@ -1,7 +1,7 @@
 /** A room: its connection, its views and the entity panel beside them. */
 import type { Client } from "ecsd-client";
 import type { FunctionComponent } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { EventLog } from "../data/event-log.js";
 import { Names } from "../data/names.js";
 import { usePoll } from "../data/poll.js";
@@ -56,7 +56,7 @@ function Layout({ room }: { room: Room }) {
   const current = TITLES.find((title) => title.toLowerCase() === view) ?? "Overview";
   const View = VIEWS[current] ?? Overview;
   const problems = problemsOf(room.info).length;
-  useEffect(() => {
+  useLayoutEffect(() => {
     addEventListener("keydown", onShortcut);
     return () => removeEventListener("keydown", onShortcut);
   }, []);

@@ -1,5 +1,5 @@
 import { EcsdError } from "ecsd-client";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 interface Props {
   label: string;
@@ -11,7 +11,8 @@ interface Props {
 /** Nothing runs until Enter, since half a query can cost far more than the whole. */
 export function QueryBox({ label, placeholder, query, onRun }: Props) {
   const [draft, setDraft] = useState(query);
-  useEffect(() => setDraft(query), [query]);
+  // Before the paint, or it would wipe what was typed as soon as the box appeared.
+  useLayoutEffect(() => setDraft(query), [query]);
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
     onRun(draft);
