@@ -115,7 +115,7 @@ bool database_read_history(database *db, uint64_t stream, bool wants_journal,
 
 /* Appends the records of causes, and of restores, that were kept from journal older than that, and
  * lowers `oldest_tick` to where they start. */
-bool database_read_old_causes(database *db, uint64_t stream, ecs_buffer *records,
+bool database_read_old_causes(database *db, uint64_t id, ecs_buffer *records,
                               uint64_t *oldest_tick);
 void stream_contents_clear(stream_contents *contents);
 

@@ -69,7 +69,7 @@ bool sql_read_history_before(database *db, uint64_t stream, uint64_t end,
 
 /* Copies the causes out of the journal that is about to be dropped, up to a snapshot, and drops the
  * stream's oldest beyond so many bytes. */
-void sql_keep_causes(database *db, uint64_t stream, const snapshot_info *end, uint64_t most_bytes);
+void sql_keep_causes(database *db, uint64_t id, const snapshot_info *end, uint64_t most_bytes);
 
 /* Drops the journal and the unrequested snapshots that are past the limits on history. */
 void sql_trim_history(database *db, uint64_t stream);
