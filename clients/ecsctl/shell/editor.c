@@ -177,6 +177,8 @@ char *editor_read(editor *self)
 {
     int count;
     self->was_interrupted = false;
+    /* libedit would do this only after the prompt, and a Ctrl-D typed between would be lost. */
+    el_set(self->edit, EL_PREP_TERM, 1);
     const char *typed = el_gets(self->edit, &count);
     if (self->was_interrupted || !typed)
         puts(self->was_interrupted ? "^C" : "");
