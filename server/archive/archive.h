@@ -6,7 +6,7 @@
 #ifndef SERVER_ARCHIVE_ARCHIVE_H
 #define SERVER_ARCHIVE_ARCHIVE_H
 
-#include "server/net/connection.h"
+#include "server/loop/errand.h"
 
 void archive_export(errand *self);
 void archive_import(errand *self);
@@ -14,8 +14,5 @@ void archive_backup(errand *self);
 void archive_read(errand *self);
 void archive_write(errand *self);
 void archive_cancel(errand *self);
-
-/* Frees the connection's transfer aside, if it has one. No errand may be using it. */
-void archive_release(connection *holder);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "server/loop/chore.h"
+#include "server/net/connection.h"
 
 static connection *caller_of(errand *self)
 {
@@ -21,11 +22,10 @@ static void destroy_aside(errand *self)
     destroy(self->job);
 }
 
-void archive_release(connection *holder)
+/* Freeing a world takes too long for a loop. */
+static void release(connection *holder)
 {
     transfer *ended = holder->transfer;
-    if (!ended)
-        return;
     holder->transfer = NULL;
     errand *chore = chore_create(holder->owner);
     if (!chore) {
@@ -38,7 +38,9 @@ void archive_release(connection *holder)
 
 void transfer_end(errand *self)
 {
-    archive_release(caller_of(self));
+    connection *caller = caller_of(self);
+    if (caller->transfer)
+        release(caller);
 }
 
 void transfer_end_if_failed(errand *self)
@@ -64,7 +66,10 @@ void *transfer_begin(errand *self, size_t size, transfer common, const char *roo
     *begun = common;
     begun->settings = self->site->shared->settings;
     snprintf(begun->room, sizeof begun->room, "%s", room_name);
-    return caller_of(self)->transfer = begun;
+    connection *caller = caller_of(self);
+    caller->transfer = begun;
+    caller->release_transfer = release;
+    return begun;
 }
 
 void *transfer_of(errand *self, transfer_direction direction)

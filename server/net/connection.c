@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "server/archive/archive.h"
 #include "server/live/subscriber.h"
 #include "server/net/alarm.h"
 #include "server/net/footprint.h"
@@ -14,7 +13,8 @@ static void destroy(connection *self)
 {
     server *shared = self->owner->shared;
     transport_switch(self, TRANSPORT_UNDECIDED, NULL, NULL);
-    archive_release(self);
+    if (self->transfer)
+        self->release_transfer(self);
     ecs_buffer_clear(&self->in.bytes);
     outbox_clear(&self->out);
     arena_clear(&self->requests);

@@ -160,7 +160,9 @@ typedef struct connection {
     errand_state errand_state;
     errand errand;
 
-    struct transfer *transfer; /* its download or upload, or NULL */
+    /* Its download or upload, or NULL; and what frees that, once no errand is using it. */
+    struct transfer *transfer;
+    void (*release_transfer)(struct connection *holder);
 
     /* Its place in a room. */
     struct room *room;
