@@ -38,6 +38,7 @@ server_sources = files(
     'room/seat.c',
     'room/seat_release.c',
     'room/seat_take.c',
+    'room/share.c',
     'room/shared_space.c',
     'room/sleep.c',
     'room/snapshots.c',

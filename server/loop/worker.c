@@ -5,6 +5,7 @@
 #include "server/net/session.h"
 #include "server/room/pacing.h"
 #include "server/room/saved_view.h"
+#include "server/room/share.h"
 #include "server/room/summary.h"
 #include "server/room/tick.h"
 
@@ -28,6 +29,20 @@ void worker_schedule(worker *self, list_node *list, list_node *node)
     worker_request_turn(self);
 }
 
+static void advance_connections(worker *self)
+{
+    list_node lines[2];
+    list_move(&lines[0], &self->passed_over);
+    list_move(&lines[1], &self->runnable);
+    shares_begin_turn(self);
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        for (list_node *node; (node = list_shift(&lines[i]));) {
+            session_advance(CONTAINER_OF(node, connection, runnable));
+            shares_charge(self);
+        }
+    }
+}
+
 static void on_turn(uv_check_t *handle)
 {
     worker *self = handle->loop->data;
@@ -36,11 +51,7 @@ static void on_turn(uv_check_t *handle)
         held_inputs_collect(&self->held);
     held_inputs_end_turn(&self->held);
 
-    list_node taken;
-    list_move(&taken, &self->runnable);
-    for (list_node *node; (node = list_shift(&taken));)
-        session_advance(CONTAINER_OF(node, connection, runnable));
-
+    advance_connections(self);
     rooms_run_due_frames(self);
     for (list_node *node; (node = list_shift(&self->due_rooms));)
         room_tick(CONTAINER_OF(node, room, due), TICK_COMMANDS);
@@ -53,8 +64,8 @@ static void on_turn(uv_check_t *handle)
         connection_flush(CONTAINER_OF(node, connection, writable));
     backlogs_end_turn(self, start_ms);
 
-    if (list_is_empty(&self->runnable) && list_is_empty(&self->due_rooms) &&
-        list_is_empty(&self->due_frames))
+    if (list_is_empty(&self->runnable) && list_is_empty(&self->passed_over) &&
+        list_is_empty(&self->due_rooms) && list_is_empty(&self->due_frames))
         uv_idle_stop(&self->hurry);
 }
 
@@ -117,9 +128,9 @@ bool worker_init(worker *self, server *shared)
 {
     *self = (worker){.shared = shared, .log.box = &self->box};
     list_node *const lists[] = {
-        &self->rooms,       &self->due_rooms, &self->drifting_rooms,
-        &self->connections, &self->runnable,  &self->writable,
-        &self->waiting,     &self->errands,   &self->due_frames,
+        &self->rooms,      &self->due_rooms,   &self->drifting_rooms, &self->connections,
+        &self->runnable,   &self->writable,    &self->waiting,        &self->errands,
+        &self->due_frames, &self->passed_over,
     };
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         list_init(lists[i]);

@@ -12,7 +12,15 @@
 #include "server/loop/trimmer.h"
 #include "server/net/held_input.h"
 #include "server/net/ledgers.h"
+#include "server/net/stopwatch.h"
 #include "server/store/journal.h"
+
+/* See room/share.h. */
+typedef struct {
+    uint64_t turn;
+    stopwatch watch;
+    room *served; /* or NULL */
+} turn_shares;
 
 struct worker {
     _Alignas(128) server *shared; /* aligned so that no two workers share a cache line */
@@ -42,14 +50,16 @@ struct worker {
     atomic_size_t room_count;
     uint64_t paced_rooms; /* ever started; see room/pacing.h */
     hash_map id_spaces;
+    turn_shares shares;
 
     held_inputs held;
     net_ledgers ledgers;
     list_node connections;
-    list_node runnable; /* connections that may be able to get on with their requests */
-    list_node writable; /* connections that may have something to send, or be finished */
-    list_node waiting;  /* connections to wake at the next news from the disk or an errand */
-    list_node errands;  /* that are waiting for the disk */
+    list_node runnable;    /* connections that may be able to get on with their requests */
+    list_node passed_over; /* the same, which go first as their room had no time for them */
+    list_node writable;    /* connections that may have something to send, or be finished */
+    list_node waiting;     /* connections to wake at the next news from the disk or an errand */
+    list_node errands;     /* that are waiting for the disk */
 
     loop_counters counters;
 };

@@ -85,7 +85,8 @@ typedef struct {
     rpc_error_kind first_failure; /* in the last that was answered */
     stopwatch batch_watch;        /* for the batch or transaction that is running */
     uint64_t batch_ns;
-    size_t pending_size;      /* that its control request takes in its arena */
+    bool is_put_off; /* its pending message is of any kind, and awaits its room's share of a turn */
+    size_t pending_size;      /* that the pending message takes in its arena */
     uint64_t unread_since_ms; /* or 0; for this and the next, see backlog.h */
     size_t excused;
 } connection_session;

@@ -7,6 +7,7 @@
 #include "server/net/capacity.h"
 #include "server/net/footprint.h"
 #include "server/net/transport.h"
+#include "server/room/share.h"
 #include "server/room/tick.h"
 
 static bool is_control(const rpc_message *message)
@@ -55,6 +56,32 @@ static void refuse_long_message(connection *self)
     refuse_and_finish(self, NULL, &error, END_TOO_LONG);
 }
 
+static bool has_time(connection *self)
+{
+    return !self->room || room_claim_share(self->room);
+}
+
+/* It goes to the back of the line, as it may have had its turn already. */
+static void put_off(connection *self, const rpc_message *message, size_t size)
+{
+    self->pending = message;
+    self->session.pending_size = size;
+    self->session.is_put_off = true;
+    connection_wake(self);
+}
+
+static void route_what_was_put_off(connection *self)
+{
+    const rpc_message *message = self->pending;
+    self->pending = NULL;
+    self->session.is_put_off = false;
+    if (self->room || is_control(message))
+        route(self, message, self->session.pending_size);
+    else
+        session_answer_outside(self, message);
+    connection_wake(self);
+}
+
 /* Gives whether the message may have taken a while. */
 static bool take_message(connection *self, byte_span text)
 {
@@ -73,7 +100,11 @@ static bool take_message(connection *self, byte_span text)
             return false;
         }
     }
-    return route(self, message, self->requests.used - mark);
+    size_t size = self->requests.used - mark;
+    if (!message || has_time(self))
+        return route(self, message, size);
+    put_off(self, message, size);
+    return false;
 }
 
 static void await_input(connection *self)
@@ -108,7 +139,7 @@ static bool take_next(connection *self, uint64_t *slice_end)
         *slice_end = uv_hrtime() + TIME_SLICE_NS;
     bool may_have_been_slow = outcome == TAKE_SERVED || take_message(self, message);
     if (!may_have_been_slow || uv_hrtime() <= *slice_end)
-        return true;
+        return !self->session.is_put_off;
     connection_wake(self);
     return false;
 }
@@ -117,8 +148,11 @@ static void take_requests(connection *self)
 {
     uint64_t slice_end = 0;
     while (self->state == CONNECTION_OPEN && !self->held_over) {
-        if (self->pending && !session_advance_pending(self))
-            return;
+        if (self->pending) {
+            if (!session_advance_pending(self))
+                return;
+            continue; /* its tick may have held it over */
+        }
         if (self->queued == 0)
             arena_rewind(&self->requests, 0);
         if (self->state != CONNECTION_OPEN || !capacity_allows_request(self) ||
@@ -144,8 +178,15 @@ void session_advance(connection *self)
             room_requeue(self);
         return;
     }
+    if (self->state == CONNECTION_OPEN && self->pending && !has_time(self)) {
+        worker_schedule(self->owner, &self->owner->passed_over, &self->runnable);
+        return;
+    }
     self->footprint.users++;
-    take_requests(self);
+    if (self->state == CONNECTION_OPEN && self->session.is_put_off)
+        route_what_was_put_off(self);
+    else
+        take_requests(self);
     self->footprint.users--;
     footprint_recount(self);
 }

@@ -54,6 +54,8 @@ struct room {
     queued_message *queue;
     queued_message **queue_end;
     size_t queued_bytes;
+    uint64_t served_turn; /* for this and the next, see share.h */
+    uint64_t served_ns;
 
     list_node members;
     atomic_size_t member_count;

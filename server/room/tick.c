@@ -9,6 +9,7 @@
 #include "server/room/announce.h"
 #include "server/room/idle.h"
 #include "server/room/pacing.h"
+#include "server/room/share.h"
 #include "server/room/snapshots.h"
 
 enum {
@@ -148,6 +149,16 @@ static const queued_message *hint_from(const room *self, const queued_message *q
     return queued;
 }
 
+/* A sender that gets none of this tick is woken ahead of those that do, and so leads the next. */
+static bool has_time_for(connection *sender, uint64_t spent_ns)
+{
+    if (spent_ns <= ROOM_SHARE_MS * NS_PER_MS)
+        return sender->tick_ns <= SENDER_SHARE_MS * NS_PER_MS;
+    if (sender->tick_ns == 0)
+        connection_wake(sender);
+    return false;
+}
+
 /* Runs the queue, and says whether the tick must be journalled at once: it must if somebody awaits
  * it, or might go on to read what they wrote. A player cannot read, and pushes do not wait. */
 static bool run_queue(room *self, ecs_transaction tick)
@@ -157,12 +168,13 @@ static bool run_queue(room *self, ecs_transaction tick)
     bool may_be_read = false;
     const queued_message *unhinted = self->queue;
     stopwatch work = {0};
+    uint64_t spent_ns = 0;
     if (self->queue && self->queue->next)
         stopwatch_lap(&work);
     for (queued_message *queued = self->queue; queued; queued = queued->next) {
         if (queued == unhinted)
             unhinted = hint_from(self, queued);
-        if (queued->sender->tick_ns > SENDER_SHARE_MS * NS_PER_MS)
+        if (!has_time_for(queued->sender, spent_ns))
             continue;
         queued->has_run = true;
         self->causes.sender = queued->sender;
@@ -171,8 +183,9 @@ static bool run_queue(room *self, ecs_transaction tick)
         causes_note(self, NULL);
         is_awaited |= queued->message->is_awaited;
         may_be_read |= queued->sender->role != RPC_PLAYER;
-        if (queued->next)
-            queued->sender->tick_ns += stopwatch_lap(&work);
+        uint64_t lap_ns = queued->next ? stopwatch_lap(&work) : 0;
+        queued->sender->tick_ns += lap_ns;
+        spent_ns += lap_ns;
     }
     self->causes.sender = NULL;
     return (is_awaited && !refusal) || (may_be_read && ecs_has_written(self->stage.world, tick));

@@ -5,7 +5,8 @@
  * to the journal, to observers and to subscribers, and the replies are sealed behind its gate.
  *
  * A connection whose messages have had their share of a tick's time has the rest held over, as if
- * they had yet to arrive. So every tick empties the queue, and none lasts as long as a pipeline. */
+ * they had yet to arrive, and so have all once they have had the room's share between them. So
+ * every tick empties the queue, and none lasts as long as a pipeline or a crowd would make it. */
 #ifndef SERVER_ROOM_TICK_H
 #define SERVER_ROOM_TICK_H
 

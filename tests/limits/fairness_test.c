@@ -1,4 +1,6 @@
 /* Work that would take minutes, and those who must be served meanwhile. All share one loop. */
+#include <poll.h>
+
 #include "tests/limits/support/limits.h"
 
 #define RUNAWAY_READ "query {'query':'" RUNAWAY "'}"
@@ -6,6 +8,8 @@
 
 enum {
     HOGGED = 2000,
+    CROWD = 400,
+    RIVALS = 8,
 };
 
 static void assert_others_are_served(client *c, client *neighbour)
@@ -43,6 +47,91 @@ TRANSPORTS_TEST(fairness, a_pipeline_of_writes_starves_nobody)
 E2E_TEST(fairness, nor_does_one_that_has_gathered_for_a_frame)
 {
     assert_pipeline_is_fair(BY_LINES, RUNAWAY_WRITE, 20);
+}
+
+/* Each of the crowd has one request, and they all arrive in one turn. */
+static void assert_crowd_is_fair(carrier by, const char *request)
+{
+    start_with_runaway("--threads 1 --max-query-steps 2000000");
+    client *neighbour = connect_room("other");
+    caller *crowd[CROWD];
+    for (size_t i = 0; i < CROWD; i++)
+        crowd[i] = caller_open(by, connect_tcp(), daemon_token(), "arena");
+    kill(daemon_pid(), SIGSTOP);
+    for (size_t i = 0; i < CROWD; i++) {
+        caller_post(crowd[i], "%s", request);
+        flush(crowd[i]->wire);
+    }
+    kill(daemon_pid(), SIGCONT);
+    call(neighbour, "spawn");
+    call(neighbour, "spawn");
+    size_t answered = 0;
+    for (size_t i = 0; i < CROWD; i++)
+        answered += poll(&(struct pollfd){crowd[i]->wire->socket, POLLIN}, 1, 0) > 0;
+    cr_assert_lt(answered, CROWD / 2);
+    daemon_stop(SIGKILL);
+}
+
+TRANSPORTS_TEST(fairness, a_room_with_a_crowd_of_readers_starves_no_neighbour)
+{
+    assert_crowd_is_fair(by, RUNAWAY_READ);
+}
+
+E2E_TEST(fairness, nor_does_one_with_a_crowd_of_writers)
+{
+    assert_crowd_is_fair(BY_LINES, RUNAWAY_WRITE);
+}
+
+static void assert_rivals_take_turns(const char *request)
+{
+    client *c = start_with_runaway("--threads 1 --max-query-steps 1000000");
+    client *rivals[RIVALS];
+    for (size_t i = 0; i < RIVALS; i++)
+        rivals[i] = connect_room("arena");
+    for (size_t i = 0; i < RIVALS; i++) {
+        for (int k = 0; k < HOGGED / 4; k++)
+            post(rivals[i], "%s", request);
+        post(rivals[i], "spawn {'name':'last'}");
+        flush(rivals[i]);
+    }
+    for (size_t i = 0; i < RIVALS; i++) {
+        refusal(rivals[i], "limit");
+        refusal(rivals[i], "limit");
+    }
+    refused(c, "not_found", "get {'entity':'last'}");
+    daemon_stop(SIGKILL);
+}
+
+E2E_TEST(fairness, readers_that_fill_their_rooms_share_take_turns)
+{
+    assert_rivals_take_turns(RUNAWAY_READ);
+}
+
+E2E_TEST(fairness, writers_that_fill_their_rooms_share_take_turns)
+{
+    assert_rivals_take_turns(RUNAWAY_WRITE);
+}
+
+E2E_TEST(fairness, what_is_put_off_or_held_over_is_all_answered_in_order)
+{
+    client *c = start_with_runaway("--threads 1 --max-query-steps 1000000");
+    client *rivals[RIVALS];
+    for (size_t i = 0; i < RIVALS; i++) {
+        rivals[i] = connect_room("arena");
+        post(rivals[i], RUNAWAY_READ);
+        post(rivals[i], RUNAWAY_WRITE);
+        post(rivals[i], "room.configure {'seat_grace':%zu}", i);
+        post(rivals[i], "spawn");
+    }
+    for (size_t i = 0; i < RIVALS; i++)
+        flush(rivals[i]);
+    for (size_t i = 0; i < RIVALS; i++) {
+        refusal(rivals[i], "limit");
+        refusal(rivals[i], "limit");
+        result(rivals[i]);
+        at(result(rivals[i]), "entity");
+    }
+    cr_assert_eq(count_of(c, ""), 300 + RIVALS);
 }
 
 E2E_TEST(fairness, what_is_held_over_runs_in_order_without_waiting_for_another_frame)
