@@ -59,6 +59,8 @@ ecs_static = static_library(
         'query/plan/filter.c',
         'query/plan/generate.c',
         'query/plan/join.c',
+        'query/plan/join_hash.c',
+        'query/plan/join_range.c',
         'query/plan/plan.c',
         'query/plan/scope.c',
         'query/plan/search.c',

@@ -127,6 +127,16 @@ Test(query_cost, a_join_by_value_or_distance_costs_its_sides_and_its_result)
         {"Health, !(Health($x), Health($x).hp == Health.hp + 3)", 3},
         {"distance(Position, Position($x)) <= 1, Health.hp + 1 == Health($x).hp", CROWD - 200},
         {"Position, !(1.5 > distance(Position($x), Position), Health($x).hp == 101)", CROWD - 9},
+        {"Health($x), Health.hp > Health($x).hp + 19990", 9},
+        {"Health, !(Health($x), Health($x).hp > Health.hp)", 1},
+        {"Health, !(Health($x).hp < 0, Health($x).hp <= Health.hp)", CROWD},
+        {"Health($x), Health.hp * 0 < Health($x).hp * 0", 0},
+        {"Health($x), Health.hp * 0 != Health($x).hp * 0", 0},
+        {"Health($x).hp > Health.hp, Health($x).hp <= Health.hp + 2", CROWD - 1},
+        {"Health($x).hp - 1 > Health.hp, Health($x).hp - 2 <= Health.hp", CROWD - 2},
+        {"Position($x).x == Position.x, Position($x).y == Position.y, $x != $this", 0},
+        {"Position($x).x == Position.x, Position($x).y > Position.y + 198", 100},
+        {"Label, !(Label($x), Label($x).text < Label.text)", 2},
     };
     fixture *f = fixture_with_steps((size_t)CROWD * 100);
     for (int i = 0; i < CROWD; i++) {

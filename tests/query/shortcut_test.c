@@ -2,6 +2,7 @@
  * joins, searches turned round, and paths that are remembered. Each answer is compared with one
  * that is reached without the shortcut. */
 #include <stdio.h>
+#include <string.h>
 
 #include "ecs/base/hash.h"
 #include "tests/query/ask.h"
@@ -10,6 +11,8 @@
 enum {
     WORLDS = 4,
     ENTITIES = 270, /* more than a block */
+    JOINS = 20,
+    MOST_COMPARED = 5, /* more than an index serves */
 };
 
 /* A multiset of rows of entities. */
@@ -75,7 +78,7 @@ static void scatter(scene *stage)
 }
 
 typedef struct {
-    char text[256];
+    char text[512];
 } terms;
 
 static terms put_between(const char *const around[2], const char *comparison)
@@ -83,6 +86,27 @@ static terms put_between(const char *const around[2], const char *comparison)
     terms whole;
     snprintf(whole.text, sizeof whole.text, "%s%s%s", around[0], comparison, around[1]);
     return whole;
+}
+
+static const char *const settings[][2] = {
+    {"Position($x), ", ""},
+    {"Likes($x, *), $x != $this, ", ""},
+    {"!(Health($x).hp > 0, ", ")"},
+    {"Frozen || (Health($x).hp > 0, ", ")"},
+};
+
+/* Gives how many entities the two forms agree on. */
+static size_t check_join(const scene *stage, const char *const setting[2], const char *served,
+                         const char *unserved)
+{
+    terms indexed = put_between(setting, served);
+    terms scanned = put_between(setting, unserved);
+    digest entities = answer(stage, QUERY(scanned.text));
+    assert_digest(stage, QUERY(indexed.text), entities);
+    if (!*setting[1])
+        assert_digest(stage, QUERY(indexed.text, SELECT("$this", "$x")),
+                      answer(stage, QUERY(scanned.text, SELECT("$this", "$x"))));
+    return entities.count;
 }
 
 Test(query_shortcut, an_indexed_join_finds_what_a_scan_does)
@@ -93,34 +117,64 @@ Test(query_shortcut, an_indexed_join_finds_what_a_scan_does)
         {"-Position($x).x == Position.y", "Position($x).x + Position.y == 0"},
         {"coalesce(Health($x).hp, 7) == Position.y",
          "coalesce(Health($x).hp, 7) - Position.y == 0"},
-        {"Label($x).text == Label.text",
-         "Label($x).text <= Label.text, Label($x).text >= Label.text"},
+        {"Label($x).text == Label.text", "if(Label($x).text == Label.text, 1, 0) > 0"},
         {"distance(Position, Position($x)) <= 1", "distance(Position, Position($x)) + 0 <= 1"},
         {"2.5 > distance(Position($x), up(ChildOf, Position))",
          "2.5 > distance(Position($x), up(ChildOf, Position)) + 0"},
         {"distance(Position, Position($x)) <= 0", "distance(Position, Position($x)) + 0 <= 0"},
     };
-    static const char *const settings[][2] = {
-        {"Position($x), ", ""},
-        {"Likes($x, *), $x != $this, ", ""},
-        {"!(Health($x).hp > 0, ", ")"},
-        {"Frozen || (Health($x).hp > 0, ", ")"},
-    };
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         scene *stage = scene_create(i, ENTITIES);
         scatter(stage);
-        for (size_t j = 0; j < COUNT_OF(comparisons); j++) {
-            terms indexed = put_between(settings[i], comparisons[j][0]);
-            terms scanned = put_between(settings[i], comparisons[j][1]);
-            digest entities = answer(stage, QUERY(scanned.text));
-            cr_assert_gt(entities.count, 0, "%s", scanned.text);
-            assert_digest(stage, QUERY(indexed.text), entities);
-            if (!*settings[i][1])
-                assert_digest(stage, QUERY(indexed.text, SELECT("$this", "$x")),
-                              answer(stage, QUERY(scanned.text, SELECT("$this", "$x"))));
+        for (size_t j = 0; j < COUNT_OF(comparisons); j++)
+            cr_assert_gt(check_join(stage, settings[i], comparisons[j][0], comparisons[j][1]), 0,
+                         "%s", comparisons[j][0]);
+        scene_destroy(stage);
+    }
+}
+
+/* Adds a random comparison to one list, and the same in a form that no index serves to another. */
+static void add_comparison(scene *stage, terms *indexed, terms *scanned)
+{
+    static const char *const symbols[] = {"<", "<=", ">", ">=", "==", "!="};
+    static const char *const sides[][2] = {
+        {"Health.hp", "Health($x).hp"},
+        {"Health.hp + 9", "Health($x).hp"},
+        {"Position.x", "Position($x).x - 1"},
+        {"-Position.y", "Position($x).y"},
+        {"1 / Position.y", "1 / Position($x).x"},
+        {"sqrt(Position.x)", "coalesce(Health($x).hp, 2)"},
+        {"Label.text", "Label($x).text"},
+        {"name()", "name($x)"},
+        {"$this + 0", "$x"},
+    };
+    const char *const *pair = sides[scene_below(stage, COUNT_OF(sides))];
+    const char *symbol = symbols[scene_below(stage, COUNT_OF(symbols))];
+    int left = scene_below(stage, 2);
+    size_t length = strlen(indexed->text);
+    snprintf(indexed->text + length, sizeof indexed->text - length, "%s%s %s %s",
+             length ? ", " : "", pair[left], symbol, pair[1 - left]);
+    length = strlen(scanned->text);
+    snprintf(scanned->text + length, sizeof scanned->text - length, "%sif(%s %s %s, 1, 0) > 0",
+             length ? ", " : "", pair[left], symbol, pair[1 - left]);
+}
+
+Test(query_shortcut, a_join_by_random_comparisons_finds_what_a_scan_does)
+{
+    int answered = 0;
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        scene *stage = scene_create(i, ENTITIES);
+        scatter(stage);
+        for (int asked = 0; asked < JOINS; asked++) {
+            terms indexed = {""};
+            terms scanned = {""};
+            for (int count = 0; count <= asked % MOST_COMPARED; count++)
+                add_comparison(stage, &indexed, &scanned);
+            answered += check_join(stage, settings[i], indexed.text, scanned.text) > 0;
         }
         scene_destroy(stage);
     }
+    cr_assert_gt(answered, JOINS * 2);
 }
 
 typedef enum {

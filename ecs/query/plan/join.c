@@ -1,135 +1,147 @@
-#include "ecs/query/plan/join.h"
-
+/* Finding what a scan is compared by, and when to index it. */
 #include <math.h>
 
 #include "ecs/base/hash.h"
-#include "ecs/query/plan/state.h"
+#include "ecs/query/plan/join_index.h"
 #include "ecs/query/value/compiler.h"
 #include "ecs/query/value/proximity.h"
 
-enum {
-    SCANS_PER_INDEX = 4, /* building one takes about as long */
-    NO_KEY = 0,
-};
-
-typedef struct {
-    uint32_t slot;
-    uint32_t next; /* the position of another with the same key, or NO_SLOT */
-} index_entry;
-
-/* What is compared on one side: a value, or the x and y of a place. */
-typedef struct {
-    expression *values[2];
-} join_side;
-
-struct join {
-    join_side scanned;
-    join_side given;
-    expression *radius; /* NULL for an equality */
-    unsigned variable;
-
-    uint64_t rows_when_built; /* that its step had passed on */
-    double square;    /* the length of the side of the squares that places are sorted into */
-    run_store *index; /* its map leads from a key to the latest of its entries */
-};
-
-static join_side place_of(query_run *run, const goal *owner, text_place at)
+/* The test, if the goal is one between the variable and some that were bound before it. */
+static expression *joining_test(const agenda *todo, size_t position, unsigned variable)
 {
-    const ecs_definition *type = &owner_type(owner)->view;
-    compiler with = {.run = run};
-    return (join_side){{compiler_field(&with, owner, numeric_field(type, "x"), at),
-                        compiler_field(&with, owner, numeric_field(type, "y"), at)}};
+    const goal *subject = todo->pending[position].subject;
+    variable_set own = variable_bit(variable);
+    bool joins = subject->kind == GOAL_TEST && (subject->mentioned & own) &&
+                 subject->mentioned != own && !(subject->mentioned & ~todo->bound);
+    return joins ? subject->test : NULL;
 }
 
-static bool read_sides(query_run *run, expression *test, join *found)
+/* Puts the variable's side first. Gives false unless it has one side to itself. */
+static bool orient(comparison *sides, unsigned variable)
 {
-    proximity near;
-    if (proximity_read(test, &near)) {
-        found->scanned = place_of(run, near.ends[0], test->at);
-        found->given = place_of(run, near.ends[1], test->at);
-        found->radius = near.radius;
-        return run_is_sound(run);
+    variable_set own = variable_bit(variable);
+    if (sides->given->mentioned == own) {
+        unsigned mirrored = (sides->outcomes & OUTCOME_EQUAL) |
+                            (sides->outcomes & OUTCOME_BELOW ? OUTCOME_ABOVE : 0U) |
+                            (sides->outcomes & OUTCOME_ABOVE ? OUTCOME_BELOW : 0U);
+        *sides = (comparison){sides->given, sides->scanned, mirrored};
     }
-    if (!expression_is(test, "=="))
+    return sides->scanned->mentioned == own && !(sides->given->mentioned & own);
+}
+
+static expression *axis_of(query_run *run, const goal *owner, const char *name, text_place at)
+{
+    return compiler_field(&(compiler){.run = run}, owner,
+                          numeric_field(&owner_type(owner)->view, name), at);
+}
+
+static bool read_proximity(query_run *run, const expression *test, join *found)
+{
+    static const char *const axes[] = {"x", "y"};
+    proximity near;
+    if (!proximity_read(test, &near))
         return false;
-    if (test->arguments[0]->kind == EXPRESSION_TEXT_ORDER)
-        test = test->arguments[0];
-    found->scanned.values[0] = test->arguments[0];
-    found->given.values[0] = test->arguments[1];
+    comparison sides[COUNT_OF(axes)];
+    for (size_t i = 0; i < COUNT_OF(axes); i++) {
+        sides[i] = (comparison){axis_of(run, near.ends[0], axes[i], test->at),
+                                axis_of(run, near.ends[1], axes[i], test->at), OUTCOME_EQUAL};
+        if (!run_is_sound(run) || !orient(&sides[i], found->variable))
+            return false;
+    }
+    memcpy(found->comparisons, sides, sizeof sides);
+    found->count = COUNT_OF(axes);
+    found->radius = near.radius;
     return true;
 }
 
-join *join_create(query_run *run, expression *test, unsigned variable, variable_set others)
+static unsigned outcomes_of(const char *symbol)
 {
-    variable_set own = variable_bit(variable);
+    if (strcmp(symbol, "!=") == 0)
+        return OUTCOME_BELOW | OUTCOME_ABOVE;
+    return (strchr(symbol, '<') ? OUTCOME_BELOW : 0U) | (strchr(symbol, '=') ? OUTCOME_EQUAL : 0U) |
+           (strchr(symbol, '>') ? OUTCOME_ABOVE : 0U);
+}
+
+static bool read_comparison(const expression *test, unsigned variable, comparison *found)
+{
+    if (test->kind != EXPRESSION_KERNEL || test->operation->result != RESULT_TRUTH)
+        return false;
+    unsigned outcomes = outcomes_of(test->operation->name);
+    if (test->arguments[0]->kind == EXPRESSION_TEXT_ORDER)
+        test = test->arguments[0];
+    *found = (comparison){test->arguments[0], test->arguments[1], outcomes};
+    /* `$x != $this` rules out one pair, which is not worth an index. */
+    return orient(found, variable) && (found->scanned->kind != EXPRESSION_ENTITY ||
+                                       outcomes != (OUTCOME_BELOW | OUTCOME_ABOVE));
+}
+
+/* The first is what an index is sorted by, so those that are likely to match fewer come earlier. */
+static unsigned breadth_of(comparison sides)
+{
+    return !!(sides.outcomes & OUTCOME_BELOW) + !!(sides.outcomes & OUTCOME_ABOVE);
+}
+
+static void add_comparisons(const agenda *todo, unsigned breadth, join *found)
+{
+    for (size_t i = 0; i < todo->count && found->count < MOST_COMPARISONS; i++) {
+        const expression *test = joining_test(todo, i, found->variable);
+        comparison sides;
+        if (test && read_comparison(test, found->variable, &sides) && breadth_of(sides) == breadth)
+            found->comparisons[found->count++] = sides;
+    }
+}
+
+join *join_create(query_run *run, const agenda *todo, unsigned variable)
+{
+    if (todo->bound == variable_bit(variable))
+        return NULL;
     join found = {.variable = variable};
-    if (!(test->mentioned & own) || !(test->mentioned & others) ||
-        (test->mentioned & ~own & ~others) || !read_sides(run, test, &found))
+    for (size_t i = 0; i < todo->count && !found.radius; i++) {
+        const expression *test = joining_test(todo, i, variable);
+        if (test)
+            read_proximity(run, test, &found);
+    }
+    for (unsigned breadth = 0; breadth <= 2 && !found.radius; breadth++)
+        add_comparisons(todo, breadth, &found);
+    if (found.count == 0)
         return NULL;
-    if (found.given.values[0]->mentioned == own)
-        found = (join){found.given, found.scanned, found.radius, variable};
-    if (found.scanned.values[0]->mentioned != own || (found.given.values[0]->mentioned & own))
-        return NULL;
+    bool is_one_key = found.radius || (found.count == 1 && join_is_narrow(&found));
+    found.kind = is_one_key ? &hash_index : &range_index;
     found.index = run_new_store(run);
     join *kept = run_alloc(run, sizeof *kept);
     return kept ? memcpy(kept, &found, sizeof found) : NULL;
 }
 
-/* It never falls as the coordinate rises, and the neighbours of each have positive numbers. */
-static uint32_t square_of(const join *self, double coordinate)
+bool join_is_narrow(const join *self)
 {
-    return (uint32_t)(fmin(fmax(floor(coordinate / self->square), -0x1p29), 0x1p29) + 0x1p30);
+    return self && self->comparisons[0].outcomes == OUTCOME_EQUAL;
 }
 
-static uint64_t number_key(double number)
+/* Puts a step, that is to run on its own, in front of `next`. NULL on failure. */
+static step *prepend_copy(query_run *run, const step *original, unsigned variable, step *next)
 {
-    number += 0.0; /* which turns -0 into 0 */
-    return isnan(number) ? NO_KEY : hash_bytes(&number, sizeof number, 0) | 1;
+    step *copy = run_alloc(run, sizeof *copy);
+    if (!copy)
+        return NULL;
+    *copy = *original;
+    copy->next = next;
+    copy->keeps = variable_bit(variable);
+    copy->owner = NULL;
+    copy->join = NULL;
+    copy->state = NULL;
+    return copy;
 }
 
-static uint64_t text_key(const char *text)
+/* A plan of the scan and the tests of its variable alone, so that what fails them is left out. */
+static step *plan_entries(query_run *run, const step *scan)
 {
-    return text ? hash_text(text, 0) | 1 : NO_KEY;
-}
-
-static uint64_t place_key(const join *self, double x, double y)
-{
-    return isnan(x) ? NO_KEY : pair_key(square_of(self, x), square_of(self, y));
-}
-
-static void find_keys(query_run *run, const join *self, const join_side *side, const block *rows,
-                      uint64_t *keys)
-{
-    const void *first = expression_evaluate(run, side->values[0], rows);
-    const double *second = self->radius ? expression_evaluate(run, side->values[1], rows) : NULL;
-    for (size_t row = 0; row < rows->count; row++) {
-        if (second)
-            keys[row] = place_key(self, ((const double *)first)[row], second[row]);
-        else if (type_is_text(side->values[0]->type))
-            keys[row] = text_key(((const char *const *)first)[row]);
-        else
-            keys[row] = number_key(((const double *)first)[row]);
+    step *first = prepend_copy(run, &(step){.kind = STEP_DELIVER}, scan->variable, NULL);
+    for (const step *test = scan->next; test->kind == STEP_FILTER || test->kind == STEP_EXISTS;
+         test = test->next) {
+        if (test->kind == STEP_FILTER && test->subject->mentioned == variable_bit(scan->variable))
+            first = prepend_copy(run, test, scan->variable, first);
     }
-}
-
-static void add_entries(query_run *run, const block *rows)
-{
-    join *self = run->receiver;
-    uint64_t keys[BLOCK_ROWS];
-    find_keys(run, self, &self->scanned, rows, keys);
-    for (size_t row = 0; row < rows->count; row++) {
-        if (keys[row] == NO_KEY)
-            continue;
-        size_t position = self->index->bytes.count / sizeof(index_entry);
-        map_entry *latest = map_find(&self->index->map, keys[row]);
-        uint32_t next = latest ? (uint32_t)latest->number : NO_SLOT;
-        latest = latest ? latest : run_remember(run, self->index, keys[row]);
-        index_entry *added = run_extend(run, self->index, sizeof *added);
-        if (!latest || !added)
-            return;
-        *added = (index_entry){rows->columns[self->variable][row], next};
-        latest->number = position;
-    }
+    return prepend_copy(run, scan, scan->variable, first);
 }
 
 // NOLINTBEGIN(misc-no-recursion): see run.h
@@ -138,19 +150,12 @@ static bool build(query_run *run, const step *scan)
 {
     join *self = scan->join;
     self->rows_when_built = scan->rows_out;
-    if (self->radius && !proximity_reach(run, self->radius, &self->square))
-        return false;
-    map_clear(run->world->allocator, &self->index->map);
     self->index->bytes.count = 0;
-
-    step last = {.kind = STEP_DELIVER};
-    step alone = *scan;
-    alone.next = &last;
-    alone.keeps = variable_bit(scan->variable);
-    alone.owner = NULL;
-    alone.join = NULL;
-    alone.state = NULL;
-    plan_divert(run, &alone, add_entries, self);
+    if (self->kind->begin && !self->kind->begin(run, self))
+        return false;
+    plan_divert(run, plan_entries(run, scan), self->kind->add, self);
+    if (self->kind->finish && run_goes_on(run))
+        self->kind->finish(self);
     return true;
 }
 
@@ -161,47 +166,13 @@ bool join_is_indexed(query_run *run, step *self)
     if (map_find(&run->verdicts->map, key))
         return true;
     double scanned = (double)(self->rows_out - self->join->rows_when_built);
-    return scanned >= fmax(self->estimate * SCANS_PER_INDEX, BLOCK_ROWS) && build(run, self) &&
-           run_remember(run, run->verdicts, key);
-}
-
-static bool emit_entries(query_run *run, step *self, const block *in, size_t row, uint64_t key)
-{
-    const run_store *index = self->join->index;
-    const index_entry *entries = (const void *)index->bytes.items;
-    const map_entry *latest = map_find(&index->map, key);
-    size_t emitted = 0;
-    for (uint32_t at = latest ? (uint32_t)latest->number : NO_SLOT; at != NO_SLOT;
-         at = entries[at].next) {
-        if (!step_emit_nth(run, self, in, row, entries[at].slot, emitted++))
-            return false;
-    }
-    return true;
-}
-
-static void emit_around(query_run *run, step *self, const block *in, size_t row, uint64_t centre)
-{
-    uint32_t across = (uint32_t)(centre >> 32) - 1;
-    uint32_t down = (uint32_t)centre - 1;
-    for (uint32_t i = 0; i < 3 * 3; i++) {
-        if (!emit_entries(run, self, in, row, pair_key(across + i / 3, down + i % 3)))
-            return;
-    }
+    return scanned >= fmax(self->estimate * self->join->kind->cost, BLOCK_ROWS) &&
+           build(run, self) && run_remember(run, run->verdicts, key);
 }
 
 void join_look_up(query_run *run, step *self, const block *in, size_t first_row)
 {
-    /* They are kept here because testing the comparison overwrites the values. */
-    uint64_t keys[BLOCK_ROWS] = {0};
-    find_keys(run, self->join, &self->join->given, in, keys);
-    for (size_t row = first_row; row < in->count && run_charge(run, 1); row++) {
-        if (keys[row] == NO_KEY || step_is_moot(self, in, row))
-            continue;
-        if (self->join->radius)
-            emit_around(run, self, in, row, keys[row]);
-        else
-            emit_entries(run, self, in, row, keys[row]);
-    }
+    self->join->kind->look_up(run, self, in, first_row);
 }
 
 // NOLINTEND(misc-no-recursion)

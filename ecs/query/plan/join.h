@@ -1,15 +1,19 @@
 /* A scan that is repeated for every row, and then narrowed by comparing its values with the row's.
  *
- * If the comparison is `a == b` or `distance(A, B) < r`, then after the first few rows the scan's
- * results are indexed by value, and each later row gets only those that may match it. The
- * comparison is still tested, so the index need only never miss one. */
+ * After the first few rows the scan's results are indexed by value, and each later row gets only
+ * those that may match it. The comparisons are still tested, so the index need only never miss one.
+ */
 #ifndef ECS_QUERY_PLAN_JOIN_H
 #define ECS_QUERY_PLAN_JOIN_H
 
-#include "ecs/query/plan/plan.h"
+#include "ecs/query/plan/agenda.h"
 
-/* NULL unless the test is such a comparison, between the variable and some of `others`. */
-join *join_create(query_run *run, expression *test, unsigned variable, variable_set others);
+/* NULL unless a pending goal compares the variable, which has just been bound, with earlier ones.
+ */
+join *join_create(query_run *run, const agenda *todo, unsigned variable);
+
+/* Whether a row is likely to match few, as it does not by an inequality. It may be NULL. */
+bool join_is_narrow(const join *self);
 
 /* Says whether the step has an index for its next row, building one if that has become worthwhile.
  */

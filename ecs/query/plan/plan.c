@@ -196,18 +196,6 @@ static void add_branches(planner *plan, pending_goal branching, double estimate)
     }
 }
 
-static join *find_join(const planner *plan, const step *scan)
-{
-    variable_set others = plan->todo.bound & ~variable_bit(scan->variable);
-    join *found = NULL;
-    for (size_t i = 0; i < plan->todo.count && !found; i++) {
-        if (plan->todo.pending[i].subject->kind == GOAL_TEST)
-            found =
-                join_create(plan->run, plan->todo.pending[i].subject->test, scan->variable, others);
-    }
-    return found;
-}
-
 /* Tells the nearest enclosing search from one entity. */
 static void note_roaming(step *owner)
 {
@@ -241,8 +229,9 @@ static void add_generator(planner *plan, approach chosen, size_t position)
     added->conditions = conditions;
     added->estimate = chosen.rows;
     bool is_scan = approach_is_scan(chosen);
-    added->join = is_scan ? find_join(plan, added) : NULL;
-    if (is_scan ? !added->join && chosen.rows > SHORT_SCAN : chosen.kind == STEP_REACH)
+    added->join = is_scan ? join_create(plan->run, &plan->todo, chosen.variable) : NULL;
+    if (is_scan ? !join_is_narrow(added->join) && chosen.rows > SHORT_SCAN
+                : chosen.kind == STEP_REACH)
         note_roaming(plan->owner);
 }
 
