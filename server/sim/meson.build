@@ -1,5 +1,5 @@
 server_sources += files(
-    'archive.c',
+    'checkpoints.c',
     'locate.c',
     'plan.c',
     'progress.c',

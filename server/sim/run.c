@@ -32,7 +32,7 @@ typedef struct {
     moment now;
     bool has_begun;
     recorder samples;
-    archived_room room;
+    kept_room room;
     uint64_t saved_frame;
     uint64_t next_checkpoint_ns;
     uint64_t reported_frame;
@@ -93,7 +93,7 @@ static bool checkpoint(run *self)
     ecs_world *world = self->stage.world;
     bool is_saved = provenance_stamp(origin_of(self), &self->stage, &error) &&
                     recorder_sync(&self->samples, &error) &&
-                    archive_save(self->shared->stored, &self->room, world, self->now, &error);
+                    checkpoints_save(self->shared->stored, &self->room, world, self->now, &error);
     if (is_saved)
         self->saved_frame = self->now.frame;
     else
@@ -107,7 +107,7 @@ static bool checkpoint(run *self)
 static bool keep_samples(run *self, uint64_t frames_behind)
 {
     return !self->shared->stored ||
-           recorder_keep(&self->samples, archive_directory(self->shared->stored), self->room.id,
+           recorder_keep(&self->samples, checkpoints_directory(self->shared->stored), self->room.id,
                          frames_behind, &self->error);
 }
 
@@ -147,7 +147,7 @@ static bool load(run *self)
 {
     ecs_world_options options = stage_world_options(&self->stage);
     self->stage.world =
-        archive_load(self->shared->stored, &self->room, &options, &self->now, &self->error);
+        checkpoints_load(self->shared->stored, &self->room, &options, &self->now, &self->error);
     if (!self->stage.world)
         return false;
     stage_options_read(&self->stage);
@@ -277,7 +277,7 @@ void run_perform(simulation *shared, size_t index)
     stage_init(&self.stage, &self.plan->settings, self.varied.name, &self.now.frame, on_failure);
     self.stage.is_simulated = true;
     if (is_known && shared->stored)
-        self.room = archive_find(shared->stored, self.varied.name);
+        self.room = checkpoints_find(shared->stored, self.varied.name);
     self.has_begun = is_known && (self.room.is_stored ? resume(&self) : create(&self));
     if (self.has_begun)
         play(&self);

@@ -2,14 +2,14 @@
 #ifndef SERVER_SIM_RUN_H
 #define SERVER_SIM_RUN_H
 
-#include "server/sim/archive.h"
+#include "server/sim/checkpoints.h"
 #include "server/sim/progress.h"
 #include "server/sim/sequencer.h"
 
 /* What the runs share. */
 typedef struct {
     const sim_plan *plan;
-    archive *stored; /* NULL without --data */
+    checkpoints *stored; /* NULL without --data */
     sequencer *output;
     progress meter;
     atomic_int signal; /* that has asked them to stop, or 0 */

@@ -97,10 +97,10 @@ static int simulate(supervisor *self)
 {
     simulation *shared = &self->shared;
     const char *data = shared->plan->data;
-    bool has_run = start_handles(self) && (!data || (shared->stored = archive_open(data))) &&
+    bool has_run = start_handles(self) && (!data || (shared->stored = checkpoints_open(data))) &&
                    (shared->output = sequencer_create(shared->plan)) && run_jobs(self);
     run_outcome outcome = shared->output ? sequencer_destroy(shared->output) : RUN_FAILED;
-    archive_close(shared->stored);
+    checkpoints_close(shared->stored);
     if (!has_run || outcome == RUN_FAILED)
         return EXIT_FAILURE;
     return outcome == RUN_STOPPED ? EXIT_SIGNALLED + shared->signal : EXIT_SUCCESS;

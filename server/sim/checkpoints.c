@@ -1,4 +1,4 @@
-#include "server/sim/archive.h"
+#include "server/sim/checkpoints.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,7 +18,7 @@ typedef struct {
     char name[];
 } listed_room;
 
-struct archive {
+struct checkpoints {
     data_directory directory;
     arena memory;
     hash_map rooms; /* that were there at the start */
@@ -30,7 +30,7 @@ struct archive {
 
 static bool list_stream(void *context, const stream_identity *identity)
 {
-    archive *self = context;
+    checkpoints *self = context;
     self->last_stream = size_max(self->last_stream, identity->id);
     if (identity->kind != STREAM_ROOM)
         return true;
@@ -44,7 +44,7 @@ static bool list_stream(void *context, const stream_identity *identity)
     return true;
 }
 
-static bool open_database(archive *self, const char *path)
+static bool open_database(checkpoints *self, const char *path)
 {
     return data_directory_enter(&self->directory, path) &&
            (self->db = database_open(DATABASE_FILE, self->directory.path)) != NULL &&
@@ -52,12 +52,12 @@ static bool open_database(archive *self, const char *path)
             log_failure("cannot read the database: %s", database_error(self->db)));
 }
 
-archive *archive_open(const char *path)
+checkpoints *checkpoints_open(const char *path)
 {
-    archive *self = malloc(sizeof *self);
+    checkpoints *self = malloc(sizeof *self);
     int origin = open(".", O_PATH | O_CLOEXEC);
     if (self)
-        *self = (archive){.directory.lock = -1, .lock = PTHREAD_MUTEX_INITIALIZER};
+        *self = (checkpoints){.directory.lock = -1, .lock = PTHREAD_MUTEX_INITIALIZER};
 
     /* The database is as private as the daemon's, but --output is the user's own file. */
     mode_t mask = umask(S_IRWXG | S_IRWXO);
@@ -69,11 +69,11 @@ archive *archive_open(const char *path)
         close(origin);
     if (is_open)
         return self;
-    archive_close(self);
+    checkpoints_close(self);
     return NULL;
 }
 
-void archive_close(archive *self)
+void checkpoints_close(checkpoints *self)
 {
     if (!self)
         return;
@@ -84,20 +84,20 @@ void archive_close(archive *self)
     free(self);
 }
 
-int archive_directory(const archive *self)
+int checkpoints_directory(const checkpoints *self)
 {
     return self->directory.lock;
 }
 
-archived_room archive_find(archive *self, const char *name)
+kept_room checkpoints_find(checkpoints *self, const char *name)
 {
     char *found = map_find_name(&self->rooms, name);
     if (found)
-        return (archived_room){name, CONTAINER_OF(found, listed_room, name)->id, .is_stored = true};
+        return (kept_room){name, CONTAINER_OF(found, listed_room, name)->id, .is_stored = true};
     pthread_mutex_lock(&self->lock);
     uint64_t id = ++self->last_stream;
     pthread_mutex_unlock(&self->lock);
-    return (archived_room){name, id};
+    return (kept_room){name, id};
 }
 
 static bool refuse_load(rpc_error *error, const char *reason)
@@ -105,8 +105,8 @@ static bool refuse_load(rpc_error *error, const char *reason)
     return rpc_fail(error, RPC_STORAGE, "it cannot be loaded, and is left as it is: %s", reason);
 }
 
-ecs_world *archive_load(archive *self, archived_room *room, const ecs_world_options *options,
-                        moment *reached, rpc_error *error)
+ecs_world *checkpoints_load(checkpoints *self, kept_room *room, const ecs_world_options *options,
+                            moment *reached, rpc_error *error)
 {
     stream_contents contents;
     pthread_mutex_lock(&self->lock);
@@ -126,7 +126,7 @@ ecs_world *archive_load(archive *self, archived_room *room, const ecs_world_opti
     return world;
 }
 
-static bool commit_snapshot(database *db, const archived_room *room, const snapshot_info *info,
+static bool commit_snapshot(database *db, const kept_room *room, const snapshot_info *info,
                             const char *bytes)
 {
     database_begin(db);
@@ -136,8 +136,8 @@ static bool commit_snapshot(database *db, const archived_room *room, const snaps
     return database_commit(db);
 }
 
-bool archive_save(archive *self, archived_room *room, ecs_world *world, moment now,
-                  rpc_error *error)
+bool checkpoints_save(checkpoints *self, kept_room *room, ecs_world *world, moment now,
+                      rpc_error *error)
 {
     ecs_buffer bytes = {0};
     bool is_saved = ecs_world_save(world, &bytes) == ECS_OK || rpc_fail_no_memory(error);
