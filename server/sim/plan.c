@@ -183,7 +183,7 @@ static bool complete(sim_plan *plan, const char *const *flags, char **operands, 
         return rpc_fail(error, RPC_INVALID_PARAMS,
                         "--sweep with --data needs --seed or --seeds, so that it can be resumed");
     return choose_format(plan, error) && locate_script(plan, operands[0], error) &&
-           variants_count(plan, error);
+           variants_count(plan, error) && (!plan->data || variants_check_names(plan, error));
 }
 
 static config_outcome read_options(sim_plan *plan, int argc, char **argv, rpc_error *error)

@@ -115,7 +115,7 @@ static bool keep_samples(run *self, uint64_t frames_behind)
 static void warn_of_typos(const run *self)
 {
     if (self->index == 0 && self->stage.script)
-        variant_warn_of_typos(&self->varied, self->stage.script->context);
+        variants_warn_of_typos(self->plan, self->stage.script->context);
 }
 
 static bool prepare_samples(run *self)

@@ -14,6 +14,8 @@ enum {
     MOST_NESTING = 64,
 };
 
+static const char what_is_named[] = "a room's name";
+
 /* Gives the key, which must be new, and points `value` after its "=". */
 static const char *split(const sim_plan *plan, const char *flag, const char **value,
                          rpc_error *error)
@@ -111,6 +113,19 @@ bool variants_count(sim_plan *plan, rpc_error *error)
            rpc_fail(error, RPC_INVALID_PARAMS, "a sweep can have at most %d runs", MOST_RUNS);
 }
 
+static const char *name_for_seed(const sim_plan *plan, uint64_t seed, rpc_error *error)
+{
+    return plan->sweeps_seeds ? text_format(error, "%s-%" PRIu64, plan->room, seed) : plan->room;
+}
+
+static const char *name_with(const char *name, const char *key, const cJSON *value,
+                             rpc_error *error)
+{
+    const char *label = label_of(value, error);
+    return text_checked(error,
+                        label ? arena_format(error->memory, "%s-%s=%s", name, key, label) : NULL);
+}
+
 static bool choose_values(const sim_plan *plan, size_t index, variant *self, rpc_error *error)
 {
     size_t stride = plan->run_count;
@@ -118,10 +133,9 @@ static bool choose_values(const sim_plan *plan, size_t index, variant *self, rpc
         int count = cJSON_GetArraySize(list);
         stride /= (size_t)count;
         const cJSON *value = cJSON_GetArrayItem(list, (int)(index / stride % (size_t)count));
-        const char *label = label_of(value, error);
-        if (!label || !json_add(self->swept, list->string, json_copy(error->memory, value)) ||
+        if (!json_add(self->swept, list->string, json_copy(error->memory, value)) ||
             !json_add(self->context, list->string, json_copy(error->memory, value)) ||
-            !(self->name = text_format(error, "%s-%s=%s", self->name, list->string, label)))
+            !(self->name = name_with(self->name, list->string, value, error)))
             return false;
     }
     return true;
@@ -133,14 +147,33 @@ bool variant_at(const sim_plan *plan, size_t index, variant *found, rpc_error *e
         .seed = plan->first_seed + index % plan->seed_count,
         .swept = json_new(error->memory, cJSON_Object),
         .context = json_copy(error->memory, plan->fixed),
-        .name = plan->room,
     };
-    if (plan->sweeps_seeds)
-        found->name = text_format(error, "%s-%" PRIu64, plan->room, found->seed);
-    if (!found->swept || !found->context || !found->name ||
-        !choose_values(plan, index, found, error))
-        return rpc_fail_no_memory(error);
-    return !plan->data || check_name("a room's name", found->name, error);
+    found->name = name_for_seed(plan, found->seed, error);
+    return (found->swept && found->context && found->name &&
+            choose_values(plan, index, found, error)) ||
+           rpc_fail_no_memory(error);
+}
+
+/* Gives a run's name with the list's longest value added, or NULL if any value would spoil it. */
+static const char *lengthen_name(const char *name, const cJSON *list, rpc_error *error)
+{
+    const char *longest = "";
+    for (const cJSON *value = list->child; value; value = value->next) {
+        const char *longer = name_with(name, list->string, value, error);
+        if (!longer || !check_name(what_is_named, longer, error))
+            return NULL;
+        if (strlen(longer) > strlen(longest))
+            longest = longer;
+    }
+    return longest;
+}
+
+bool variants_check_names(const sim_plan *plan, rpc_error *error)
+{
+    const char *name = name_for_seed(plan, plan->first_seed + plan->seed_count - 1, error);
+    for (const cJSON *list = plan->swept->child; name && list; list = list->next)
+        name = lengthen_name(name, list, error);
+    return name && check_name(what_is_named, name, error);
 }
 
 static void warn_of_unknown_key(const char *key, const cJSON *defaults)
@@ -155,14 +188,43 @@ static void warn_of_unknown_key(const char *key, const cJSON *defaults)
         log_line(LOG_WARNING, "the script has no default for \"%s\", and may not read it", key);
 }
 
-void variant_warn_of_typos(const variant *self, const cJSON *defaults)
+static bool is_of_another_type(const cJSON *value, const cJSON *usual)
 {
-    for (const cJSON *value = self->context->child; value; value = value->next) {
-        const cJSON *usual = json_member(defaults, value->string);
-        if (!usual)
-            warn_of_unknown_key(value->string, defaults);
-        else if (strcmp(json_type_phrase(usual), json_type_phrase(value)) != 0)
-            log_line(LOG_WARNING, "\"%s\" is set to %s, but its default is %s", value->string,
-                     json_type_phrase(value), json_type_phrase(usual));
+    return strcmp(json_type_phrase(usual), json_type_phrase(value)) != 0;
+}
+
+static void warn_of_fixed_value(const cJSON *value, const cJSON *defaults)
+{
+    const cJSON *usual = json_member(defaults, value->string);
+    if (!usual)
+        warn_of_unknown_key(value->string, defaults);
+    else if (is_of_another_type(value, usual))
+        log_line(LOG_WARNING, "\"%s\" is set to %s, but its default is %s", value->string,
+                 json_type_phrase(value), json_type_phrase(usual));
+}
+
+/* The first odd value stands for the rest, of which there may be a thousand. */
+static void warn_of_swept_values(const cJSON *list, const cJSON *defaults)
+{
+    const cJSON *usual = json_member(defaults, list->string);
+    if (!usual) {
+        warn_of_unknown_key(list->string, defaults);
+        return;
     }
+    size_t place = 1;
+    const cJSON *value = list->child;
+    for (; value && !is_of_another_type(value, usual); value = value->next)
+        place++;
+    if (value)
+        log_line(LOG_WARNING,
+                 "\"%s\" is set to %s, but its default is %s: see value %zu of its sweep",
+                 list->string, json_type_phrase(value), json_type_phrase(usual), place);
+}
+
+void variants_warn_of_typos(const sim_plan *plan, const cJSON *defaults)
+{
+    for (const cJSON *value = plan->fixed->child; value; value = value->next)
+        warn_of_fixed_value(value, defaults);
+    for (const cJSON *list = plan->swept->child; list; list = list->next)
+        warn_of_swept_values(list, defaults);
 }

@@ -17,10 +17,13 @@ ECS_NODISCARD bool variants_set(sim_plan *plan, const char *assignment, rpc_erro
 ECS_NODISCARD bool variants_sweep(sim_plan *plan, const char *assignment, rpc_error *error);
 ECS_NODISCARD bool variants_count(sim_plan *plan, rpc_error *error);
 
+/* Fails unless every run's name would do for a room. */
+ECS_NODISCARD bool variants_check_names(const sim_plan *plan, rpc_error *error);
+
 /* It lives in the error's arena. */
 ECS_NODISCARD bool variant_at(const sim_plan *plan, size_t index, variant *found, rpc_error *error);
 
-/* Logs each value that the script's defaults suggest is a mistake. */
-void variant_warn_of_typos(const variant *self, const cJSON *defaults);
+/* Logs each --set and --sweep that the script's defaults suggest is a mistake. */
+void variants_warn_of_typos(const sim_plan *plan, const cJSON *defaults);
 
 #endif

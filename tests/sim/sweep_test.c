@@ -63,6 +63,33 @@ E2E_TEST(sweep, ends_with_the_first_run_that_fails)
     assert_mentions(outcome.err, "room \"counter-step=3\", frame 1");
 }
 
+E2E_TEST(sweep, warns_of_a_later_value_before_the_first_run_ends)
+{
+    write_counter("room.on_create(function() print('begun') end)");
+    pid_t program = SIM_START("counter.lua", "--frames", FOR_EVER, "--sweep", "step=1,2,3O,4O",
+                              "--sweep", "stpe=1,2", "--jobs", "1");
+    await_log("\"step\" is set to a string, but its default is a number: see value 3 of");
+    await_log("no default for \"stpe\"");
+    cr_assert_eq(count_lines(stop_with(program, SIGTERM).out), 1);
+}
+
+E2E_TEST(sweep, refuses_at_once_a_later_run_that_no_room_could_be_named_for)
+{
+    write_counter("");
+    const char *half = repeat("x", 130);
+    const char *const lists[][2] = {
+        {"a=1,\t", "b=1"},
+        {format("a=1,%s", half), format("b=1,%s,2", half)},
+    };
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        assert_fails(SIM("counter.lua", "--frames", "1", "--seed", "1", "--data", "data", "--sweep",
+                         lists[i][0], "--sweep", lists[i][1]),
+                     MISUSED, "a room's name takes");
+    assert_fails(SIM("counter.lua", "--frames", "1", "--seeds", "9..10", "--data", "data", "--room",
+                     repeat("x", 253)),
+                 MISUSED, "a room's name takes");
+}
+
 E2E_TEST(sweep, a_signal_ends_it_with_the_first_unfinished_run)
 {
     file_write("idle.lua", "room.on_create(function() print('begun') end)");
