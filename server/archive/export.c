@@ -45,7 +45,7 @@ static void open_copy(errand *self)
     moment reached;
     job->copy = past_rebuild(&job->point, &reached, &self->error);
     past_clear(&job->point);
-    if (!job->copy)
+    if (!job->copy || !line_check_properties(job->copy->world, &self->error))
         return;
     ecs_world *world = job->copy->world;
     if (!ARRAY_RESERVE(NULL, &job->entities, ecs_entity_count(world)) ||

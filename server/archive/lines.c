@@ -7,6 +7,8 @@
 #include "protocol/row.h"
 #include "server/archive/label.h"
 
+#define REMEDY ", so an export could not be imported; a backup keeps it"
+
 typedef struct {
     row_writer row;
     const ecs_world *world;
@@ -57,10 +59,8 @@ static void check_value(const exported_row *self, const ecs_definition *type, co
         const char *misfit =
             misfit_in(field->type, (const char *)value + field->offset, self->error->memory);
         if (misfit)
-            rpc_set_error(self->error, RPC_INVALID_VALUE,
-                          "%s.%s of %s %s, so an export could not be imported; a backup keeps it",
-                          type->name, field->name, label_of(self->world, self->entity).text,
-                          misfit);
+            rpc_set_error(self->error, RPC_INVALID_VALUE, "%s.%s of %s %s" REMEDY, type->name,
+                          field->name, label_of(self->world, self->entity).text, misfit);
     }
 }
 
@@ -82,10 +82,25 @@ static void write_edge(void *context, const ecs_definition *relation, ecs_entity
     self->row.visitor.edge(&self->row, relation, target, value);
 }
 
+bool line_check_properties(const ecs_world *world, rpc_error *error)
+{
+    const char *key;
+    const char *text;
+    for (size_t cursor = 0; ecs_property_next(world, &cursor, &key, &text);) {
+        if (!is_utf8(key))
+            return rpc_fail(error, RPC_INVALID_VALUE, "the key of a property is not UTF-8" REMEDY);
+        if (!is_utf8(text))
+            return rpc_fail(error, RPC_INVALID_VALUE, "the property \"%s\" is not UTF-8" REMEDY,
+                            key);
+    }
+    return true;
+}
+
 bool line_write_row(ecs_world *world, ecs_entity entity, ecs_buffer *out, rpc_error *error)
 {
     if (!is_utf8(ecs_name(world, entity)))
-        return rpc_fail(error, RPC_INVALID_VALUE, "the name of #%" PRIu64 " is not UTF-8", entity);
+        return rpc_fail(error, RPC_INVALID_VALUE, "the name of #%" PRIu64 " is not UTF-8" REMEDY,
+                        entity);
     exported_row line;
     line.world = world;
     line.entity = entity;

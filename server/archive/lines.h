@@ -40,6 +40,9 @@ static inline void line_end_object(ecs_buffer *out)
 ECS_NODISCARD bool line_write_row(ecs_world *world, ecs_entity entity, ecs_buffer *out,
                                   rpc_error *error);
 
+/* Fails if the world has a property that no import would take. */
+ECS_NODISCARD bool line_check_properties(const ecs_world *world, rpc_error *error);
+
 /* The line that shows that the file is whole. */
 void line_write_last(ecs_buffer *out);
 

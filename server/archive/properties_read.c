@@ -139,6 +139,26 @@ bool properties_read_timer(rpc_call *call)
     return text && rpc_ok(call, ecs_property_set(call->world, key.text, text));
 }
 
+/* A write of a property that another line may repeat, but not overrule. */
+typedef struct {
+    rpc_write write;
+    bool was_held;
+} sole_write;
+
+static sole_write begin_sole_write(rpc_call *call, const char *key)
+{
+    return (sole_write){rpc_write_begin(call, true), ecs_property_get(call->world, key) != NULL};
+}
+
+static bool end_sole_write(rpc_call *call, sole_write begun, bool is_stored, const char *kind,
+                           const char *name)
+{
+    if (is_stored && begun.was_held && ecs_has_written(call->world, begun.write.transaction))
+        is_stored = rpc_fail(&call->error, RPC_CONFLICT,
+                             "the %s \"%.255s\" is also given differently", kind, name);
+    return rpc_write_end(call, begun.write, is_stored);
+}
+
 bool properties_read_seat(rpc_call *call)
 {
     if (!check(call, "\"seat\"",
@@ -155,7 +175,10 @@ bool properties_read_seat(rpc_call *call)
     if (!*subject || strlen(subject) > ECS_MAX_NAME)
         return rpc_fail(&call->error, RPC_INVALID_PARAMS, "a subject takes 1 to %d bytes",
                         ECS_MAX_NAME);
-    return seat_store(call, subject, state, entity);
+    char key[sizeof SEAT_PREFIX + ECS_MAX_NAME];
+    snprintf(key, sizeof key, SEAT_PREFIX "%s", subject);
+    sole_write write = begin_sole_write(call, key);
+    return end_sole_write(call, write, seat_store(call, subject, state, entity), "seat", subject);
 }
 
 bool properties_read_other(rpc_call *call)
@@ -169,5 +192,7 @@ bool properties_read_other(rpc_call *call)
         return rpc_fail(&call->error, RPC_INVALID_PARAMS,
                         "the property \"%.255s\" is the daemon's own, and has another kind of line",
                         key);
-    return rpc_ok(call, ecs_property_set(call->world, key, rpc_arg_text(call, "text")));
+    sole_write write = begin_sole_write(call, key);
+    bool is_stored = rpc_ok(call, ecs_property_set(call->world, key, rpc_arg_text(call, "text")));
+    return end_sole_write(call, write, is_stored, "property", key);
 }

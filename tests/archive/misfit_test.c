@@ -56,3 +56,23 @@ Test(misfit, an_export_fails_and_names_it, .init = json_init)
         assert_export(kind, "\xc3", (sample){0}, "the name of #1 is not UTF-8");
     }
 }
+
+Test(misfit, so_does_a_property_that_is_not_text)
+{
+    static const char *const cases[][3] = {
+        {"größe", "Ü", NULL},
+        {"mine", "\xff", "the property \"mine\" is not UTF-8"},
+        {"\xff", "", "the key of a property is not UTF-8"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ecs_world *world;
+        ASSERT_OK(ecs_world_create(NULL, &world));
+        ASSERT_OK(ecs_property_set(world, cases[i][0], cases[i][1]));
+        arena memory = {0};
+        rpc_error error = {.memory = &memory, .message = ""};
+        cr_assert_eq(line_check_properties(world, &error), !cases[i][2]);
+        cr_assert(!cases[i][2] || strstr(error.message, cases[i][2]), "%s", error.message);
+        arena_clear(&memory);
+        ecs_world_destroy(world);
+    }
+}

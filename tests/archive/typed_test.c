@@ -88,6 +88,12 @@ ROOM_TEST(typed, a_mistake_names_its_line_and_leaves_no_room)
         {"{'room':{}}{'room':{}}", "conflict", "already on line 6"},
         {"{'timer':{'frame':1,'place':0,'name':'t'}}", "invalid_params", "places from 1"},
         {"{'seat':{'subject':'ann','state':'away'}}", "invalid_params", "entity"},
+        {("{'seat':{'subject':'ann','state':'reserved'}}"
+          "{'seat':{'subject':'ann','state':'away','entity':9}}"),
+         "conflict", "seat \"ann\""},
+        {("{'property':{'key':'k','text':'1'}}{'property':{'key':'k','text':'1'}}"
+          "{'property':{'key':'j','text':'1'}}{'property':{'key':'j','text':'2'}}"),
+         "conflict", "property \"j\""},
         {"{'property':{'key':'timer.1','text':'1'}}", "invalid_params", "daemon's own"},
         {"{'handles':{'last_index':9}}{'free':[4294967305]}", "conflict", "same index"},
         {"{'export':{'format':2}}", "invalid_params", "format"},
