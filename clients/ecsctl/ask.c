@@ -3,8 +3,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdlib.h>
 
 #include "clients/ecsctl/json.h"
 #include "clients/ecsctl/show/notice.h"
@@ -33,8 +31,7 @@ static ctl_status ask(ctl_session *session, question asked, cJSON shape, const c
     ctl_status status = session_try(session, "query", &params, result);
     if (!session->refusal)
         return status;
-    const char *kind = json_text_at(json_member(session->refusal, "data"), "kind");
-    if (asked.may_be_dead && strcmp(kind, "not_found") == 0)
+    if (asked.may_be_dead && session_was_refused_as(session, "not_found"))
         return CTL_OK;
     notice_refusal(session->refusal, &params);
     return status;

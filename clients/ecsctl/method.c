@@ -6,6 +6,24 @@
 #include "protocol/json_build.h"
 #include "protocol/methods/methods.h"
 
+/* A person who names an entity that has gone is pointed to what took it. The hosted methods that
+ * take an entity are about the past, and do not mind. */
+static void mention_deletion(ctl_call *call)
+{
+    const cJSON *entity = json_member(call->params, "entity");
+    if (!call->options->is_readable || !entity || call->about->hosted ||
+        !session_was_refused_as(call->session, "not_found"))
+        return;
+    cJSON *params = json_new(call->memory, cJSON_Object);
+    const cJSON *fate;
+    if (!json_add(params, "entity", json_copy(call->memory, entity)) ||
+        session_try(call->session, "why", params, &fate) != CTL_OK || !json_member(fate, "deleted"))
+        return;
+    output_complaint("it was deleted at tick %.0f; \"why %.0f\" says by what",
+                     json_number_at(json_member(fate, "deleted"), "tick"),
+                     json_number_at(fate, "entity"));
+}
+
 static ctl_status run_plain(ctl_call *call)
 {
     const cJSON *result;
@@ -15,6 +33,7 @@ static ctl_status run_plain(ctl_call *call)
     bool was_cut_off = status == CTL_UNREACHABLE || status == CTL_INTERRUPTED;
     if (was_cut_off && call->about->role >= RPC_WRITER && call->about->effect != RPC_READ)
         output_complaint("%s may or may not have been applied", call->about->name);
+    mention_deletion(call);
     return status;
 }
 

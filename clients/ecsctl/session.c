@@ -204,6 +204,11 @@ ctl_status session_try(ctl_session *session, const char *method, const cJSON *pa
     return exchange(session, method, &text, true, result);
 }
 
+bool session_was_refused_as(const ctl_session *session, const char *kind)
+{
+    return strcmp(json_text_at(json_member(session->refusal, "data"), "kind"), kind) == 0;
+}
+
 ctl_status session_receive(ctl_session *session, int64_t deadline, const cJSON **notification)
 {
     for (;;) {

@@ -47,6 +47,9 @@ ECS_NODISCARD ctl_status session_request(ctl_session *session, const char *metho
 ECS_NODISCARD ctl_status session_try(ctl_session *session, const char *method, const cJSON *params,
                                      const cJSON **result);
 
+/* Whether the daemon answered the latest request with an error of this kind. */
+bool session_was_refused_as(const ctl_session *session, const char *kind);
+
 /* Waits for a notification and gives all of it, or NULL at the deadline. A warning is shown
  * instead, and is a failure if the room has gone. */
 ECS_NODISCARD ctl_status session_receive(ctl_session *session, int64_t deadline,

@@ -82,6 +82,21 @@ ROOM_TEST(readable, the_past_is_told_in_words)
     assert_mentions(SHOWN("schema"), "components\n  Health  hp: i32\n");
 }
 
+ROOM_TEST(readable, an_entity_that_has_gone_is_pointed_to_why)
+{
+    add_crew(c);
+    call(c, "delete {'entity':1}");
+    const char *hint = "it was deleted at tick 4; \"why 1\" says by what\n";
+    assert_fails(IN_ARENA("--table", "get", "宇宙船"), FAILED, hint);
+    assert_fails(IN_ARENA("--table", "set", "1", "{\"Health\":{}}"), FAILED, hint);
+    cr_assert_null(strstr(IN_ARENA("get", "1").err, "why"));
+    cr_assert_null(strstr(IN_ARENA("--table", "get", "nobody").err, "why"));
+
+    call(c, "room.snapshot {'label':'after'}");
+    call(c, "room.restore {'snapshot':'after'}");
+    assert_mentions(SHOWN("why", "1"), "\nThe room has since been restored, at tick 6.\n");
+}
+
 ROOM_TEST(readable, why_names_the_player_whose_seat_ended)
 {
     const cJSON *issued = call(c, "token.create {'role':'player','room':'arena','subject':'ann'}");

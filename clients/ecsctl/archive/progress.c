@@ -1,8 +1,9 @@
 #include "clients/ecsctl/archive/progress.h"
 
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "clients/ecsctl/channel.h"
 
 #define ERASE_LINE "\033[K"
 
@@ -17,9 +18,7 @@ progress progress_begin(int data_file)
 
 void progress_advance(progress *self, uint64_t bytes, double fraction)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    uint64_t now_ms = (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+    int64_t now_ms = channel_now();
     self->bytes += bytes;
     if (!self->is_shown || now_ms < self->drawn_ms + REDRAW_MS)
         return;

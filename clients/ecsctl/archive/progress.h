@@ -9,7 +9,7 @@
 typedef struct {
     bool is_shown;
     uint64_t bytes;
-    uint64_t drawn_ms;
+    int64_t drawn_ms;
 } progress;
 
 /* Nothing is shown if the data itself is on the terminal. */

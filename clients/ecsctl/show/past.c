@@ -149,4 +149,7 @@ void show_why(showing *shown)
              json_first(json_member(deleted, "cascade")) ? "which was deleted" : "directly");
     add_causes(out, deleted);
     page_end_line(out);
+    if (json_member(shown->result, "restored_at"))
+        page_line(out, INK_NOTABLE, "The room has since been restored, at tick %.0f.",
+                  json_number_at(shown->result, "restored_at"));
 }
