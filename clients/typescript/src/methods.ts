@@ -158,6 +158,7 @@ export interface RoomInfo extends RoomSummary {
   digest?: string;
   players: { subject: string; seat?: Entity; connected: boolean }[];
   script_memory?: number;
+  subscription_memory?: number;
   script_failures?: { failures: number; error: string }[];
   /** Why the room is halted. */
   script_error?: string;
@@ -215,8 +216,13 @@ export interface Deletion extends Moment {
 }
 
 export type Fate = { entity: Entity; name?: string } & (
-  | { alive: true; deleted?: never }
-  | { alive: false; deleted: Deletion }
+  | { alive: true; deleted?: never; restored_at?: never }
+  | {
+      alive: false;
+      deleted: Deletion;
+      /** The tick of the room's last restore, if that came after the deletion. */
+      restored_at?: number;
+    }
 );
 
 /** The daemon's methods, as OpenRPC. */

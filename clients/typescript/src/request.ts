@@ -19,18 +19,27 @@ export interface Request {
 const HARMLESS: ReadonlySet<string> = new Set<keyof Methods>([
   "auth",
   "context.get",
+  "database.backup",
   "get",
   "join",
   "observe",
   "ping",
   "query",
+  "room.diff",
+  "room.export",
+  "room.history",
+  "room.import",
   "room.info",
   "room.list",
   "room.snapshots",
+  "rpc.discover",
   "schema",
   "subscribe",
   "token.create",
+  "transfer.cancel",
+  "transfer.read",
   "unsubscribe",
+  "why",
 ]);
 
 export function mayWrite(method: string): boolean {

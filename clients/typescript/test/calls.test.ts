@@ -149,3 +149,21 @@ test("the HTTP client calls, fails by kind, and does not retry", async (t) => {
   await failure(http.request("spawn"), "outcome_unknown");
   await failure(http.request("schema"), "disconnected");
 });
+
+test("only a method that can outlast its link has an unknown outcome", async (t) => {
+  const daemon = await Daemon.start(t);
+  const relay = await daemon.relay();
+  const http = httpClient({ url: relay.url, token: daemon.token });
+  const { methods } = await http.request("rpc.discover");
+  const lasting =
+    /^(leave|snapshot\.delete|transfer\.write|room\.(create|match|delete|configure|pause|resume|step|reset|reload|snapshot|restore|fork))$/;
+  relay.goDown();
+  for (const { name, "x-effect": effect } of methods) {
+    const { kind } = await http.request(name as "ping").then(
+      () => assert.fail(name),
+      (error) => error,
+    );
+    const expected = effect === "write" || lasting.test(name) ? "outcome_unknown" : "disconnected";
+    assert.equal(kind, expected, name);
+  }
+});
