@@ -41,9 +41,13 @@ test("a token signs in for one tab, leaves the address at once, and sets what is
   assert.equal(new URL(page.url()).hash, "#room=arena&entity=pilot");
   assert.deepEqual((await admin.request("room.info")).players, []);
 
+  await enter(page.getByLabel("Token"), " ");
+  await sees(page.getByRole("alert"), /^(?!A player).*token/);
+  await enter(page.getByLabel("Token"), player);
+  await sees(page, "A player's token cannot inspect");
   await enter(page.getByLabel("Token"), "wrong");
   await sees(page.getByRole("alert"), /^(?!A player).*token/);
-  await enter(page.getByLabel("Token"), await tokenFor(admin, "reader"));
+  await enter(page.getByLabel("Token"), ` ${await tokenFor(admin, "reader")} `);
   await sees(page, "read-only");
   await page.reload();
   const panel = page.getByRole("complementary");
@@ -78,6 +82,11 @@ test("a vanished entity is traced to its sender, and found again in a fork", asy
     "pilot#3followed, by ChildOf",
   ]);
   await sees(page.getByLabel("Cause"), MARKUP);
+
+  const { snapshot } = await admin.request("room.snapshot");
+  await admin.request("room.restore", { snapshot });
+  await page.reload();
+  await sees(page, "The room has since been restored");
 
   await button(page, "Fork from before this").click();
   await button(page, "Fork and open").click();

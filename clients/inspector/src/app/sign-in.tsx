@@ -5,7 +5,7 @@ import { refusal, signIn } from "./session.js";
 export function SignIn() {
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
-    signIn(String(new FormData(event.target as HTMLFormElement).get("token")).trim());
+    signIn(String(new FormData(event.target as HTMLFormElement).get("token")));
   };
   return (
     <main class="sign-in">

@@ -2,7 +2,7 @@
 import type { Client, Entity, RelationDefinition } from "ecsd-client";
 import { ifMissing, select } from "./reads.js";
 
-export const MOST_EDGES = 400;
+const MOST_EDGES = 400;
 const HOPS = 2;
 const MOST_FROM_ONE_END = 60;
 const MOST_FOLLOWED = 30;

@@ -50,6 +50,9 @@ function Account({ fate, deleted }: { fate: Fate; deleted: Deletion }) {
         <span>
           {moment(deleted.time)}, frame {count(deleted.frame)}
         </span>
+        {fate.restored_at !== undefined && (
+          <span>The room has since been restored, at tick {count(fate.restored_at)}.</span>
+        )}
       </div>
       <section aria-label="Cascade">
         <h3>How</h3>

@@ -5,7 +5,7 @@ const ROUGH = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 const LONGEST_BRIEF = 120;
 
 export const count = (value: number): string => WHOLE.format(value);
-export const rough = (value: number): string => ROUGH.format(value);
+const rough = (value: number): string => ROUGH.format(value);
 
 export function plural(total: number, one: string, many = `${one}s`): string {
   return `${count(total)} ${total === 1 ? one : many}`;
