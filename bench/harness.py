@@ -20,6 +20,11 @@ class BenchmarkError(Exception):
     """A run went wrong, so its figures cannot be trusted."""
 
 
+def expect(what: str, found: object, wanted: object) -> None:
+    if found != wanted:
+        raise BenchmarkError(f"{what} is {found!r:.200}, not {wanted!r:.200}")
+
+
 @dataclass(frozen=True)
 class Settings:
     """The command line's options; see run.py."""

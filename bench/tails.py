@@ -14,10 +14,11 @@ from contextlib import closing, contextmanager
 from itertools import pairwise
 from pathlib import Path
 from statistics import quantiles
+from typing import NamedTuple
 
-from harness import BenchmarkError, Settings, take_turns
+from harness import BenchmarkError, Settings, expect, take_turns
 from links import Tcp, request, result_of
-from report import MICROSECONDS, MILLISECONDS, AtMost, Result, Unit, print_alone
+from report import MICROSECONDS, MILLISECONDS, AtMost, Goal, Result, Unit, print_alone
 from servers import Ecsd
 
 WORKLOADS = ["jitter", "latency", "waking"]
@@ -30,12 +31,14 @@ REQUESTS = 2000
 CALM_SECONDS = 2
 FRAMES = Unit("frames", 1)
 
-Samples = dict[str, list[float]]
+
+class Row(NamedTuple):
+    work: str
+    unit: Unit = MILLISECONDS
+    goal: Goal = None
 
 
-def expect(what: str, found: object, wanted: object) -> None:
-    if found != wanted:
-        raise BenchmarkError(f"{what} is {found}, not {wanted}")
+Samples = dict[Row, list[float]]
 
 
 def relate(server: Ecsd, relation: str, edges: list[tuple[int, int]]) -> None:
@@ -109,9 +112,9 @@ def measure_jitter(server: Ecsd, size: int, samples: Samples) -> None:
             with noting_frames(link) as arrivals:
                 disturb()
             longest = max(later - earlier for earlier, later in pairwise(arrivals))
-            samples[f"The latest frame, while {what}"].append(longest - 1e9 / RATE)
+            samples[Row(f"The latest frame, while {what}")].append(longest - 1e9 / RATE)
             if "snapshot" in what:
-                samples["Frames dropped meanwhile"].append(
+                samples[Row("Frames dropped meanwhile", FRAMES, AtMost(0))].append(
                     link.call("room.info")["dropped_frames"] - dropped)
 
 
@@ -128,8 +131,9 @@ def measure_latency(server: Ecsd, size: int, seed: int, samples: Samples) -> Non
             times.append(time.monotonic_ns() - start)
             result_of(reply)
         percentiles = quantiles(times, n=100)
-        samples[f"One `{method}` at a time, p50"].append(percentiles[49])
-        samples[f"One `{method}` at a time, p99"].append(percentiles[98])
+        for percent in 50, 99:
+            row = Row(f"One `{method}` at a time, p{percent}", MICROSECONDS)
+            samples[row].append(percentiles[percent - 1])
 
 
 class Restarted(Ecsd):
@@ -153,16 +157,10 @@ def measure_waking(stopping: Ecsd, settings: Settings, samples: Samples) -> None
         server.authenticate()
         started = time.monotonic_ns()
         server.call("join", room="large")
-        samples["Start-up, to the first answer"].append(started - start)
-        samples[f"The `join` that wakes a room of {entities:,} entities"].append(
+        samples[Row("Start-up, to the first answer")].append(started - start)
+        samples[Row(f"The `join` that wakes a room of {entities:,} entities")].append(
             time.monotonic_ns() - started)
         expect("the number of entities", server.count(""), entities)
-
-
-def result_for(work: str, figures: list[float]) -> Result:
-    if work.startswith("Frames"):
-        return Result(work, FRAMES, AtMost(0), figures)
-    return Result(work, MICROSECONDS if work.startswith("One") else MILLISECONDS, None, figures)
 
 
 def run(settings: Settings) -> None:
@@ -183,4 +181,4 @@ def run(settings: Settings) -> None:
                 if "waking" in settings.workloads:
                     measure_waking(server, settings, samples)
         print_alone(f"Waiting, beside a room of {size:,} entities: wall clock",
-                    [result_for(work, figures) for work, figures in samples.items()])
+                    [Result(*row, figures) for row, figures in samples.items()])
