@@ -6,6 +6,7 @@
 
 #include "server/base/log.h"
 #include "server/loop/worker.h"
+#include "server/methods/methods.h"
 #include "server/net/listener.h"
 #include "server/room/recovery.h"
 
@@ -129,7 +130,8 @@ bool server_run(const config *settings, const char *token, const char *data_path
     /* Counting on from the clock's microseconds keeps each start's epochs apart from the last's. */
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    daemon_state state = {.shared = {.settings = settings, .token = token}};
+    daemon_state state = {
+        .shared = {.settings = settings, .token = token, .methods = &hosted_methods}};
     state.shared.first_epoch = (uint64_t)(now.tv_sec * 1000000 + now.tv_nsec / 1000);
     atomic_store(&state.shared.last_epoch, state.shared.first_epoch);
 

@@ -14,6 +14,7 @@ typedef struct {
     /* These hold still while the workers run. */
     const config *settings;
     const char *token;
+    const struct hosting *methods;
     store *writer;
     worker *workers;
     size_t worker_count;

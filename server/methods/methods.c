@@ -18,7 +18,7 @@ static bool handle_errand_result(rpc_call *call)
 typedef control_outcome (*hosted_prelude)(connection *caller, const cJSON *params,
                                           const rpc_error **refusal);
 
-const rpc_handler hosted_handlers[RPC_HOSTED_COUNT] = {
+static const rpc_handler handlers[RPC_HOSTED_COUNT] = {
     [RPC_HOST_AUTH] = handle_auth,
     [RPC_HOST_TOKEN_CREATE] = handle_token_create,
     [RPC_HOST_SUBSCRIBE] = handle_subscribe,
@@ -82,14 +82,16 @@ static void (*const errands[RPC_HOSTED_COUNT])(errand *self) = {
     [RPC_HOST_TRANSFER_CANCEL] = archive_cancel,
 };
 
-control_outcome run_prelude(connection *caller, const rpc_request *request,
-                            const rpc_error **refusal)
+static control_outcome run_prelude(connection *caller, const rpc_request *request,
+                                   const rpc_error **refusal)
 {
     rpc_hosted hosted = request->method->hosted;
     if (errands[hosted])
         return run_errand(caller, caller->owner, errands[hosted], request->params, refusal);
     return preludes[hosted] ? preludes[hosted](caller, request->params, refusal) : CONTROL_ANSWER;
 }
+
+const hosting hosted_methods = {handlers, run_prelude};
 
 rpc_error *prelude_error(connection *caller)
 {

@@ -6,19 +6,10 @@
 #define SERVER_METHODS_METHODS_H
 
 #include "server/access/jwt.h"
+#include "server/net/hosting.h"
 #include "server/room/room.h"
 
-typedef enum {
-    CONTROL_WAIT,     /* run the prelude again when the connection is next woken */
-    CONTROL_ANSWER,   /* run the handler, or answer with the refusal if the prelude has set one */
-    CONTROL_ANSWERED, /* a tick has run the handler */
-} control_outcome;
-
-extern const rpc_handler hosted_handlers[RPC_HOSTED_COUNT];
-
-/* Takes a control request's prelude, if it has one, a step further. */
-control_outcome run_prelude(connection *caller, const rpc_request *request,
-                            const rpc_error **refusal);
+extern const hosting hosted_methods;
 
 /* Sends the connection's errand to a worker. Once it is back, this gives its outcome instead. */
 control_outcome run_errand(connection *caller, worker *site, void (*work)(errand *self),

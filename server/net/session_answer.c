@@ -1,8 +1,8 @@
 /* Running a message: what the dispatcher is given, and what its reply must wait for. */
 #include "protocol/dispatch.h"
 #include "server/base/clock.h"
-#include "server/methods/methods.h"
 #include "server/net/footprint.h"
+#include "server/net/hosting.h"
 #include "server/net/session.h"
 #include "server/room/saved_view.h"
 
@@ -63,7 +63,7 @@ static void dispatch(connection *self, const rpc_message *message, const rpc_err
         .refusals = {[RPC_READ] = is_swamped ? &output_is_full : read_refusal,
                      [RPC_WRITE] = is_swamped ? &output_is_full : refusal,
                      [RPC_CONTROL] = refusal},
-        .hosted = hosted_handlers,
+        .hosted = self->owner->shared->methods->handlers,
         .host = self,
         .gatekeeper = check_batch_time,
         .on_answer = count_request,

@@ -1,7 +1,8 @@
 /* A pending control request: its wait for all that came before it, its prelude, and its answer. */
-#include "server/methods/methods.h"
 #include "server/net/capacity.h"
+#include "server/net/hosting.h"
 #include "server/net/session.h"
+#include "server/room/room.h"
 
 static const rpc_error room_is_gone = {.kind = RPC_NO_ROOM, .message = "the room has been deleted"};
 
@@ -29,7 +30,7 @@ bool session_advance_pending(connection *self)
     if (!request->method->is_roomless && !self->room && !has_outcome(self))
         refusal = &room_is_gone;
     else if (!request->fault)
-        outcome = run_prelude(self, request, &refusal);
+        outcome = self->owner->shared->methods->run_prelude(self, request, &refusal);
     if (outcome == CONTROL_WAIT)
         return false;
 

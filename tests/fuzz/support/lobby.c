@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "server/methods/methods.h"
 #include "server/net/connection.h"
 #include "tests/fuzz/support/input.h"
 #include "tests/fuzz/support/small_room.h"
@@ -27,6 +28,7 @@ void *lobby_create(void)
     ECS_ASSERT(self && db);
     self->kit = room_kit_create();
     self->shared = (server){.settings = &self->kit->settings,
+                            .methods = &hosted_methods,
                             .token = "no input has this token, as no fuzzer can undo a digest",
                             .writer = store_start(db, ignore_health, NULL),
                             .workers = &self->loop,
