@@ -5,10 +5,12 @@
 #include <time.h>
 
 #include "server/base/log.h"
+#include "server/check/rescue.h"
 #include "server/loop/worker.h"
 #include "server/methods/methods.h"
 #include "server/net/listener.h"
 #include "server/room/recovery.h"
+#include "server/room/roll_call.h"
 
 static const int stop_signals[] = {SIGTERM, SIGINT};
 
@@ -61,7 +63,7 @@ static bool create_workers(server *shared)
 
 static bool open_store(server *shared, const char *data_path)
 {
-    database *db = database_open(DATABASE_FILE, data_path);
+    database *db = rescue_if_cut_short(data_path) ? database_open(data_path) : NULL;
     if (db && recover_rooms(shared, db)) {
         const config *settings = shared->settings;
         database_limit_history(db, (history_limits){settings->history, settings->history_size});
@@ -74,15 +76,15 @@ static bool open_store(server *shared, const char *data_path)
     return false;
 }
 
-static void do_nothing(uv_work_t *request)
+static void call_the_roll(uv_work_t *request)
 {
-    (void)request;
+    roll_call_run(CONTAINER_OF(request, daemon_state, first_work)->shared.roll);
 }
 
 static bool start_threads(daemon_state *state)
 {
     /* libuv starts its pool at the first work, and aborts if there is no memory for it by then. */
-    bool is_started = uv_queue_work(&state->loop, &state->first_work, do_nothing, NULL) == 0;
+    bool is_started = uv_queue_work(&state->loop, &state->first_work, call_the_roll, NULL) == 0;
     for (size_t i = 0; is_started && i < COUNT_OF(stop_signals); i++)
         is_started = uv_signal_init(&state->loop, &state->signals[i]) == 0 &&
                      uv_signal_start(&state->signals[i], on_signal, stop_signals[i]) == 0;
@@ -96,6 +98,7 @@ static bool save_and_free(server *shared)
 {
     for (size_t i = 0; i < shared->worker_count; i++)
         worker_stop(&shared->workers[i]);
+    roll_call_stop(shared->roll);
     for (size_t i = 0; shared->writer && i < shared->worker_count; i++)
         worker_flush(&shared->workers[i]);
     bool is_saved = !shared->writer || store_stop(shared->writer);
@@ -146,6 +149,7 @@ bool server_run(const config *settings, const char *token, const char *data_path
         uv_run(&state.loop, UV_RUN_DEFAULT);
         uv_loop_close(&state.loop);
     }
+    roll_call_destroy(state.shared.roll);
     directory_fini(&state.shared.rooms);
     if (succeeded)
         log_line(LOG_INFO, "stopped, with everything saved");

@@ -44,7 +44,7 @@ static bool read_copy(download *pages, rpc_error *error)
 
 static bool take_copy(backup *self, rpc_error *error)
 {
-    database *reader = database_open_reader(DATABASE_FILE);
+    database *reader = database_open_reader();
     if (!reader)
         return rpc_fail_no_memory(error);
     self->copy = database_copy(reader);

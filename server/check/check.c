@@ -79,11 +79,6 @@ typedef struct {
     findings found;
 } check;
 
-static void add_problem(void *found, const char *problem)
-{
-    findings_add(found, NULL, "%s", problem);
-}
-
 static bool open_refuge(check *self, const char *path)
 {
     umask(S_IRWXG | S_IRWXO);
@@ -92,7 +87,7 @@ static bool open_refuge(check *self, const char *path)
     if (access(path, F_OK) == 0)
         return log_failure("--salvage makes a new directory, and %s exists", path);
     return data_directory_enter(&self->refuge_directory, path) &&
-           (self->refuge = database_open(DATABASE_FILE, self->refuge_directory.path)) != NULL;
+           ((self->refuge = database_open_draft()) != NULL || log_failure("out of memory"));
 }
 
 /* Says whether there is a verdict. */
@@ -101,11 +96,11 @@ static bool run(check *self, const check_options *chosen)
     bool is_in_use;
     if (!data_directory_visit(&self->data, chosen->settings.data, &is_in_use))
         return false;
-    self->db = database_open_for_check(is_in_use, add_problem, &self->found);
+    self->db = database_open_for_check(is_in_use, findings_add_problem, &self->found);
     if (!self->db)
         return log_failure("out of memory");
     if (database_is_damaged(self->db)) {
-        add_problem(&self->found, database_error(self->db));
+        findings_add_problem(&self->found, database_error(self->db));
         return true;
     }
     if (database_has_failed(self->db))
@@ -113,8 +108,10 @@ static bool run(check *self, const check_options *chosen)
                            database_error(self->db));
     if (chosen->salvage && !open_refuge(self, chosen->salvage))
         return false;
-    database_check_structure(self->db, add_problem, &self->found);
-    return verify_streams(self->db, self->refuge, &self->found);
+    database_check_structure(self->db, findings_add_problem, &self->found);
+    return verify_streams(self->db, (salvage){self->refuge}, &self->found) &&
+           (!self->refuge || database_install_draft(self->refuge) ||
+            log_failure("cannot finish the copy: %s", database_error(self->refuge)));
 }
 
 int check_main(int argc, char **argv)

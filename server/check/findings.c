@@ -11,7 +11,7 @@ enum {
 };
 
 /* Damage can put any bytes in a name, and SQLite quotes them in its messages. */
-static void print_escaped(const char *text)
+static void print_line(const char *text)
 {
     while (*text) {
         int length = u8_strmblen((const uint8_t *)text);
@@ -22,6 +22,7 @@ static void print_escaped(const char *text)
             printf("\\x%02x", (unsigned char)*text++);
         }
     }
+    putchar('\n');
 }
 
 bool findings_add(findings *self, const stream_identity *subject, const char *format, ...)
@@ -32,15 +33,23 @@ bool findings_add(findings *self, const stream_identity *subject, const char *fo
     vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
 
-    if (subject) {
-        printf("%s \"", subject->kind == STREAM_ROOM ? "room" : "id_space");
-        print_escaped(subject->name);
-    }
-    fputs(subject ? "\": " : DATABASE_FILE ": ", stdout);
-    print_escaped(problem);
-    putchar('\n');
+    char line[2 * LONGEST_PROBLEM];
+    if (subject)
+        snprintf(line, sizeof line, "%s \"%.512s\": %s",
+                 subject->kind == STREAM_ROOM ? "room" : "id_space", subject->name, problem);
+    else
+        snprintf(line, sizeof line, DATABASE_FILE ": %s", problem);
+    if (self->are_logged)
+        log_line(LOG_ERROR, "%s", line);
+    else
+        print_line(line);
     self->problems++;
     return false;
+}
+
+void findings_add_problem(void *self, const char *problem)
+{
+    findings_add(self, NULL, "%s", problem);
 }
 
 void findings_summarise(const findings *self)

@@ -21,11 +21,9 @@ static uint64_t last_tick_of(const ecs_buffer *journal_bytes)
     return when.tick;
 }
 
-bool salvage_stream(database *source, database *refuge, const stream_identity *identity,
-                    const stream_contents *present)
+static void copy_contents(database *source, database *refuge, const stream_identity *identity,
+                          const stream_contents *present)
 {
-    database_begin(refuge);
-    database_create_stream(refuge, identity);
     for (size_t i = 0; i < present->snapshots.count; i++) {
         const snapshot_info *info = &present->snapshots.items[i];
         if (info->id == present->base.id)
@@ -35,5 +33,16 @@ bool salvage_stream(database *source, database *refuge, const stream_identity *i
     }
     database_append(refuge, identity->id, present->base.position, last_tick_of(&present->journal),
                     &present->journal);
-    return database_commit(refuge);
+}
+
+bool salvage_stream(database *source, salvage plan, const stream_identity *identity,
+                    const stream_contents *present)
+{
+    if (!plan.refuge || !(present || plan.keeps_names))
+        return true;
+    database_begin(plan.refuge);
+    database_create_stream(plan.refuge, identity);
+    if (present)
+        copy_contents(source, plan.refuge, identity, present);
+    return database_commit(plan.refuge);
 }

@@ -4,9 +4,14 @@
 
 #include "server/store/database.h"
 
+typedef struct {
+    database *refuge; /* or NULL */
+    bool keeps_names; /* of streams that cannot be loaded, so that they stay damaged */
+} salvage;
+
 /* Stores its present contents, and those of users' snapshots that can be read, but no history.
- * Gives false with an error in `refuge`. */
-bool salvage_stream(database *source, database *refuge, const stream_identity *identity,
+ * `present` is NULL if it cannot be loaded. Gives false with an error in the refuge. */
+bool salvage_stream(database *source, salvage plan, const stream_identity *identity,
                     const stream_contents *present);
 
 #endif

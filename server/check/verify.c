@@ -5,7 +5,6 @@
 
 #include "ecs/base/map.h"
 #include "server/base/log.h"
-#include "server/check/salvage.h"
 #include "server/room/causes.h"
 #include "server/store/replay.h"
 
@@ -16,7 +15,7 @@ typedef struct {
 
 typedef struct {
     database *db;
-    database *refuge;
+    salvage plan;
     findings *found;
     hash_map spaces; /* by name */
     arena memory;
@@ -46,7 +45,9 @@ static bool fail(verifier *self, const char *part, const char *reason)
 
 static bool was_read(verifier *self, const char *part, bool is_read)
 {
-    if (!is_read)
+    if (!is_read && database_lacks_memory(self->db))
+        give_up(self, "out of memory");
+    else if (!is_read)
         fail(self, part, database_error(self->db));
     database_forget_failure(self->db);
     return is_read;
@@ -202,17 +203,23 @@ static bool verify_stream(void *context, const stream_identity *identity)
         (is_room ? verify_room(self, &contents) : verify_space(self, &contents));
     self->found->rooms += is_room;
     self->found->damaged_rooms += is_room && !loads;
-    if (loads && self->refuge && !salvage_stream(self->db, self->refuge, identity, &contents))
-        give_up(self, database_error(self->refuge));
+    if (!salvage_stream(self->db, self->plan, identity, loads ? &contents : NULL))
+        give_up(self, database_error(self->plan.refuge));
     stream_contents_clear(&contents);
     return !self->has_given_up;
 }
 
-bool verify_streams(database *db, database *refuge, findings *found)
+bool verify_streams(database *db, salvage plan, findings *found)
 {
-    verifier self = {.db = db, .refuge = refuge, .found = found};
-    if (!database_each_stream(db, verify_stream, &self) && !self.has_given_up)
-        findings_add(found, NULL, "its rooms cannot be listed: %s", database_error(db));
+    verifier self = {.db = db, .plan = plan, .found = found};
+    database_forget_failure(db);
+    if (!database_each_stream(db, verify_stream, &self) && !self.has_given_up) {
+        findings_add(found, NULL, "its list of rooms is broken: %s", database_error(db));
+        found->lacks_names =
+            self.stream || !database_each_reachable_stream(db, verify_stream, &self);
+    }
+    if (found->lacks_names)
+        findings_add(found, NULL, "some rooms may have lost their names, and are not counted");
     size_t cursor = 0;
     for (const map_entry *entry; (entry = map_next(&self.spaces, &cursor));)
         ecs_id_space_destroy(CONTAINER_OF(entry->pointer, sound_space, name)->ids);

@@ -3,9 +3,10 @@
 #define SERVER_CHECK_VERIFY_H
 
 #include "server/check/findings.h"
+#include "server/check/salvage.h"
 
-/* Copies each stream that can be loaded into `refuge`, unless that is NULL. Gives false, having
- * logged why, if it runs out of memory or cannot write there. */
-bool verify_streams(database *db, database *refuge, findings *found);
+/* Copies streams on the way, if there is a refuge. Gives false, having logged why, if it runs out
+ * of memory or cannot write there. */
+bool verify_streams(database *db, salvage plan, findings *found);
 
 #endif

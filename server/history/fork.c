@@ -1,6 +1,7 @@
 /* room.fork. */
 #include "server/base/name.h"
 #include "server/history/history.h"
+#include "server/room/roll_call.h"
 
 typedef struct {
     past_point point;
@@ -75,6 +76,7 @@ static void go_and_plant(errand *self)
 bool history_check_free_name(errand *self, const char *name)
 {
     return check_name("a room's name", name, &self->error) &&
+           roll_call_for(self->site, name, &self->error) &&
            (!directory_find(&self->site->shared->rooms, name).owner ||
             rpc_fail(&self->error, RPC_CONFLICT, "a room is already named \"%s\"", name));
 }

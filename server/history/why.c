@@ -107,7 +107,7 @@ static bool read_history(errand *self, stream_contents *contents, old_causes *ol
 {
     const inquiry *asked = self->job;
     *contents = (stream_contents){0};
-    database *db = database_open_reader(DATABASE_FILE);
+    database *db = database_open_reader();
     bool is_read = db ? (database_read_history(db, asked->stream, older != NULL, contents) &&
                          (!older || database_read_old_causes(db, asked->stream, &older->records,
                                                              &older->oldest_tick))) ||

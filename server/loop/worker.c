@@ -4,6 +4,7 @@
 #include "server/net/backlog.h"
 #include "server/net/session.h"
 #include "server/room/pacing.h"
+#include "server/room/roll_call.h"
 #include "server/room/saved_view.h"
 #include "server/room/share.h"
 #include "server/room/summary.h"
@@ -79,6 +80,7 @@ static void on_mail(uv_async_t *handle)
         LIST_EACH (node, &self->rooms)
             room_drop_saved_view(CONTAINER_OF(node, room, siblings));
     }
+    roll_call_receive(self);
     mailbox_drain(&self->box);
     errands_check(self);
     for (list_node *node; (node = list_shift(&self->waiting));)
@@ -130,7 +132,7 @@ bool worker_init(worker *self, server *shared)
     list_node *const lists[] = {
         &self->rooms,      &self->due_rooms,   &self->drifting_rooms, &self->connections,
         &self->runnable,   &self->writable,    &self->waiting,        &self->errands,
-        &self->due_frames, &self->passed_over,
+        &self->due_frames, &self->passed_over, &self->arrivals,
     };
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         list_init(lists[i]);
@@ -211,6 +213,8 @@ void worker_flush(worker *self)
 
 void worker_fini(worker *self)
 {
+    self->is_draining = true;
+    roll_call_receive(self);
     mailbox_drain(&self->box);
     LIST_EACH (node, &self->rooms)
         room_close(CONTAINER_OF(node, room, siblings));

@@ -47,6 +47,8 @@ struct worker {
     list_node due_rooms;      /* to tick in this turn */
     list_node due_frames;     /* rooms whose timer has fired */
     list_node drifting_rooms; /* whose latest ticks nobody awaited, and are not yet journalled */
+    list_node arrivals;       /* for this and the next, see room/roll_call.h */
+    atomic_bool has_arrivals;
     atomic_size_t room_count;
     uint64_t paced_rooms; /* ever started; see room/pacing.h */
     hash_map id_spaces;

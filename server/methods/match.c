@@ -6,6 +6,7 @@
 #include "ecs/base/hash.h"
 #include "server/base/name.h"
 #include "server/methods/methods.h"
+#include "server/room/roll_call.h"
 #include "server/room/sleep.h"
 #include "server/room/summary.h"
 
@@ -79,6 +80,7 @@ static room *reserve_in(errand *self, room *found)
 /* It leaves neither a text nor an error if the match is to start again. */
 static void reserve(errand *self)
 {
+    roll_call_receive(self->site);
     room_match match = search(self->site->shared, self->params);
     if (match.found.owner && match.found.owner != self->site)
         return;
@@ -106,7 +108,7 @@ control_outcome prepare_match(connection *caller, const cJSON *params, const rpc
         return run_errand(caller, NULL, reserve, params, refusal);
     caller->errand_state = ERRAND_NONE;
     rpc_error *error = prelude_error(caller);
-    if (!check_params(params, error)) {
+    if (!check_params(params, error) || !roll_call_for(caller->owner, NULL, error)) {
         *refusal = error;
         return CONTROL_ANSWER;
     }

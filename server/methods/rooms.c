@@ -1,6 +1,7 @@
 /* Creating, deleting and describing rooms. The first two run on the room's own worker. */
 #include "server/live/channel.h"
 #include "server/methods/methods.h"
+#include "server/room/roll_call.h"
 #include "server/room/sleep.h"
 #include "server/room/summary.h"
 
@@ -33,6 +34,8 @@ control_outcome prepare_create(connection *caller, const cJSON *params, const rp
 static room_address find_named(worker *asker, const cJSON *params, rpc_error *error)
 {
     const char *name = json_member(params, "name")->valuestring;
+    if (!roll_call_for(asker, name, error))
+        return (room_address){0};
     room_address found = directory_find(&asker->shared->rooms, name);
     if (!found.owner)
         directory_explain_absence(&asker->shared->rooms, name, true, error);
@@ -75,6 +78,8 @@ control_outcome prepare_delete(connection *caller, const cJSON *params, const rp
 bool handle_list(rpc_call *call)
 {
     connection *caller = call->host;
+    if (!roll_call_for(caller->owner, caller->scope, &call->error))
+        return false;
     json_open_member(call->out, "rooms", '[');
     if (!directory_write_list(&caller->owner->shared->rooms, caller->scope, call->out))
         return rpc_fail_no_memory(&call->error);

@@ -3,6 +3,7 @@
 #include "server/methods/methods.h"
 #include "server/net/alarm.h"
 #include "server/net/entrance.h"
+#include "server/room/roll_call.h"
 
 static control_outcome conclude_entrance(connection *caller, entrance_outcome outcome,
                                          const rpc_error *error, const rpc_error **refusal)
@@ -72,7 +73,7 @@ control_outcome prepare_join(connection *caller, const cJSON *params, const rpc_
     bool may_create = cJSON_IsTrue(json_member(params, "create"));
     server *shared = caller->owner->shared;
     if (may_create && caller->role == RPC_ADMIN && rpc_check_scope(caller->scope, name, error) &&
-        !directory_find(&shared->rooms, name).owner)
+        roll_call_for(caller->owner, name, error) && !directory_find(&shared->rooms, name).owner)
         return run_errand(caller, worker_for_room(shared, NULL), create_room_to_join, params,
                           refusal);
     entrance_outcome outcome = enter_room(caller, name, &caller->grant, error);

@@ -2,6 +2,7 @@
 
 #include "ecs/base/hash.h"
 #include "server/base/clock.h"
+#include "server/room/roll_call.h"
 #include "server/room/sleep.h"
 
 static bool join_under(connection *self, room *found, const access_grant *grant, rpc_error *error)
@@ -65,7 +66,8 @@ static entrance_outcome enter_here(connection *self, room *found, const access_g
 entrance_outcome enter_room(connection *self, const char *name, const access_grant *grant,
                             rpc_error *error)
 {
-    if (!rpc_check_scope(grant_scope(grant), name, error))
+    if (!rpc_check_scope(grant_scope(grant), name, error) ||
+        !roll_call_for(self->owner, name, error))
         return ENTRANCE_REFUSED;
     directory *rooms = &self->owner->shared->rooms;
     room_address found = directory_find(rooms, name);

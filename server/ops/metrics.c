@@ -1,6 +1,7 @@
 #include "server/ops/metrics.h"
 
 #include "server/ops/exposition.h"
+#include "server/room/roll_call.h"
 #include "server/room/room.h"
 
 /* The sum over all loops of the figure that `first` is on the first. */
@@ -80,6 +81,7 @@ static void count_room(void *context, const room *counted)
 static void write_rooms(server *shared, ecs_buffer *out)
 {
     census all = {0};
+    roll_call_run(shared->roll);
     directory_visit(&shared->rooms, count_room, &all);
     const struct {
         const char *name;

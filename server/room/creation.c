@@ -2,6 +2,7 @@
 #include "server/base/log.h"
 #include "server/base/name.h"
 #include "server/room/pacing.h"
+#include "server/room/roll_call.h"
 #include "server/room/snapshots.h"
 #include "server/room/tick.h"
 
@@ -39,7 +40,8 @@ room *room_create(worker *owner, const char *name, const cJSON *params, rpc_erro
     const cJSON *durable = json_member(params, "durable");
     const cJSON *id_space = json_member(params, "id_space");
     if (!check_name("a room's name", name, error) || !stage_options_check(params, error) ||
-        (id_space && !check_name("an id_space", id_space->valuestring, error)))
+        (id_space && !check_name("an id_space", id_space->valuestring, error)) ||
+        !roll_call_for(owner, NULL, error))
         return NULL;
     room *self = room_allocate(owner, name, !durable || durable->type == cJSON_True);
     if (!self) {
@@ -107,6 +109,8 @@ void room_seed_clear(room_seed *seed, worker *owner)
 
 static room *open_with(worker *owner, const char *name, room_seed *seed, rpc_error *error)
 {
+    if (!roll_call_for(owner, NULL, error))
+        return NULL;
     room *self = room_allocate(owner, name, seed->saved.size > 0);
     if (!self) {
         (void)rpc_fail_no_memory(error);

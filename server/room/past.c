@@ -92,7 +92,7 @@ static bool read_contents(past_point *point, stream_contents *contents, rpc_erro
         contents->snapshot = buffer_take(&point->saved);
         return true;
     }
-    database *db = database_open_reader(DATABASE_FILE);
+    database *db = database_open_reader();
     if (!db)
         return rpc_fail_no_memory(error);
     bool is_kept;

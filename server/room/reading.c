@@ -6,7 +6,7 @@
 static void read_aside(errand *self)
 {
     room_reading *job = self->job;
-    database *db = database_open_reader(DATABASE_FILE);
+    database *db = database_open_reader();
     if (!db)
         (void)rpc_fail_no_memory(job->error);
     else if (*database_error(db) ||

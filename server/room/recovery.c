@@ -1,6 +1,7 @@
 #include "server/room/recovery.h"
 
 #include "server/base/log.h"
+#include "server/room/roll_call.h"
 #include "server/room/sleep.h"
 #include "server/room/summary.h"
 #include "server/store/replay.h"
@@ -31,6 +32,7 @@ static shared_space *add_stored_space(recovery *state, const char *name)
 
 static bool recover_space(recovery *state, const stream_identity *identity)
 {
+    server_note_stream(state->shared, identity->id);
     shared_space *space = add_stored_space(state, identity->name);
     if (!space)
         return false;
@@ -55,16 +57,6 @@ static bool enter_space(recovery *state, room *self, const char *name)
     return true;
 }
 
-static bool adopt_summary(recovery *state, room *self, rpc_error *error)
-{
-    ecs_buffer bytes = {0};
-    self->stored.summarised = database_read_summary(state->db, self->stored.id, &bytes);
-    bool is_adopted = self->stored.summarised && !(self->space && self->space->is_damaged) &&
-                      room_adopt_summary(self, &bytes, error);
-    ecs_buffer_clear(&bytes);
-    return is_adopted;
-}
-
 static bool load_now(recovery *state, room *self)
 {
     room_reading read = {.error = &(rpc_error){.memory = &state->scratch}};
@@ -82,13 +74,13 @@ static bool load_now(recovery *state, room *self)
 static bool recover_room(recovery *state, const stream_identity *identity)
 {
     worker *owner = worker_for_room(state->shared, identity->id_space);
-    room *self = room_allocate(owner, identity->name, true);
+    room *self = room_allocate_stored(owner, identity);
     if (!self)
         return false;
-    self->stored = (stream){.log = &owner->log, .id = identity->id};
     rpc_error error = {.memory = &state->scratch};
     bool is_placed = !identity->id_space || enter_space(state, self, identity->id_space);
-    bool may_sleep = is_placed && adopt_summary(state, self, &error);
+    bool may_sleep = is_placed && !(self->space && self->space->is_damaged) &&
+                     room_adopt_summary(self, state->db, &error);
     if (!is_placed || !room_open(self, &error)) {
         room_discard(self);
         return false;
@@ -102,8 +94,8 @@ static bool recover_room(recovery *state, const stream_identity *identity)
 static bool recover_stream(void *context, const stream_identity *identity)
 {
     recovery *state = context;
-    if (identity->id > atomic_load(&state->shared->last_stream))
-        atomic_store(&state->shared->last_stream, identity->id);
+    if (state->shared->roll && !roll_call_excuse(state->shared->roll, identity->id))
+        return false;
     arena_rewind(&state->scratch, 0);
     return (identity->kind == STREAM_ROOM ? recover_room : recover_space)(state, identity);
 }
@@ -112,7 +104,12 @@ bool recover_rooms(server *shared, database *db)
 {
     recovery state = {.shared = shared, .db = db};
     uint64_t start = uv_hrtime();
-    bool is_read = database_each_stream(db, recover_stream, &state);
+    if (shared->settings->sleep_after && database_has_summaries(db) &&
+        database_knows_urgent_streams(db))
+        shared->roll = roll_call_create(shared);
+    database_forget_failure(db);
+    bool is_read = (shared->roll ? database_each_urgent_stream
+                                 : database_each_stream)(db, recover_stream, &state);
     arena_clear(&state.scratch);
     if (!is_read)
         return log_failure("cannot read the database: %s", database_error(db));

@@ -1,5 +1,6 @@
-/* Taking up the stored rooms at start-up. Those that have a summary are left asleep, and the rest
- * are loaded: they may have frames to run, or seats to give up. */
+/* Taking up the stored rooms at start-up. Those with no summary are loaded: they may have frames to
+ * run, or seats to give up. The rest are left asleep, and if they share no id space, to the roll
+ * call. */
 #ifndef SERVER_ROOM_RECOVERY_H
 #define SERVER_ROOM_RECOVERY_H
 

@@ -5,6 +5,7 @@
 #include "server/base/log.h"
 #include "server/live/observer.h"
 #include "server/live/subscription.h"
+#include "server/logic/script.h"
 #include "server/room/announce.h"
 #include "server/room/expiry.h"
 #include "server/room/pacing.h"
@@ -13,10 +14,6 @@
 #include "server/room/snapshots.h"
 #include "server/room/summary.h"
 #include "server/room/tick.h"
-
-enum {
-    LEAST_SCRIPT_BYTES = 40 * 1024,
-};
 
 static void blame(stage *actor, const char *handler)
 {
@@ -44,6 +41,15 @@ room *room_allocate(worker *owner, const char *name, bool is_durable)
     return self;
 }
 
+room *room_allocate_stored(worker *owner, const stream_identity *identity)
+{
+    server_note_stream(owner->shared, identity->id);
+    room *self = room_allocate(owner, identity->name, true);
+    if (self)
+        self->stored = (stream){.log = &owner->log, .id = identity->id};
+    return self;
+}
+
 void room_set_contents(room *self, portable_world *contents)
 {
     if (self->contents)
@@ -67,19 +73,24 @@ void room_publish(room *self)
     room_watch_expiry(self);
 }
 
-bool room_open(room *self, rpc_error *error)
+bool room_enlist(room *self, rpc_error *error)
 {
-    worker *owner = self->owner;
     if (self->stage.world && !room_read_identity(self, error))
         return false;
     /* A new room is free from the moment that it is listed, or a match would make another. */
     if (self->stage.world)
         atomic_store(&self->has_free_seat, true);
     atomic_store(&self->is_asleep, !self->stage.world);
-    if (!directory_add(&owner->shared->rooms, self, error))
+    if (!directory_add(&self->owner->shared->rooms, self, error))
         return false;
+    atomic_fetch_add(&self->owner->room_count, 1);
+    return true;
+}
+
+void room_settle(room *self)
+{
+    worker *owner = self->owner;
     list_append(&owner->rooms, &self->siblings);
-    atomic_fetch_add(&owner->room_count, 1);
     uv_timer_init(&owner->loop, &self->timer);
     uv_timer_init(&owner->loop, &self->expiry_timer);
     self->timer.data = self->expiry_timer.data = self;
@@ -88,13 +99,22 @@ bool room_open(room *self, rpc_error *error)
         room_publish(self);
     else
         room_watch_expiry(self);
+}
+
+bool room_open(room *self, rpc_error *error)
+{
+    if (!room_enlist(self, error))
+        return false;
+    room_settle(self);
     return true;
 }
 
 void room_let_go(room *self)
 {
-    trimmer_note_freed(&self->owner->trimmer,
-                       self->stage.budget.used + (self->stage.script ? LEAST_SCRIPT_BYTES : 0));
+    const memory_budget *heap = self->stage.script ? self->stage.script->heap : NULL;
+    if (self->contents)
+        trimmer_note_freed(&self->owner->trimmer,
+                           self->stage.budget.used + (heap ? heap->used : 0));
     room_drop_saved_view(self);
     room_abandon_reading(self);
     room_snapshots_clear(self);

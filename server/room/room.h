@@ -85,6 +85,9 @@ struct room {
 /* A room with no world yet, that nobody can find. NULL without memory. */
 room *room_allocate(worker *owner, const char *name, bool is_durable);
 
+/* The same for one that is stored. */
+room *room_allocate_stored(worker *owner, const stream_identity *identity);
+
 /* Puts the world of these contents on the room's stage. Any others are the caller's to free. */
 void room_set_contents(room *self, portable_world *contents);
 
@@ -98,6 +101,10 @@ ECS_NODISCARD bool room_resume(room *self);
 /* Lists the room in the directory and starts its ticks. If that fails, room_discard() it. */
 ECS_NODISCARD bool room_open(room *self, rpc_error *error);
 void room_discard(room *self);
+
+/* The two halves of opening. For a room with no world, any thread may do the first. */
+ECS_NODISCARD bool room_enlist(room *self, rpc_error *error);
+void room_settle(room *self);
 
 /* Brings the options, the timers and the summary up to date, after a tick that changed them. */
 void room_publish(room *self);

@@ -71,9 +71,7 @@ static bool start_with(room *self, room_reading *read)
     read->rebuilt = NULL;
     self->now = read->reached;
     self->entities_at_snapshot = ecs_entity_count(self->stage.world);
-    uint64_t summarised = self->stored.summarised;
     stream_resume(&self->stored, &self->owner->log, self->stored.id, &read->contents);
-    self->stored.summarised = summarised;
     if (room_snapshots_resume(self, &read->contents.snapshots) &&
         room_read_identity(self, read->error) && room_resume(self))
         return true;

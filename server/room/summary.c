@@ -118,7 +118,7 @@ static double decode_double(decoder *in)
     return number;
 }
 
-bool room_adopt_summary(room *self, const ecs_buffer *bytes, rpc_error *error)
+static bool decode(room *self, const ecs_buffer *bytes, rpc_error *error)
 {
     decoder in = {.at = bytes->data, .left = bytes->size};
     self->now.tick = decode_number(&in, UINT64_MAX);
@@ -141,4 +141,13 @@ bool room_adopt_summary(room *self, const ecs_buffer *bytes, rpc_error *error)
     const char *script = decode_text(&in);
     const char *labels = decode_text(&in);
     return !in.failed && set_identity(self, script, labels, error);
+}
+
+bool room_adopt_summary(room *self, database *db, rpc_error *error)
+{
+    ecs_buffer bytes = {0};
+    uint64_t position = database_read_summary(db, self->stored.id, &bytes);
+    self->stored.summarised = position && decode(self, &bytes, error) ? position : 0;
+    ecs_buffer_clear(&bytes);
+    return self->stored.summarised != 0;
 }

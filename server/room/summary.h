@@ -20,7 +20,7 @@ void room_write_summary(const room *self, ecs_buffer *out);
 /* Stores it if the room could sleep, and has changed since. Without one it is merely loaded. */
 void room_store_summary(room *self);
 
-/* Takes up a stored summary, for a room that is not open yet. */
-ECS_NODISCARD bool room_adopt_summary(room *self, const ecs_buffer *bytes, rpc_error *error);
+/* Takes up its stored summary, for a room that is not open yet. Says whether it has one. */
+bool room_adopt_summary(room *self, database *db, rpc_error *error);
 
 #endif

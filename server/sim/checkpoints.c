@@ -46,10 +46,12 @@ static bool list_stream(void *context, const stream_identity *identity)
 
 static bool open_database(checkpoints *self, const char *path)
 {
-    return data_directory_enter(&self->directory, path) &&
-           (self->db = database_open(DATABASE_FILE, self->directory.path)) != NULL &&
-           (database_each_stream(self->db, list_stream, self) ||
-            log_failure("cannot read the database: %s", database_error(self->db)));
+    if (!data_directory_enter(&self->directory, path) ||
+        !(self->db = database_open(self->directory.path)))
+        return false;
+    database_tidy(self->db);
+    return database_each_stream(self->db, list_stream, self) ||
+           log_failure("cannot read the database: %s", database_error(self->db));
 }
 
 checkpoints *checkpoints_open(const char *path)
@@ -118,7 +120,7 @@ ecs_world *checkpoints_load(checkpoints *self, kept_room *room, const ecs_world_
     ecs_world *world = is_read ? replay_world(&contents, options, reached, &fault) : NULL;
     if (is_read && !world)
         refuse_load(error, fault.message);
-    stream stored;
+    stream stored = {0};
     stream_resume(&stored, NULL, room->id, &contents);
     room->position = stored.position;
     room->last_snapshot = stored.last_snapshot;

@@ -35,19 +35,30 @@ typedef struct {
 } snapshot_info;
 
 #define DATABASE_FILE "ecsd.db" /* in the working directory */
-#define DATABASE_IN_MEMORY ":memory:"
 
-/* Opens or creates one of those two. It refuses a file that is not ours, is of a newer format, or
- * has lost data that may be any stream's. Logs why it fails. `shown_path` is for messages. */
-database *database_open(const char *path, const char *shown_path);
+/* Opens or creates it. It refuses a file that is not ours, is of a newer format, or has lost data
+ * that may be any stream's. Logs why it fails. `shown_path` is for messages. */
+database *database_open(const char *shown_path);
 
-/* A second connection, which only reads, and sees the file as it is at its first read. It may have
- * failed already. NULL without memory. */
-database *database_open_reader(const char *path);
+/* Follows that, before anything is written. It looks at every stream, and reading need not wait. */
+void database_tidy(database *db);
+
+/* The next three give NULL without memory, and what they give may have failed already. */
+
+/* A second connection, which only reads, and sees the file as it is at its first read. */
+database *database_open_reader(void);
+database *database_open_in_memory(void);
+
+/* A new database beside any that is there, which it replaces if it is installed. Then it can only
+ * be closed. */
+database *database_open_draft(void);
+bool database_install_draft(database *db);
+
 void database_close(database *db);
 
 /* Why the latest call failed. */
 const char *database_error(const database *db);
+bool database_lacks_memory(const database *db);
 
 /* Lets reading go on after a failure. */
 void database_forget_failure(database *db);
@@ -92,12 +103,27 @@ void database_put_snapshot(database *db, uint64_t stream, const snapshot_info *s
 void database_put_summary(database *db, uint64_t stream, uint64_t position,
                           const ecs_buffer *bytes);
 
+bool database_has_summaries(database *db);
+
 /* Appends it, and gives its position; or gives 0 if there is none that can be read. */
 uint64_t database_read_summary(database *db, uint64_t stream, ecs_buffer *out);
 
-/* Visits the streams, id spaces first, until the visitor gives false. */
-bool database_each_stream(database *db, bool (*visit)(void *context, const stream_identity *stream),
-                          void *context);
+/* Gives false to stop, which counts as a failure. */
+typedef bool (*stream_visitor)(void *context, const stream_identity *stream);
+
+/* Visits the streams, id spaces first. */
+bool database_each_stream(database *db, stream_visitor visit, void *context);
+
+/* The same for as many as can be found where that has failed. Says whether they were all. */
+bool database_each_reachable_stream(database *db, stream_visitor visit, void *context);
+
+/* The same for all but the rooms that have a summary and no id space, at no cost for those. Ask
+ * first whether it can be done. */
+bool database_knows_urgent_streams(database *db);
+bool database_each_urgent_stream(database *db, stream_visitor visit, void *context);
+
+/* The same for one room, quickly. Damage can hide a room from this, and not from a full visit. */
+bool database_visit_room(database *db, const char *name, stream_visitor visit, void *context);
 
 typedef ARRAY(snapshot_info) snapshot_list;
 

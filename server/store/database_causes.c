@@ -62,5 +62,5 @@ bool database_read_old_causes(database *db, uint64_t id, ecs_buffer *records, ui
             buffer_append(records, bytes, size);
         *oldest_tick = size_min(*oldest_tick, sql_column_number(rows, 3));
     }
-    return records->failed ? sql_fail(db, "out of memory") : !db->has_failed;
+    return records->failed ? sql_fail_no_memory(db) : !db->has_failed;
 }

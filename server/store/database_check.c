@@ -4,6 +4,7 @@
 
 #include "server/store/database_files.h"
 #include "server/store/database_open.h"
+#include "server/store/database_schema.h"
 #include "server/store/statement.h"
 
 /* Even a reader creates the log and its index, and rebuilds an index that it finds, which would
@@ -49,7 +50,7 @@ static void read_schema(database *db, problem_handler report, void *context)
 
 database *database_open_for_check(bool is_in_use, problem_handler report, void *context)
 {
-    database *db = memory_zeroed(NULL, sizeof *db);
+    database *db = sql_allocate();
     if (!db)
         return NULL;
     if (is_in_use)
@@ -63,6 +64,23 @@ database *database_open_for_check(bool is_in_use, problem_handler report, void *
     if (!db->has_failed)
         sql_add_optional_tables(db, "temp");
     return db;
+}
+
+bool database_is_cut_short(void)
+{
+    database *db = sql_allocate();
+    if (!db)
+        return false;
+    database_files files = sql_inspect_files(db);
+    bool is_cut_short = db->is_short;
+    if (is_cut_short && files == FILES_WITH_LOG) { /* which may hold all that it lacks */
+        connect_alone(db, files);
+        is_cut_short =
+            sql_read_number(db, "SELECT quick_check != 'ok' FROM pragma_quick_check(1)") ||
+            db->is_damaged;
+    }
+    database_close(db);
+    return is_cut_short;
 }
 
 bool database_has_failed(const database *db)
@@ -107,7 +125,7 @@ static uint64_t hash_columns(database *db, const char *table)
 /* Reading the rooms does not name every column that writing them does. */
 static void compare_tables(database *db, problem_handler report, void *context)
 {
-    database *model = database_open(DATABASE_IN_MEMORY, "");
+    database *model = database_open_in_memory();
     if (!model)
         return;
     sqlite3_stmt *tables =

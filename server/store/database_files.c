@@ -155,13 +155,15 @@ static void inspect_log(database *db)
                          lost, index.copies[0].frames);
 }
 
-static void inspect_size(database *db, const database_header *header, int64_t size)
+/* With a log, a crash in a checkpoint leaves the size wrong and does no harm. */
+static void inspect_size(database *db, const database_header *header, int64_t size, bool has_log)
 {
     if (be32toh(header->application) != APPLICATION_ID)
         return; /* SQLite will say what it is */
     int64_t page_size = be16toh(header->page_size) == 1 ? LARGEST_PAGE : be16toh(header->page_size);
     int64_t expected = page_size * be32toh(header->pages);
-    if (size != expected)
+    db->is_short = size < expected && !db->has_failed;
+    if (size != expected && !has_log)
         sql_fail_damaged(db, "it is %s: it has %" PRId64 " bytes, and its header says %" PRId64,
                          size < expected ? "cut short" : "too long", size, expected);
 }
@@ -192,8 +194,7 @@ database_files sql_inspect_files(database *db)
     else if (has_log)
         sql_fail(db, "it is a backup, and " DATABASE_FILE "-wal is the log of the database that it "
                      "replaced: move that away");
-    if (files != FILES_WITH_LOG)
-        inspect_size(db, &header, size);
+    inspect_size(db, &header, size, files == FILES_WITH_LOG);
     return files;
 }
 

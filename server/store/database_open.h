@@ -4,12 +4,8 @@
 
 #include "server/store/database.h"
 
+/* One with no connection yet. NULL without memory. */
+database *sql_allocate(void);
 void sql_connect(database *db, const char *path, int flags);
-
-/* Fails unless the database is ours and of our format, or blank. Says whether it is blank. */
-bool sql_identify(database *db);
-
-/* `place` is "main", or "temp" for stand-ins. */
-void sql_add_optional_tables(database *db, const char *place);
 
 #endif

@@ -7,23 +7,6 @@
 #include "server/store/database_seal.h"
 #include "server/store/statement.h"
 
-bool database_each_stream(database *db, bool (*visit)(void *context, const stream_identity *stream),
-                          void *context)
-{
-    database_forget_failure(db);
-    sqlite3_stmt *rows = sql_query_streams(db);
-    while (sql_next(db, rows)) {
-        stream_identity stream = {sql_column_number(rows, 0),
-                                  sql_column_number(rows, 1) ? STREAM_ROOM : STREAM_ID_SPACE,
-                                  sql_column_text(rows, 2), sql_column_text(rows, 3)};
-        bool goes_on = stream.name && visit(context, &stream);
-        database_forget_failure(db); /* one damaged stream does not stop the others being read */
-        if (!goes_on)
-            sql_fail(db, "stream %" PRIu64 " could not be loaded", stream.id);
-    }
-    return !db->has_failed;
-}
-
 void sql_read_snapshots(database *db, uint64_t stream, snapshot_list *list)
 {
     sqlite3_stmt *rows =
@@ -46,7 +29,7 @@ void sql_read_snapshots(database *db, uint64_t stream, snapshot_list *list)
         if (sql_column_number(rows, 8) != sql_snapshot_checksum(stream, &snapshot))
             sql_fail(db, "snapshot %" PRIu64 " fails its checksum", snapshot.id);
         if (!ARRAY_PUSH(NULL, list, snapshot))
-            sql_fail(db, "out of memory");
+            sql_fail_no_memory(db);
     }
 }
 
@@ -70,7 +53,7 @@ static void join_rows(database *db, sqlite3_stmt *rows, uint64_t stream, uint64_
             buffer_append(out, bytes + (wanted - position), position + size - wanted);
     }
     if (out->failed)
-        sql_fail(db, "out of memory");
+        sql_fail_no_memory(db);
 }
 
 uint64_t sql_journal_start(database *db, uint64_t stream)

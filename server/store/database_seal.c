@@ -4,12 +4,9 @@
 
 #include "server/store/statement.h"
 
-#define CHECKSUM_WITH(length) "checksum(stream, kind, name, id_space, " length ", snapshots)"
-#define CHECKSUM CHECKSUM_WITH("length")
-#define IS_SOUND "checksum IS " CHECKSUM
 #define PUT_SEALS(rows)                                                                            \
     "REPLACE INTO seals WITH made (stream, kind, name, id_space, length, snapshots) AS (" rows     \
-    ") SELECT *, " CHECKSUM " FROM made"
+    ") SELECT *, " SEAL_CHECKSUM("length") " FROM made"
 
 #define LENGTH_OF(id)                                                                              \
     "coalesce((SELECT position + length(data) FROM journal WHERE stream = " id                     \
@@ -17,20 +14,6 @@
 #define SNAPSHOTS_OF(id)                                                                           \
     "(SELECT coalesce(sum(checksum(id, label) >> 32), 0) FROM snapshots"                           \
     " WHERE stream = " id " AND requested)"
-
-/* A row whose id was damaged is still known by its name. */
-#define IS_UNSEALED                                                                                \
-    "id > 0 AND id NOT IN (SELECT stream FROM seals WHERE " IS_SOUND ")"                           \
-    " AND (kind, name) NOT IN (SELECT kind, name FROM seals WHERE " IS_SOUND ")"
-
-sqlite3_stmt *sql_query_streams(database *db)
-{
-    return sql_query(db,
-                     "SELECT stream, kind, name, id_space FROM seals WHERE " IS_SOUND
-                     " UNION ALL SELECT id, kind, name, id_space FROM streams WHERE " IS_UNSEALED
-                     " ORDER BY 2, 1",
-                     NULL);
-}
 
 void sql_seal_identity(database *db, const stream_identity *stream)
 {
@@ -43,7 +26,7 @@ void sql_seal_snapshots(database *db, uint64_t stream)
 {
     sql_run(db,
             PUT_SEALS("SELECT stream, kind, name, id_space, length, " SNAPSHOTS_OF(
-                "?1") " FROM seals WHERE stream = ?1 AND " IS_SOUND),
+                "?1") " FROM seals WHERE stream = ?1 AND " SEAL_IS_SOUND),
             SQL_VALUES(sql_number(stream)));
 }
 
@@ -55,7 +38,7 @@ void sql_note_length(database *db, uint64_t stream, uint64_t length)
     if (noted)
         noted->number = length;
     else
-        sql_fail(db, "out of memory");
+        sql_fail_no_memory(db);
 }
 
 void sql_forget_lengths(database *db)
@@ -81,19 +64,21 @@ void sql_seal_lengths(database *db)
     for (const map_entry *noted; (noted = map_next(&db->unsealed, &cursor));) {
         uint64_t length = noted->number ? noted->number : read_length(db, noted->key);
         sql_run(db,
-                "UPDATE seals SET length = ?2, checksum = " CHECKSUM_WITH(
-                    "?2") " WHERE stream = ?1 AND length < ?2 AND " IS_SOUND,
+                "UPDATE seals SET length = ?2, checksum = " SEAL_CHECKSUM(
+                    "?2") " WHERE stream = ?1 AND length < ?2 AND " SEAL_IS_SOUND,
                 SQL_VALUES(sql_number(noted->key), sql_number(length)));
     }
 }
 
-void sql_seal_new_streams(database *db)
+bool sql_seal_new_streams(database *db)
 {
-    sql_run(db,
-            PUT_SEALS("SELECT id, kind, name, id_space, " LENGTH_OF("streams.id") ", " SNAPSHOTS_OF(
-                "streams.id") " FROM streams"
-                              " WHERE id NOT IN (SELECT stream FROM seals) AND " IS_UNSEALED),
-            NULL);
+    sql_run(
+        db,
+        PUT_SEALS("SELECT id, kind, name, id_space, " LENGTH_OF("streams.id") ", " SNAPSHOTS_OF(
+            "streams.id") " FROM streams"
+                          " WHERE id NOT IN (SELECT stream FROM seals) AND " STREAM_IS_UNSEALED),
+        NULL);
+    return sqlite3_changes(db->connection) > 0;
 }
 
 void sql_seal_all_lengths(database *db)
@@ -101,7 +86,7 @@ void sql_seal_all_lengths(database *db)
     sql_run(db,
             PUT_SEALS("SELECT stream, kind, name, id_space, " LENGTH_OF(
                 "seals.stream") " AS found, snapshots FROM seals"
-                                " WHERE found > length AND " IS_SOUND),
+                                " WHERE found > length AND " SEAL_IS_SOUND),
             NULL);
 }
 
@@ -109,7 +94,7 @@ void sql_verify_seal(database *db, uint64_t stream, uint64_t length)
 {
     sqlite3_stmt *rows =
         sql_query(db,
-                  "SELECT " IS_SOUND ", (kind, name, id_space) IS"
+                  "SELECT " SEAL_IS_SOUND ", (kind, name, id_space) IS"
                   " (SELECT kind, name, id_space FROM streams WHERE id = ?1), length,"
                   " snapshots = " SNAPSHOTS_OF("?1") " FROM seals WHERE stream = ?1",
                   SQL_VALUES(sql_number(stream)));

@@ -8,8 +8,13 @@
 
 #include "server/store/database_state.h"
 
-/* Rows of id, kind, name and id space, by their seals where those are sound. */
-sqlite3_stmt *sql_query_streams(database *db);
+#define SEAL_CHECKSUM(length) "checksum(stream, kind, name, id_space, " length ", snapshots)"
+#define SEAL_IS_SOUND "checksum IS " SEAL_CHECKSUM("length")
+
+/* Of a row of `streams`. One whose id was damaged is still known by its name. */
+#define STREAM_IS_UNSEALED                                                                         \
+    "id > 0 AND id NOT IN (SELECT stream FROM seals WHERE " SEAL_IS_SOUND ")"                      \
+    " AND (kind, name) NOT IN (SELECT kind, name FROM seals WHERE " SEAL_IS_SOUND ")"
 
 void sql_seal_identity(database *db, const stream_identity *stream);
 void sql_seal_snapshots(database *db, uint64_t stream);
@@ -21,7 +26,7 @@ void sql_seal_lengths(database *db);
 
 /* These take what is stored on trust: streams that have no seal, and journals that grew before a
  * crash. */
-void sql_seal_new_streams(database *db);
+bool sql_seal_new_streams(database *db); /* says whether there were any */
 void sql_seal_all_lengths(database *db);
 
 /* Fails if the stream, whose journal was found to be this long, is not all that was sealed. */

@@ -26,7 +26,11 @@ struct database {
     hash_map statements; /* prepared once, by the address of their text */
     uint64_t page_size;  /* the file's own; only a writer of one knows it */
     bool has_failed;
-    bool is_damaged; /* the failure lies in the file's structure, so trying again is no use */
+    bool is_damaged;   /* the failure lies in the file's structure, so trying again is no use */
+    bool lacks_memory; /* or in that, which says nothing about the file */
+    bool is_draft;
+    bool was_closed; /* by the last process to write it */
+    bool is_short;   /* the file, of what its header says, though its log has lost nothing */
     bool has_freed_pages;
     history_limits history;
     history_sweep sweep;

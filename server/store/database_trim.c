@@ -32,12 +32,7 @@ static uint64_t oldest_wanted_time(const database *db)
 
 static bool is_room(database *db, uint64_t stream)
 {
-    bool is_found = false;
-    sqlite3_stmt *rows = sql_query(db, "SELECT 1 FROM streams WHERE id = ? AND kind = ?",
-                                   SQL_VALUES(sql_number(stream), sql_number(STREAM_ROOM)));
-    while (sql_next(db, rows))
-        is_found = true;
-    return is_found;
+    return sql_finds(db, "SELECT 1 FROM streams WHERE id = ? AND kind", stream);
 }
 
 /* By default a large room keeps what led up to its newest snapshot too, as a mass deletion earns
@@ -87,19 +82,8 @@ static void drop_before(database *db, uint64_t stream, const snapshot_info *star
     db->has_freed_pages |= sqlite3_total_changes64(db->connection) > changes;
 }
 
-/* A damaged page fails the commit that touches it. When that is tried again, it passes over the
- * stream. */
-static void spare_if_newly_damaged(database *db, uint64_t stream, bool was_damaged)
+static void trim(database *db, uint64_t stream)
 {
-    if (db->is_damaged && !was_damaged && !database_spare_history(db, stream))
-        sql_fail(db, "out of memory");
-}
-
-void sql_trim_history(database *db, uint64_t stream)
-{
-    if (db->has_failed || map_find(&db->spared, stream))
-        return;
-    bool was_damaged = db->is_damaged;
     snapshot_list snapshots = {0};
     sql_read_snapshots(db, stream, &snapshots);
     if (sql_forgive_reading(db) && snapshots.count > 0) {
@@ -109,24 +93,35 @@ void sql_trim_history(database *db, uint64_t stream)
         drop_before(db, stream, &start);
     }
     ARRAY_CLEAR(NULL, &snapshots);
-    spare_if_newly_damaged(db, stream, was_damaged);
 }
 
 /* Nobody may have read a sleeping room since it was damaged, and its history is all that could mend
  * it. */
-static bool is_safe_to_trim(database *db, uint64_t stream)
+static void verify_and_trim(database *db, uint64_t stream)
 {
-    if (db->has_failed || map_find(&db->spared, stream))
-        return false;
-    bool was_damaged = db->is_damaged;
-    ecs_buffer summary = {0};
     stream_contents contents = {0};
-    if (database_read_summary(db, stream, &summary))
+    if (sql_finds(db, "SELECT 1 FROM summaries WHERE stream = ?", stream))
         database_read_stream(db, stream, &contents);
     stream_contents_clear(&contents);
-    ecs_buffer_clear(&summary);
-    spare_if_newly_damaged(db, stream, was_damaged);
-    return sql_forgive_reading(db);
+    if (sql_forgive_reading(db))
+        trim(db, stream);
+}
+
+/* A damaged page fails the commit that touches it. When that is tried again, it passes over the
+ * stream. */
+static void unless_spared(database *db, uint64_t stream, void (*work)(database *, uint64_t))
+{
+    if (db->has_failed || map_find(&db->spared, stream))
+        return;
+    db->is_damaged = false;
+    work(db, stream);
+    if (db->is_damaged && !database_spare_history(db, stream))
+        sql_fail_no_memory(db);
+}
+
+void sql_trim_history(database *db, uint64_t stream)
+{
+    unless_spared(db, stream, trim);
 }
 
 /* Finds the next few streams that have a newly old snapshot, and something before it. */
@@ -156,10 +151,8 @@ uint64_t database_sweep_history(database *db)
         sweep->until = oldest_wanted_time(db);
     uint64_t streams[STREAMS_SWEPT_AT_ONCE];
     size_t count = find_sweepable(db, streams);
-    for (size_t i = 0; i < count; i++) {
-        if (is_safe_to_trim(db, streams[i]))
-            sql_trim_history(db, streams[i]);
-    }
+    for (size_t i = 0; i < count; i++)
+        unless_spared(db, streams[i], verify_and_trim);
     if (count == STREAMS_SWEPT_AT_ONCE) {
         sweep->last_stream = streams[count - 1];
         return 0;

@@ -9,6 +9,7 @@
 #include "server/store/database_seal.h"
 #include "server/store/database_summary.h"
 #include "server/store/database_trim.h"
+#include "server/store/database_urgent.h"
 #include "server/store/statement.h"
 
 enum {
@@ -82,6 +83,7 @@ void database_create_stream(database *db, const stream_identity *stream)
     sql_run(db, "REPLACE INTO streams VALUES (?, ?, ?, ?)",
             SQL_VALUES(sql_number(stream->id), sql_number(stream->kind), sql_text(stream->name),
                        sql_text(stream->id_space)));
+    sql_add_urgent(db, stream->id);
 }
 
 static void erase(database *db, uint64_t stream)
@@ -94,6 +96,7 @@ static void erase(database *db, uint64_t stream)
     sql_run(db, "DELETE FROM summaries WHERE stream = ?", id);
     sql_run(db, "DELETE FROM snapshots WHERE stream = ?", id);
     sql_run(db, "DELETE FROM snapshot_chunks WHERE stream = ?", id);
+    sql_remove_urgent(db, stream);
     db->has_freed_pages = true;
 }
 
@@ -104,6 +107,7 @@ static void abandon(database *db, uint64_t stream)
     char name[64];
     snprintf(name, sizeof name, "(remains of deleted stream %" PRIu64 ")", stream);
     sql_seal_identity(db, &(stream_identity){stream, STREAM_ID_SPACE, name});
+    sql_add_urgent(db, stream);
 }
 
 void database_drop_stream(database *db, uint64_t stream)

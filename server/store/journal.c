@@ -122,7 +122,7 @@ bool stream_create_with_world(stream *source, journal *log, const stream_identit
 
 void stream_resume(stream *source, journal *log, uint64_t id, const stream_contents *contents)
 {
-    *source = (stream){.log = log, .id = id};
+    *source = (stream){.log = log, .id = id, .summarised = source->summarised};
     source->last_snapshot = contents->base.id;
     source->snapshot_position = contents->base.position;
     source->snapshot_size = contents->base.size;

@@ -15,6 +15,17 @@ bool sql_fail(database *db, const char *format, ...)
     return false;
 }
 
+bool sql_fail_no_memory(database *db)
+{
+    db->lacks_memory = true;
+    return sql_fail(db, "out of memory");
+}
+
+bool database_lacks_memory(const database *db)
+{
+    return db->lacks_memory;
+}
+
 const char *database_error(const database *db)
 {
     return db->error;
@@ -22,13 +33,15 @@ const char *database_error(const database *db)
 
 void database_forget_failure(database *db)
 {
-    db->has_failed = db->is_damaged = false;
+    db->has_failed = db->is_damaged = db->lacks_memory = false;
 }
 
 bool sql_succeeded(database *db, int code)
 {
     if (code == SQLITE_OK)
         return true;
+    if (code == SQLITE_NOMEM)
+        return sql_fail_no_memory(db);
     const char *message = sqlite3_errmsg(db->connection);
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
         return sql_fail_damaged(db, "%s", message);
@@ -46,7 +59,7 @@ static sqlite3_stmt *prepare(database *db, const char *text)
         return known->pointer;
     sqlite3_stmt *statement = NULL;
     if (!map_reserve(NULL, &db->statements, 1))
-        sql_fail(db, "out of memory");
+        sql_fail_no_memory(db);
     else if (sql_succeeded(db, sqlite3_prepare_v3(db->connection, text, -1,
                                                   SQLITE_PREPARE_PERSISTENT, &statement, NULL)))
         map_insert(&db->statements, (uintptr_t)text)->pointer = statement;
@@ -105,4 +118,13 @@ uint64_t sql_read_number(database *db, const char *text)
     for (sqlite3_stmt *rows = sql_query(db, text, NULL); sql_next(db, rows);)
         number = sql_column_number(rows, 0);
     return number;
+}
+
+bool sql_finds(database *db, const char *text, uint64_t stream)
+{
+    bool is_found = false;
+    for (sqlite3_stmt *rows = sql_query(db, text, SQL_VALUES(sql_number(stream)));
+         sql_next(db, rows);)
+        is_found = true;
+    return is_found;
 }

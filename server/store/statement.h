@@ -30,6 +30,7 @@ static inline sql_value sql_blob(const void *bytes, size_t size)
 
 /* Marks the database failed, keeping the first reason. Gives false. */
 PRINTF_LIKE(2) bool sql_fail(database *db, const char *format, ...);
+bool sql_fail_no_memory(database *db);
 #define sql_fail_damaged(db, ...) ((db)->is_damaged = true, sql_fail(db, __VA_ARGS__))
 
 /* Takes the result of a call on the connection, and marks the database failed unless it is OK. */
@@ -52,6 +53,9 @@ bool sql_next(database *db, sqlite3_stmt *rows);
 void sql_run(database *db, const char *text, const sql_value *values);
 void sql_run_script(database *db, const char *script);
 uint64_t sql_read_number(database *db, const char *text);
+
+/* Whether a query about one stream has a row. */
+bool sql_finds(database *db, const char *text, uint64_t stream);
 
 static inline uint64_t sql_column_number(sqlite3_stmt *row, int column)
 {

@@ -187,6 +187,7 @@ static bool await_work(store *writer)
 static void run(void *context)
 {
     store *writer = context;
+    database_tidy(writer->db);
     for (;;) {
         bool is_stopping = await_work(writer);
         if (is_stopping && is_idle(writer))

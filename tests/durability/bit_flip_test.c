@@ -94,8 +94,13 @@ static bool has_refused_a_room(const sample *self, const char *place, const char
 {
     bool has_refused = false;
     client *c = connect_unix();
-    cr_assert_eq(json_length(at(call(c, "room.list"), "rooms")), self->load->room_count, "%s",
-                 place);
+    post(c, "room.list");
+    const cJSON *rooms = find(reply(c), "result.rooms");
+    if (rooms)
+        cr_assert_eq(json_length(rooms), self->load->room_count, "%s", place);
+    else
+        cr_assert(strstr(daemon_log(), "list of rooms") && strstr(verdict, "ecsd.db: "), "%s",
+                  place);
     for (size_t i = 0; i < self->load->room_count; i++) {
         const char *name = self->load->rooms[i].name;
         const char *state = state_of(c, name);
@@ -103,13 +108,13 @@ static bool has_refused_a_room(const sample *self, const char *place, const char
         const char *named = format("room \"%s\"", name);
         if (state)
             cr_assert_str_eq(state, self->states[i], "%s changed %s", place, name);
-        else
+        else if (rooms)
             cr_assert(strstr(daemon_log(), named) && strstr(verdict, named), "%s: %s is not in %s",
                       place, named, verdict);
     }
     disconnect(c);
     ecs_buffer_clear(&c->received);
-    return has_refused;
+    return has_refused || !rooms;
 }
 
 /* Notes the state of each room that takes a write. The others' are left NULL. */

@@ -24,7 +24,7 @@ static void ignore_health(void *context)
 void *lobby_create(void)
 {
     lobby *self = aligned_alloc(_Alignof(lobby), sizeof *self);
-    database *db = database_open(":memory:", "");
+    database *db = database_open_in_memory();
     ECS_ASSERT(self && db);
     self->kit = room_kit_create();
     self->shared = (server){.settings = &self->kit->settings,

@@ -1,0 +1,79 @@
+#include "server/store/database_list.h"
+
+#include <inttypes.h>
+
+#include "server/store/database_seal.h"
+#include "server/store/statement.h"
+
+#define SEALED_STREAMS "SELECT stream, kind, name, id_space FROM seals WHERE " SEAL_IS_SOUND
+
+bool sql_visit_streams(database *db, sqlite3_stmt *rows, stream_visitor visit, void *context)
+{
+    while (sql_next(db, rows)) {
+        stream_identity stream = {sql_column_number(rows, 0),
+                                  sql_column_number(rows, 1) ? STREAM_ROOM : STREAM_ID_SPACE,
+                                  sql_column_text(rows, 2), sql_column_text(rows, 3)};
+        bool goes_on = stream.name && visit(context, &stream);
+        database_forget_failure(db); /* one damaged stream does not stop the others being read */
+        if (!goes_on)
+            sql_fail(db, "stream %" PRIu64 " could not be loaded", stream.id);
+    }
+    return !db->has_failed;
+}
+
+bool database_each_stream(database *db, stream_visitor visit, void *context)
+{
+    sqlite3_stmt *rows =
+        sql_query(db,
+                  SEALED_STREAMS " UNION ALL SELECT id, kind, name, id_space"
+                                 " FROM streams WHERE " STREAM_IS_UNSEALED " ORDER BY 2, 1",
+                  NULL);
+    return sql_visit_streams(db, rows, visit, context);
+}
+
+bool database_visit_room(database *db, const char *name, stream_visitor visit, void *context)
+{
+    sqlite3_stmt *rows = sql_query(
+        db,
+        SEALED_STREAMS " AND kind = ?1 AND name = ?2"
+                       " AND stream = (SELECT id FROM streams WHERE kind = ?1 AND name = ?2)",
+        SQL_VALUES(sql_number(STREAM_ROOM), sql_text(name)));
+    return sql_visit_streams(db, rows, visit, context);
+}
+
+typedef struct {
+    hash_map seen;
+    stream_visitor visit;
+    void *context;
+    bool has_stopped;
+} first_visits;
+
+static bool visit_if_new(void *context, const stream_identity *stream)
+{
+    first_visits *self = context;
+    if (!self->has_stopped && stream->id && !map_find(&self->seen, stream->id))
+        self->has_stopped = !map_reserve(NULL, &self->seen, 1) ||
+                            !map_insert(&self->seen, stream->id) ||
+                            !self->visit(self->context, stream);
+    return !self->has_stopped;
+}
+
+/* Neither query sorts or uses an index, so each gets as far as its table's first broken page. */
+bool database_each_reachable_stream(database *db, stream_visitor visit, void *context)
+{
+    static const char *const queries[] = {
+        SEALED_STREAMS " AND kind = ?",
+        "SELECT id, kind, name, id_space FROM streams WHERE +kind = ?",
+    };
+    first_visits visits = {.visit = visit, .context = context};
+    bool has_all = false;
+    for (stream_kind kind = STREAM_ID_SPACE; kind <= STREAM_ROOM; kind++) {
+        for (size_t i = 0; i < COUNT_OF(queries); i++) {
+            database_forget_failure(db);
+            sqlite3_stmt *rows = sql_query(db, queries[i], SQL_VALUES(sql_number(kind)));
+            has_all |= sql_visit_streams(db, rows, visit_if_new, &visits) && visits.seen.count > 0;
+        }
+    }
+    map_clear(NULL, &visits.seen);
+    return has_all && !visits.has_stopped;
+}

@@ -1,0 +1,18 @@
+/* What the tests of sleeping rooms share. */
+#ifndef TESTS_SCALE_SLEEPERS_H
+#define TESTS_SCALE_SLEEPERS_H
+
+#include "tests/script/support/scripted.h"
+
+/* Its entry in room.list, or NULL. */
+const cJSON *listed(client *admin, const char *name);
+bool is_asleep(client *admin, const char *name);
+void await_sleep(client *admin, const char *name);
+
+/* Gives a connection that is in no room. */
+client *restart(int signal);
+
+/* Gives the number in its first row, if it has one. */
+long long run_sql(const char *statement);
+
+#endif
