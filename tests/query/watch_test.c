@@ -96,7 +96,7 @@ static void lose_health(fixture *f, ecs_entity link)
 
 static void skip_parent(fixture *f, ecs_entity link)
 {
-    relate(f, link, f->child_of, link - 2);
+    relate(f, link, ECS_CHILD_OF, link - 2);
 }
 
 static void grow_leaf(fixture *f, ecs_entity link)

@@ -78,7 +78,7 @@ static bool read_comparison(const expression *test, unsigned variable, compariso
 /* The first is what an index is sorted by, so those that are likely to match fewer come earlier. */
 static unsigned breadth_of(comparison sides)
 {
-    return !!(sides.outcomes & OUTCOME_BELOW) + !!(sides.outcomes & OUTCOME_ABOVE);
+    return (sides.outcomes & OUTCOME_BELOW ? 1U : 0U) + (sides.outcomes & OUTCOME_ABOVE ? 1U : 0U);
 }
 
 static void add_comparisons(const agenda *todo, unsigned breadth, join *found)
