@@ -1,9 +1,11 @@
 /* Digits are made eight at a time in one word, because a loop over them ends at a place that the
- * processor cannot predict, and that costs more than the arithmetic. */
+ * processor cannot predict, and that costs more than making too many. */
 #include "protocol/number_text.h"
 
 #include <endian.h>
+#include <float.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,32 +15,60 @@
 enum {
     GROUP = 8, /* digits in a word */
     GROUP_END = 100000000,
+    FRACTION_BITS = FLT_MANT_DIG - 1,
 };
 
-static int count_digits(uint64_t number)
+// clang-format off
+static const uint64_t powers_of_ten[] = {
+    1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000, 10000000000,
+    100000000000, 1000000000000, 10000000000000, 100000000000000, 1000000000000000,
+    10000000000000000, 100000000000000000, 1000000000000000000, 10000000000000000000U,
+};
+// clang-format on
+
+/* How many follow the first digit of 2^bits. log10(2) is just over 1233 / 4096. */
+static int digits_in_bits(int bits)
 {
-    // clang-format off
-    static const uint64_t powers_of_ten[] = {
-        1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000, 10000000000,
-        100000000000, 1000000000000, 10000000000000, 100000000000000, 1000000000000000,
-        10000000000000000, 100000000000000000, 1000000000000000000, 10000000000000000000U,
-    };
-    // clang-format on
-    number |= 1; /* zero has a digit too */
-    int bits = 64 - __builtin_clzll(number);
-    int fewest = bits * 1233 >> 12; /* log10(2) is just over 1233 / 4096 */
+    return bits * 1233 >> 12;
+}
+
+/* Of a number that has so many bits. */
+static int count_digits_by_bits(uint64_t number, int bits)
+{
+    int fewest = digits_in_bits(bits);
     return fewest + (number >= powers_of_ten[fewest]);
 }
 
-/* Eight digits, with the first in the lowest byte. Each step splits every lane of the word in two,
- * and divides by multiplying. */
+static int count_digits(uint64_t number)
+{
+    number |= 1; /* zero has a digit too */
+    return count_digits_by_bits(number, 64 - __builtin_clzll(number));
+}
+
+// clang-format off
+#define THEN_1(s) s "0" s "1" s "2" s "3" s "4" s "5" s "6" s "7" s "8" s "9"
+#define THEN_2(s) THEN_1(s "0") THEN_1(s "1") THEN_1(s "2") THEN_1(s "3") THEN_1(s "4") \
+                  THEN_1(s "5") THEN_1(s "6") THEN_1(s "7") THEN_1(s "8") THEN_1(s "9")
+#define THEN_3(s) THEN_2(s "0") THEN_2(s "1") THEN_2(s "2") THEN_2(s "3") THEN_2(s "4") \
+                  THEN_2(s "5") THEN_2(s "6") THEN_2(s "7") THEN_2(s "8") THEN_2(s "9")
+
+/* "0000", "0001" and so on to "9999", end to end. */
+static const char every_four_digits[] =
+    THEN_3("0") THEN_3("1") THEN_3("2") THEN_3("3") THEN_3("4")
+    THEN_3("5") THEN_3("6") THEN_3("7") THEN_3("8") THEN_3("9");
+// clang-format on
+
+static uint64_t spell_four(size_t number)
+{
+    uint32_t text;
+    memcpy(&text, every_four_digits + number * sizeof text, sizeof text);
+    return le32toh(text);
+}
+
+/* Eight digits, with the first in the lowest byte. */
 static uint64_t spell_group(uint32_t group)
 {
-    uint64_t fours = group / 10000 | (uint64_t)(group % 10000) << 32;
-    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
-    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-    uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
-    return tens | (twos - tens * 10) << 8 | 0x3030303030303030;
+    return spell_four(group / 10000) | spell_four(group % 10000) << 32;
 }
 
 /* Writes the last `count` digits that were spelt, which is at least one. */
@@ -134,11 +164,48 @@ static inline char *put_simple(char *at, double number, double exact)
     return integer_text(at, (int64_t)number);
 }
 
+/* The shortest decimal that is nearer to `fraction` / 2^bits than to the fractions on either side.
+ * It is scaled to just enough places to tell those apart, so at most one that is near enough has a
+ * place fewer. Failing that it is the nearest, or the even one of two. */
+static decimal shortest_of_fraction(uint64_t fraction, int bits)
+{
+    int places = digits_in_bits(bits) + 1;
+    uint64_t spacing = powers_of_ten[places];
+    uint64_t scaled = fraction * spacing;
+    uint64_t half = UINT64_C(1) << (bits - 1);
+    uint32_t nearest = (uint32_t)((scaled + half - 1 + (scaled >> bits & 1)) >> bits);
+    uint32_t shorter = (uint32_t)((scaled + spacing / 2) >> bits) / 10;
+    bool is_near_enough = shorter * 10 > (scaled - spacing / 2) >> bits;
+    uint32_t digits = nearest + ((shorter - nearest) & -(uint32_t)is_near_enough); /* no branch */
+    for (places -= is_near_enough; digits % 10 == 0; places--)
+        digits /= 10;
+    return (decimal){digits, -places};
+}
+
+/* A float above 1 that is not whole, as most are, is a fixed-point number of 24 bits, whose digits
+ * need no search. */
+static char *put_mixed_number(char *at, float number)
+{
+    uint32_t pattern;
+    memcpy(&pattern, &number, sizeof pattern);
+    int exponent = (int)(pattern >> FRACTION_BITS & 0xff) - (FLT_MAX_EXP - 1);
+    int bits = FRACTION_BITS - exponent;
+    decimal fraction = shortest_of_fraction(pattern & ((1U << bits) - 1), bits);
+
+    uint32_t whole = (uint32_t)fabsf(number);
+    at = put_sign(at, number < 0);
+    at = put_group(at, spell_group(whole), count_digits_by_bits(whole, exponent + 1));
+    *at++ = '.';
+    return put_group(at, spell_group((uint32_t)fraction.digits), -fraction.exponent);
+}
+
 char *float_text(char *at, float number)
 {
     char *end = put_simple(at, number, 0x1p24);
     if (end)
         return end;
+    if (fabsf(number) > 1 && fabsf(number) < 0x1p23F)
+        return put_mixed_number(at, number);
     /* JSON is read as doubles. This one's shortest text, rounded twice, would give its neighbour.
      */
     return put_decimal(at, number,

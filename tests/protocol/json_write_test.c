@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "protocol/json_write.h"
+#include "protocol/shortest.h"
 #include "tests/protocol/support/pattern.h"
 #include "tests/support/rng.h"
 
@@ -112,6 +113,33 @@ Test(json_write, random_floats_read_back_the_same)
         if (isfinite(drawn.number))
             cr_assert((float)read_number(WRITTEN(json_float, drawn.number)) == drawn.number, "%a",
                       drawn.number);
+    }
+}
+
+static void assert_has_shortest_digits(float number)
+{
+    decimal shortest = shortest_of_float(number);
+    if (shortest.exponent >= 0)
+        return;
+    const char *digits = format("%llu", (unsigned long long)shortest.digits);
+    int whole = (int)strlen(digits) + shortest.exponent;
+    cr_assert_str_eq(WRITTEN(json_float, -number),
+                     format("-%.*s.%s", whole, digits, digits + whole));
+}
+
+/* Few bits make for short decimals, and for ties between two that are as near. */
+Test(json_write, floats_above_one_have_the_digits_that_a_search_finds)
+{
+    rng random = {3};
+    for (int exponent = 0; exponent < FLT_MANT_DIG; exponent++) {
+        float power = ldexpf(1, exponent);
+        assert_has_shortest_digits(nextafterf(power, INFINITY));
+        assert_has_shortest_digits(nextafterf(2 * power, 0));
+        for (int round = 0; round < ROUNDS / FLT_MANT_DIG; round++) {
+            int bits = round % FLT_MANT_DIG;
+            float fraction = ldexpf((float)rng_below(&random, (size_t)1 << bits), -bits);
+            assert_has_shortest_digits(power * (1 + fraction));
+        }
     }
 }
 
