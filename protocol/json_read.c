@@ -31,11 +31,16 @@ void json_init(void)
     cJSON_InitHooks(&(cJSON_Hooks){allocate, keep});
 }
 
-typedef struct long_integer {
-    struct long_integer *next;
-    size_t ordinal; /* among the text's numbers */
-    char *text;
-} long_integer;
+/* cJSON loses a long integer's digits, and takes as long over any number as over all the rest of a
+ * list of handles. So where there is room, it is shown this in an integer's place. */
+static const char stand_in[4] = "null";
+
+typedef struct withheld_integer {
+    struct withheld_integer *next;
+    size_t ordinal; /* among the nulls that cJSON is shown */
+    double value;
+    char *text; /* only if it is long */
+} withheld_integer;
 
 /* A pass over the tokens. It leaves their order to cJSON. */
 typedef struct {
@@ -43,10 +48,10 @@ typedef struct {
     const char *at;
     const char *end;
     rpc_error *error;
-    size_t numbers;
-    long_integer *long_integers;
-    long_integer **last_link;
-    char *spoiled; /* if it is set, the copy of the text that cJSON is given */
+    char *shown; /* if it is set, the copy of the text that cJSON is given */
+    size_t nulls;
+    withheld_integer *withheld;
+    withheld_integer **last_link;
 } scanner;
 
 static bool refuse(const scanner *in, const char *at, const char *fault)
@@ -61,21 +66,43 @@ static bool skip_one_of(scanner *in, char a, char b)
     return is_there;
 }
 
-static size_t skip_digits(scanner *in)
+/* Gives their value, if they are few enough. */
+static uint64_t read_digits(scanner *in)
 {
-    const char *first = in->at;
-    while (in->at < in->end && *in->at >= '0' && *in->at <= '9')
-        in->at++;
-    return (size_t)(in->at - first);
+    uint64_t value = 0;
+    const char *at = in->at;
+    for (; at < in->end && *at >= '0' && *at <= '9'; at++)
+        value = value * 10 + (uint64_t)(*at - '0');
+    in->at = at;
+    return value;
 }
 
-static bool remember_integer(scanner *in, const char *first)
+static bool skip_digits(scanner *in)
 {
-    long_integer *integer = arena_alloc(in->error->memory, sizeof *integer);
-    char *text = arena_copy_text(in->error->memory, first, (size_t)(in->at - first));
-    if (!integer || !text)
+    const char *first = in->at;
+    read_digits(in);
+    return in->at > first;
+}
+
+/* Overwrites what has been scanned since `first` in cJSON's copy, and gives where; or NULL. */
+static char *conceal(scanner *in, const char *first, char filler)
+{
+    if (!in->shown)
+        in->shown = arena_copy(in->error->memory, in->start, (size_t)(in->end - in->start));
+    return in->shown ? memset(in->shown + (first - in->start), filler, (size_t)(in->at - first))
+                     : NULL;
+}
+
+static bool withhold_integer(scanner *in, const char *first, double value, bool is_exact)
+{
+    arena *memory = in->error->memory;
+    char *place = conceal(in, first, ' ');
+    withheld_integer *integer = arena_alloc(memory, sizeof *integer);
+    char *text = is_exact ? NULL : arena_copy_text(memory, first, (size_t)(in->at - first));
+    if (!place || !integer || !(is_exact || text))
         return rpc_fail_no_memory(in->error);
-    *integer = (long_integer){.ordinal = in->numbers, .text = text};
+    memcpy(place, stand_in, sizeof stand_in);
+    *integer = (withheld_integer){NULL, ++in->nulls, text ? strtod(text, NULL) : value, text};
     *in->last_link = integer;
     in->last_link = &integer->next;
     return true;
@@ -84,22 +111,24 @@ static bool remember_integer(scanner *in, const char *first)
 static bool scan_number(scanner *in)
 {
     const char *first = in->at;
-    in->numbers++;
-    skip_one_of(in, '-', '-');
-    size_t digits = skip_digits(in);
+    bool is_negative = skip_one_of(in, '-', '-');
+    double whole = (double)(int64_t)read_digits(in);
     const char *whole_end = in->at;
-    bool is_sound = digits == 1 || (digits > 1 && *(whole_end - digits) != '0');
+    ptrdiff_t digits = whole_end - first - is_negative;
+    bool is_sound = digits == 1 || (digits > 1 && first[is_negative] != '0');
     if (skip_one_of(in, '.', '.'))
-        is_sound &= skip_digits(in) > 0;
+        is_sound &= skip_digits(in);
     if (skip_one_of(in, 'e', 'E')) {
         skip_one_of(in, '+', '-');
-        is_sound &= skip_digits(in) > 0;
+        is_sound &= skip_digits(in);
     }
     if (!is_sound)
         return refuse(in, first, "malformed number");
     if (in->at - first > LONGEST_NUMBER)
         return refuse(in, first, "a number is longer than 63 characters");
-    return digits <= LONGEST_EXACT_INTEGER || in->at != whole_end || remember_integer(in, first);
+    return in->at != whole_end || (size_t)(in->at - first) < sizeof stand_in ||
+           withhold_integer(in, first, is_negative ? -whole : whole,
+                            digits <= LONGEST_EXACT_INTEGER);
 }
 
 /* The code unit of a \uXXXX escape at this place, or -1. */
@@ -116,11 +145,7 @@ static long code_unit_at(const scanner *in, const char *at)
 static bool refuse_zero(scanner *in, const char *escape)
 {
     refuse(in, escape, "a string holds U+0000");
-    if (!in->spoiled)
-        in->spoiled = arena_copy(in->error->memory, in->start, (size_t)(in->end - in->start));
-    if (in->spoiled)
-        memset(in->spoiled + (escape - in->start), 0xff, (size_t)(in->at - escape));
-    return in->spoiled != NULL;
+    return conceal(in, escape, '\xff') != NULL;
 }
 
 static bool scan_escape(scanner *in)
@@ -201,20 +226,24 @@ static bool scan(scanner *in, size_t max_nesting)
             depth--;
         if (((unsigned char)c < ' ' && !is_space(c)) || (c & 0x80))
             return refuse(in, in->at, "unexpected character");
+        in->nulls += c == 'n'; /* which no other word has */
         in->at++;
     }
     return depth == 0 || refuse(in, in->at, "the JSON stops short (a message takes one line)");
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the scan has bounded the nesting
-static void attach_long_integers(scanner *in, cJSON *value)
+static void restore_integers(scanner *in, cJSON *value)
 {
-    for (; value && in->long_integers; value = value->next) {
-        if (value->type == cJSON_Number && ++in->numbers == in->long_integers->ordinal) {
-            value->valuestring = in->long_integers->text;
-            in->long_integers = in->long_integers->next;
+    for (; value && in->withheld; value = value->next) {
+        if (value->child) {
+            restore_integers(in, value->child);
+        } else if (value->type == cJSON_NULL && ++in->nulls == in->withheld->ordinal) {
+            value->type = cJSON_Number;
+            value->valuedouble = in->withheld->value;
+            value->valuestring = in->withheld->text;
+            in->withheld = in->withheld->next;
         }
-        attach_long_integers(in, value->child);
     }
 }
 
@@ -222,12 +251,13 @@ static cJSON *build_tree(scanner *in)
 {
     parsing.memory = in->error->memory;
     parsing.ran_out = false;
-    const char *text = in->spoiled ? in->spoiled : in->start;
+    const char *text = in->shown ? in->shown : in->start;
     const char *stop = text;
-    cJSON *tree = cJSON_ParseWithLengthOpts(text, (size_t)(in->end - in->start), &stop, false);
+    size_t length = (size_t)(in->end - in->start);
+    cJSON *tree = cJSON_ParseWithLengthOpts(text, length, &stop, false);
+    while (tree && stop < text + length && is_space(*stop))
+        stop++;
     const char *at = in->start + (stop - text);
-    while (tree && at < in->end && is_space(*at))
-        at++;
     if (tree && at == in->end)
         return tree;
     if (parsing.ran_out)
@@ -249,7 +279,7 @@ static bool is_ascii(const char *text, size_t length)
 cJSON *json_parse(const char *text, size_t length, size_t max_nesting, rpc_error *error)
 {
     scanner in = {.start = text, .at = text, .end = text + length, .error = error};
-    in.last_link = &in.long_integers;
+    in.last_link = &in.withheld;
     const uint8_t *broken = is_ascii(text, length) ? NULL : u8_check((const uint8_t *)text, length);
     if (broken)
         refuse(&in, (const char *)broken, "invalid UTF-8");
@@ -257,7 +287,7 @@ cJSON *json_parse(const char *text, size_t length, size_t max_nesting, rpc_error
     cJSON *tree = scan(&in, max_nesting) ? build_tree(&in) : NULL;
     if (broken && !tree)
         refuse(&in, (const char *)broken, "invalid UTF-8");
-    in.numbers = 0;
-    attach_long_integers(&in, tree);
+    in.nulls = 0;
+    restore_integers(&in, tree);
     return tree;
 }

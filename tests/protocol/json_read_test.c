@@ -144,6 +144,26 @@ Test(json_read, long_integers_keep_their_digits)
     cr_assert_str_eq(printed(tree_of(text)), requote(text));
 }
 
+Test(json_read, integers_of_every_length_keep_their_place_among_nulls)
+{
+    const char *digits = "1234567890123456789012345";
+    for (int length = 1; length <= (int)strlen(digits); length++) {
+        const char *integer = format("%.*s", length, digits);
+        const char *text =
+            format("[%s,null,{'null':-%s,'n':null},'null',[null,%s]]", integer, integer, integer);
+        const cJSON *tree = tree_of(text);
+        cr_assert_str_eq(printed(tree), requote(text));
+        cr_assert_eq(tree->child->valuedouble, strtod(integer, NULL));
+        cr_assert_str_eq(printed(tree_of(integer)), integer);
+    }
+}
+
+Test(json_read, an_integer_out_of_place_is_refused_at_its_byte)
+{
+    ASSERT_EACH_READ_AS(RPC_PARSE_ERROR, "{1234:1}", "n1234", "1234l", "[1234-5678]", "01234");
+    assert_mentions(assert_read_as("[123456 7890]", RPC_PARSE_ERROR), "at byte 8");
+}
+
 Test(json_read, trimming_takes_off_a_byte_order_mark_and_white_space)
 {
     const char *line = "\xef\xbb\xbf \tsome text\r\n";
