@@ -44,6 +44,23 @@ static void advance_connections(worker *self)
     }
 }
 
+static void on_gathering_over(uv_timer_t *handle)
+{
+    worker *self = handle->loop->data;
+    journal_stop_gathering(&self->log);
+    worker_request_turn(self);
+}
+
+static void submit_if_due(worker *self)
+{
+    if (journal_is_due(&self->log))
+        journal_submit(&self->log, self->shared->writer);
+    if (!journal_is_gathering(&self->log))
+        uv_timer_stop(&self->gathering_timer);
+    else if (!uv_is_active((uv_handle_t *)&self->gathering_timer))
+        uv_timer_start(&self->gathering_timer, on_gathering_over, PROMPT_MS, 0);
+}
+
 static void on_turn(uv_check_t *handle)
 {
     worker *self = handle->loop->data;
@@ -57,8 +74,7 @@ static void on_turn(uv_check_t *handle)
     for (list_node *node; (node = list_shift(&self->due_rooms));)
         room_tick(CONTAINER_OF(node, room, due), TICK_COMMANDS);
 
-    if (journal_is_due(&self->log))
-        journal_submit(&self->log, self->shared->writer);
+    submit_if_due(self);
     figure_put(&self->counters.unsynced_bytes, self->log.unsynced_size);
 
     for (list_node *node; (node = list_shift(&self->writable));)
@@ -146,6 +162,7 @@ bool worker_init(worker *self, server *shared)
     }
     uv_idle_init(&self->loop, &self->hurry);
     uv_timer_init(&self->loop, &self->flush_timer);
+    uv_timer_init(&self->loop, &self->gathering_timer);
     trimmer_open(&self->trimmer, &self->loop);
     uv_check_init(&self->loop, &self->turn);
     uv_check_start(&self->turn, on_turn);
@@ -226,6 +243,7 @@ void worker_fini(worker *self)
     uv_close((uv_handle_t *)&self->turn, NULL);
     uv_close((uv_handle_t *)&self->hurry, NULL);
     uv_close((uv_handle_t *)&self->flush_timer, NULL);
+    uv_close((uv_handle_t *)&self->gathering_timer, NULL);
     uv_run(&self->loop, UV_RUN_DEFAULT);
     uv_loop_close(&self->loop);
 }

@@ -37,6 +37,7 @@ struct worker {
     uv_check_t turn;
     uv_idle_t hurry; /* keeps the loop from sleeping while a turn is owed */
     uv_timer_t flush_timer;
+    uv_timer_t gathering_timer;
 
     journal log;
     bool is_storage_failing;

@@ -89,6 +89,7 @@ typedef struct {
     size_t pending_size;      /* that the pending message takes in its arena */
     uint64_t unread_since_ms; /* or 0; for this and the next, see backlog.h */
     size_t excused;
+    uint64_t answered_ms; /* when replies were last released */
 } connection_session;
 
 /* How far a pending room.step has got. */

@@ -14,6 +14,8 @@ void connection_seal(connection *self, uint64_t gate)
     outbox_seal(&self->out, gate);
     if (self->out.runs.count > runs)
         journal_await(&owner->log, gate);
+    if (runs == 0 && outbox_is_holding(&self->out))
+        journal_note_writer(&owner->log, gate, uv_now(&owner->loop) - self->session.answered_ms);
     connection_wake_output(self);
 }
 
@@ -24,8 +26,10 @@ void connection_release_replies(connection *self)
         room_leave(self); /* it is about to be told that the join failed */
     if (owner->is_storage_failing && outbox_is_holding(&self->out))
         subscriptions_revoke(self);
-    if (outbox_has_releasable(&self->out, owner->log.synced))
+    if (outbox_has_releasable(&self->out, owner->log.synced)) {
         subscriptions_precede_replies(self);
+        self->session.answered_ms = uv_now(&owner->loop);
+    }
     outbox_release(&self->out, owner->log.synced,
                    owner->is_storage_failing ? &storage_failure : NULL);
     if (outbox_is_holding(&self->out))

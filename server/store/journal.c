@@ -5,6 +5,7 @@
 enum {
     LARGEST_LAZY_BATCH = 1 << 20,
     MOST_UNSYNCED = 64 << 20,
+    FEWEST_GATHERED = 8, /* fewer are better served by keeping the disk busy */
 };
 
 typedef uint32_t record_size;
@@ -12,7 +13,8 @@ typedef uint32_t record_size;
 bool journal_is_due(const journal *log)
 {
     return log->open && log->synced == log->submitted &&
-           (log->is_awaited || log->open->size > LARGEST_LAZY_BATCH);
+           ((log->is_awaited && !journal_is_gathering(log)) ||
+            log->open->size > LARGEST_LAZY_BATCH);
 }
 
 bool journal_is_congested(const journal *log)
@@ -28,6 +30,8 @@ void journal_submit(journal *log, store *writer)
     log->open = NULL;
     log->submitted++;
     log->is_awaited = false;
+    log->prompt_submitted = log->prompt_writers;
+    log->prompt_writers = log->prompt_expected = 0;
 }
 
 static void forget_names(stream_update *update)
@@ -43,6 +47,8 @@ static void on_batch_synced(task *self)
     store_batch *batch = CONTAINER_OF(self, store_batch, receipt.task);
     journal *log = batch->receipt.owner;
     log->synced++;
+    size_t prompt = log->prompt_submitted + log->prompt_writers;
+    log->prompt_expected = prompt >= FEWEST_GATHERED ? prompt : 0;
     log->unsynced_size -= batch->size;
     for (list_node *node; (node = list_shift(&batch->updates));) {
         stream_update *update = CONTAINER_OF(node, stream_update, node);

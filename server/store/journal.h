@@ -1,12 +1,20 @@
 /* One loop's side of the store: the batch that it is filling, and how far the disk has come.
  *
  * Batches are numbered from 1. Whatever must not be revealed before it is durable waits for the
- * number of the batch that holds it, which is called its gate. Gate 0 is always open. */
+ * number of the batch that holds it, which is called its gate. Gate 0 is always open.
+ *
+ * Writers who send their next request as soon as they are answered are called prompt. Left alone,
+ * they fall into two groups that take turns at the disk. So when there are many, the open batch
+ * gathers: it waits briefly for those just answered, and then one sync serves them all. */
 #ifndef SERVER_STORE_JOURNAL_H
 #define SERVER_STORE_JOURNAL_H
 
 #include "ecs/base/codec.h"
 #include "server/store/store.h"
+
+enum {
+    PROMPT_MS = 1, /* how soon a prompt writer comes back, and so how long a batch gathers */
+};
 
 typedef struct {
     mailbox *box;
@@ -17,6 +25,10 @@ typedef struct {
     uint64_t snapshots_done;
     size_t unsynced_size;
     bool is_awaited; /* somebody is waiting for the open batch */
+
+    size_t prompt_writers;   /* who wait for the open batch */
+    size_t prompt_submitted; /* the same of the last that was submitted */
+    size_t prompt_expected;  /* how many the open batch gathers; 0 once it has given up */
 } journal;
 
 /* The loop's record of one stream. */
@@ -39,17 +51,34 @@ static inline uint64_t journal_open_gate(const journal *log)
     return log->submitted + 1;
 }
 
-/* Has the batch sent without delay, if it has not gone already. */
+/* Has the batch sent soon, if it has not gone already. */
 static inline void journal_await(journal *log, uint64_t gate)
 {
     log->is_awaited |= gate > log->submitted;
 }
 
-/* Has all that is in the journal sent without delay, and gives the gate to wait for. */
+/* Has all that is in the journal sent soon, and gives the gate to wait for. */
 static inline uint64_t journal_await_all(journal *log)
 {
     log->is_awaited |= log->open != NULL;
     return log->submitted + (log->open != NULL);
+}
+
+/* Notes one who has begun to wait for a gate, so long after its last wait ended. */
+static inline void journal_note_writer(journal *log, uint64_t gate, uint64_t absent_ms)
+{
+    log->prompt_writers += gate > log->submitted && absent_ms <= PROMPT_MS;
+}
+
+/* The loop ends this, after PROMPT_MS, if too few come back. */
+static inline bool journal_is_gathering(const journal *log)
+{
+    return log->prompt_writers < log->prompt_expected;
+}
+
+static inline void journal_stop_gathering(journal *log)
+{
+    log->prompt_expected = 0;
 }
 
 /* Whether the open batch should go now. One at a time makes for fewer and larger rows. */
