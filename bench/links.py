@@ -100,7 +100,8 @@ class WebSocket(Link):
     def frame(self, message: bytes) -> bytes:
         size, mask = len(message), os.urandom(4)
         length = (bytes([self.MASKED | size]) if size < 126
-                  else bytes([self.MASKED | 126]) + size.to_bytes(2))
+                  else bytes([self.MASKED | 126]) + size.to_bytes(2) if size < 1 << 16
+                  else bytes([self.MASKED | 127]) + size.to_bytes(8))
         masked = int.from_bytes(message) ^ int.from_bytes((mask * size)[:size])
         return bytes([self.WHOLE_TEXT]) + length + mask + masked.to_bytes(size)
 
