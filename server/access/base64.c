@@ -3,19 +3,25 @@
 #include <ctype.h>
 #include <openssl/evp.h>
 
-static void replace(char *text, size_t length, char old, char new)
+enum {
+    GROUP_BYTES = 3,
+    GROUP_LENGTH = 4, /* of their text */
+};
+
+static void replace(char *text, size_t length, char from, char to)
 {
-    for (char *at = text; (at = memchr(at, old, length - (size_t)(at - text)));)
-        *at++ = new;
+    for (char *at = text; (at = memchr(at, from, length - (size_t)(at - text)));)
+        *at++ = to;
 }
 
 void base64url_append(ecs_buffer *out, const void *bytes, size_t size)
 {
-    char *text = buffer_reserve(out, (size + 2) / 3 * 4 + 1);
+    size_t length = (size * GROUP_LENGTH + GROUP_BYTES - 1) / GROUP_BYTES;
+    /* libcrypto also writes the padding and a terminator. */
+    char *text = buffer_reserve(out, size_align(length, GROUP_LENGTH) + 1);
     if (!text)
         return;
     EVP_EncodeBlock((unsigned char *)text, bytes, (int)size);
-    size_t length = (size * 4 + 2) / 3;
     replace(text, length, '+', '-');
     replace(text, length, '/', '_');
     out->size += length;
@@ -27,22 +33,23 @@ static bool is_well_formed(const char *text, size_t length)
         if (!isalnum((unsigned char)text[i]) && text[i] != '-' && text[i] != '_')
             return false;
     }
-    return length % 4 != 1;
+    return length % GROUP_LENGTH != 1;
 }
 
-const char *base64url_decode(arena *memory, const char *text, size_t *size)
+bool base64url_decode(ecs_buffer *out, const char *text, size_t length)
 {
-    size_t padded_length = size_align(*size, 4);
-    char *padded = arena_alloc(memory, padded_length);
-    char *bytes = arena_alloc(memory, padded_length);
-    if (!padded || !bytes || !is_well_formed(text, *size))
-        return NULL;
-    memset(padded, '=', padded_length);
-    memcpy(padded, text, *size);
-    replace(padded, *size, '-', '+');
-    replace(padded, *size, '_', '/');
-    *size = *size * 3 / 4;
-    int status =
-        EVP_DecodeBlock((unsigned char *)bytes, (unsigned char *)padded, (int)padded_length);
-    return status < 0 ? NULL : bytes;
+    if (!is_well_formed(text, length))
+        return false;
+    for (size_t done = 0; done < length; done += GROUP_LENGTH) {
+        char group[GROUP_LENGTH] = {'=', '=', '=', '='};
+        size_t digits = size_min(length - done, GROUP_LENGTH);
+        memcpy(group, text + done, digits);
+        replace(group, digits, '-', '+');
+        replace(group, digits, '_', '/');
+        unsigned char bytes[GROUP_BYTES];
+        if (EVP_DecodeBlock(bytes, (const unsigned char *)group, GROUP_LENGTH) < 0)
+            return false;
+        buffer_append(out, bytes, digits - 1);
+    }
+    return true;
 }

@@ -1,20 +1,12 @@
 #include "server/access/grant.h"
 
-#include <time.h>
-
+#include "protocol/json_write.h"
 #include "protocol/role.h"
 #include "server/access/jwt.h"
 #include "server/access/token.h"
 
 #define AUDIENCE "ecsd"
 #define END_OF_TIME 253402300799.0 /* the last second of the year 9999 */
-
-uint64_t wall_clock_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (uint64_t)(now.tv_sec * 1000 + now.tv_nsec / 1000000);
-}
 
 static bool read_text(const cJSON *claims, const char *name, char text[ECS_MAX_NAME + 1],
                       rpc_error *error)
@@ -45,7 +37,7 @@ static bool read_time(const cJSON *claims, const char *name, uint64_t *ms, rpc_e
                         "the token needs the claim \"%s\" to be a number of seconds since 1970",
                         name);
     double seconds = claim->valuedouble < END_OF_TIME ? claim->valuedouble : END_OF_TIME;
-    *ms = seconds > 0 ? (uint64_t)(seconds * 1000) : 0;
+    *ms = seconds > 0 ? (uint64_t)(seconds * MS_PER_SECOND) : 0;
     return true;
 }
 
@@ -79,22 +71,37 @@ static bool check_audience(const cJSON *claims, rpc_error *error)
                     "\", or be left out");
 }
 
+static bool read_room(const cJSON *claims, access_grant *grant, rpc_error *error)
+{
+    if (!read_text(claims, "room", grant->room, error))
+        return false;
+    if (strcmp(grant->room, "*") == 0)
+        *grant->room = '\0';
+    return true;
+}
+
+static bool read_subject(const cJSON *claims, access_grant *grant, rpc_error *error)
+{
+    bool needs_none = grant->role != RPC_PLAYER && !json_member(claims, "sub");
+    return needs_none || read_text(claims, "sub", grant->subject, error);
+}
+
+static bool read_jwt(const char *token, const char *secret, access_grant *grant, rpc_error *error)
+{
+    const cJSON *claims = jwt_read(token, secret, error);
+    return claims && check_audience(claims, error) && read_role(claims, &grant->role, error) &&
+           read_room(claims, grant, error) && read_lifetime(claims, &grant->expires_ms, error) &&
+           read_subject(claims, grant, error);
+}
+
 bool grant_read(access_grant *grant, const char *token, const char *admin_token, rpc_error *error)
 {
-    access_grant read = {.role = RPC_ADMIN};
-    if (!token_matches(admin_token, token)) {
-        const cJSON *claims = jwt_read(token, admin_token, error);
-        if (!claims || !check_audience(claims, error) || !read_role(claims, &read.role, error) ||
-            !read_text(claims, "room", read.room, error) ||
-            !read_lifetime(claims, &read.expires_ms, error))
-            return false;
-        if ((read.role == RPC_PLAYER || json_member(claims, "sub")) &&
-            !read_text(claims, "sub", read.subject, error))
-            return false;
-        if (strcmp(read.room, "*") == 0)
-            *read.room = '\0';
-    }
-    *grant = read;
+    access_grant found = {0};
+    if (token_matches(admin_token, token))
+        found.role = RPC_ADMIN;
+    else if (!read_jwt(token, admin_token, &found, error))
+        return false;
+    *grant = found;
     return true;
 }
 
@@ -106,6 +113,23 @@ bool grant_is_renewal(const access_grant *old, const access_grant *fresh)
 
 uint64_t grant_bound_expiry(const access_grant *issuer, uint64_t ttl)
 {
-    uint64_t latest = issuer->expires_ms ? issuer->expires_ms / 1000 : (uint64_t)END_OF_TIME;
-    return size_min((wall_clock_ms() + 999) / 1000 + ttl, latest);
+    uint64_t latest =
+        issuer->expires_ms ? issuer->expires_ms / MS_PER_SECOND : (uint64_t)END_OF_TIME;
+    uint64_t next_second = (wall_clock_ms() + MS_PER_SECOND - 1) / MS_PER_SECOND;
+    return size_min(next_second + ttl, latest);
+}
+
+bool grant_issue(ecs_buffer *out, const access_claims *claims, const char *admin_token)
+{
+    ecs_buffer json = {0};
+    buffer_append_byte(&json, '{');
+    json_text_member(&json, "role", rpc_role_name(claims->role));
+    json_text_member(&json, "room", claims->room);
+    if (claims->subject)
+        json_text_member(&json, "sub", claims->subject);
+    json_count_member(&json, "exp", claims->expires_at);
+    json_close(&json, '}');
+    bool is_issued = !json.failed && jwt_write(out, admin_token, json.data, json.size);
+    ecs_buffer_clear(&json);
+    return is_issued;
 }

@@ -4,8 +4,6 @@
 #include <openssl/hmac.h>
 #include <openssl/sha.h>
 
-#include "protocol/json_write.h"
-#include "protocol/role.h"
 #include "server/access/base64.h"
 
 enum {
@@ -22,35 +20,19 @@ static bool append_signature(ecs_buffer *out, const char *secret, const char *te
     return !out->failed;
 }
 
-static void write_claims(ecs_buffer *out, const access_claims *claims)
-{
-    buffer_append_byte(out, '{');
-    json_text_member(out, "role", rpc_role_name(claims->role));
-    json_text_member(out, "room", claims->room);
-    if (claims->subject)
-        json_text_member(out, "sub", claims->subject);
-    json_count_member(out, "exp", claims->expires_at);
-    json_close(out, '}');
-}
-
-bool jwt_write(ecs_buffer *out, const char *secret, const access_claims *claims)
+bool jwt_write(ecs_buffer *out, const char *secret, const char *claims, size_t size)
 {
     static const char header[] = "{\"alg\":\"HS256\",\"typ\":\"JWT\"}";
-    ecs_buffer payload = {0};
-    write_claims(&payload, claims);
-
     size_t start = out->size;
     base64url_append(out, header, strlen(header));
     buffer_append_byte(out, '.');
-    base64url_append(out, payload.data, payload.size);
-    size_t length = out->size - start;
+    base64url_append(out, claims, size);
+    size_t signed_length = out->size - start;
     buffer_append_byte(out, '.');
-    bool is_written =
-        !payload.failed && !out->failed && append_signature(out, secret, out->data + start, length);
-    if (!is_written)
-        out->size = start;
-    ecs_buffer_clear(&payload);
-    return is_written;
+    if (!out->failed && append_signature(out, secret, out->data + start, signed_length))
+        return true;
+    out->size = start;
+    return false;
 }
 
 /* Comparing the signature as text leaves each token with only one spelling. */
@@ -69,18 +51,32 @@ static bool check_signature(const char *token, const char *last_dot, const char 
                                "token");
 }
 
+static const cJSON *parse_part(const char *what, const ecs_buffer *text, rpc_error *error)
+{
+    rpc_error fault = {.memory = error->memory};
+    const cJSON *object =
+        json_parse(text->size ? text->data : "", text->size, MOST_NESTING, &fault);
+    if (!fault.kind && cJSON_IsObject(object) && json_check(object, &fault))
+        return object;
+    rpc_set_error(error, RPC_UNAUTHORIZED, "the token's %s is not a JSON object%s%s", what,
+                  fault.kind ? ": " : "", fault.kind ? fault.message : "");
+    return NULL;
+}
+
 static const cJSON *read_part(const char *what, const char *start, const char *end,
                               rpc_error *error)
 {
-    size_t size = (size_t)(end - start);
-    const char *text = base64url_decode(error->memory, start, &size);
-    rpc_error fault = {.memory = error->memory};
-    const cJSON *object = text ? json_parse(text, size, MOST_NESTING, &fault) : NULL;
-    if (object && !fault.kind && object->type == cJSON_Object && json_check(object, &fault))
-        return object;
-    rpc_set_error(error, RPC_UNAUTHORIZED, "the token's %s is not a JSON object in base64url%s%s",
-                  what, fault.kind ? ": " : "", fault.kind ? fault.message : "");
-    return NULL;
+    const cJSON *object = NULL;
+    ecs_buffer text = {0};
+    if (!base64url_decode(&text, start, (size_t)(end - start)))
+        rpc_set_error(error, RPC_UNAUTHORIZED, "the token's %s is not base64url with no padding",
+                      what);
+    else if (text.failed)
+        (void)rpc_fail_no_memory(error);
+    else
+        object = parse_part(what, &text, error);
+    ecs_buffer_clear(&text);
+    return object;
 }
 
 static bool check_header(const cJSON *header, rpc_error *error)

@@ -5,7 +5,7 @@
 #ifndef SERVER_METHODS_METHODS_H
 #define SERVER_METHODS_METHODS_H
 
-#include "server/access/jwt.h"
+#include "server/access/grant.h"
 #include "server/net/hosting.h"
 #include "server/room/room.h"
 

@@ -21,7 +21,7 @@ bool issue_token(rpc_call *call, access_claims claims)
         grant_bound_expiry(&caller->grant, rpc_arg_count(call, "ttl", DEFAULT_TTL_SECONDS));
     json_open_member(call->out, "token", '"');
     /* A reply that is past its limit is reported by the dispatcher. */
-    if (!jwt_write(call->out, caller->owner->shared->token, &claims) && !call->out->failed)
+    if (!grant_issue(call->out, &claims, caller->owner->shared->token) && !call->out->failed)
         return rpc_fail_no_memory(&call->error);
     json_close(call->out, '"');
     json_count_member(call->out, "exp", claims.expires_at);

@@ -16,6 +16,7 @@ E2E_TEST(tokens, any_library_may_make_one)
         {"{'alg':'HS256'}", "{" READER "," LASTING "}"},
         {"{'typ':'JWT',\r\n 'kid':'1','alg':'HS256'}", "{" READER "," LASTING ".25 }"},
         {HS256_HEADER, "{" READER ",'exp':1e300,'nbf':0,'iat':1,'aud':'ecsd','a':{'???x>>>':'Ü'}}"},
+        {"{'\\u0061lg':'HS256','typ':'application/at+jwt','x':[]}", "{" READER "," LASTING "}"},
         {HS256_HEADER, "{" READER "," LASTING ",'sub':'a'}"},
         {HS256_HEADER, "{" READER "," LASTING ",'sub':'ab'}"},
         {HS256_HEADER, "{" READER "," LASTING ",'sub':'abc'}"},
@@ -32,6 +33,10 @@ E2E_TEST(tokens, a_signed_one_that_is_unsound_is_told_why)
         {"{'alg':'hs256'}", "{" READER "," LASTING "}", "alg"},
         {"{}", "{" READER "," LASTING "}", "alg"},
         {"{'alg':'HS256','crit':['b64']}", "{" READER "," LASTING "}", "crit"},
+        {"{'alg':'HS256','crit':[]}", "{" READER "," LASTING "}", "crit"},
+        {"{'alg':'none','alg':'HS256'}", "{" READER "," LASTING "}", "repeated"},
+        {"{'alg':'HS256','kid':'\xff'}", "{" READER "," LASTING "}", "UTF-8"},
+        {"{'alg':'HS256'}{}", "{" READER "," LASTING "}", "header"},
         {"", "{" READER "," LASTING "}", "header"},
         {HS256_HEADER, "[]", "payload"},
         {HS256_HEADER, "{" READER "," LASTING ",'role':'admin'}", "repeated"},
@@ -57,6 +62,23 @@ E2E_TEST(tokens, a_signed_one_that_is_unsound_is_told_why)
         assert_mentions(refused(c, "unauthorized", "auth {'token':'%s'}", token), cases[i][2]);
     }
     refused(c, "unauthorized", "room.list");
+}
+
+E2E_TEST(tokens, a_signed_one_has_two_parts_of_base64url_and_nothing_else)
+{
+    daemon_start("");
+    client *c = connect_tcp();
+    const char *token = token_for("reader", "*");
+    int header_length = (int)strcspn(token, ".");
+    const char *payload =
+        format("%.*s", (int)strcspn(token + header_length + 1, "."), token + header_length + 1);
+    static const char *const extras[] = {"=", "==", " ", "+", "/", ".", ".e30"};
+    for (size_t i = 0; i < COUNT_OF(extras); i++) {
+        const char *text = format("%.*s.%s%s", header_length, token, payload, extras[i]);
+        assert_mentions(
+            refused(c, "unauthorized", "auth {'token':'%s'}", with_signature(text, daemon_token())),
+            "not base64url");
+    }
 }
 
 E2E_TEST(tokens, no_part_of_one_can_be_changed_or_cut)

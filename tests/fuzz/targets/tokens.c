@@ -9,7 +9,6 @@
 
 #include "server/access/base64.h"
 #include "server/access/grant.h"
-#include "server/access/jwt.h"
 #include "tests/fuzz/support/input.h"
 #include "tests/fuzz/support/promises.h"
 #include "tests/fuzz/target.h"
@@ -27,23 +26,23 @@ static void destroy_arena(void *memory)
     free(memory);
 }
 
-static void append_encoded(arena *memory, ecs_buffer *token, byte_span part)
+static void append_encoded(ecs_buffer *token, byte_span part)
 {
     size_t start = token->size;
     base64url_append(token, part.data, part.size);
-    size_t size = token->size - start;
-    const char *decoded = base64url_decode(memory, token->data + start, &size);
-    ECS_ASSERT(decoded);
-    require_equal((byte_span){decoded, size}, part);
+    ecs_buffer decoded = {0};
+    ECS_ASSERT(base64url_decode(&decoded, token->data + start, token->size - start));
+    require_equal(span_of(&decoded), part);
+    ecs_buffer_clear(&decoded);
 }
 
-static ecs_buffer signed_token(arena *memory, byte_span input)
+static ecs_buffer signed_token(byte_span input)
 {
     ecs_buffer token = {0};
     if (memchr(input.data, '\n', input.size)) {
-        append_encoded(memory, &token, span_take_until(&input, "\n"));
+        append_encoded(&token, span_take_until(&input, "\n"));
         buffer_append_byte(&token, '.');
-        append_encoded(memory, &token, input);
+        append_encoded(&token, input);
     } else {
         buffer_append(&token, input.data, strnlen(input.data, input.size));
     }
@@ -74,7 +73,7 @@ static void check_grant(arena *memory, const access_grant *grant)
     access_claims claims = {grant->role, grant_scope(grant) ? grant->room : "*",
                             *grant->subject ? grant->subject : NULL, UINT32_MAX};
     ecs_buffer token = {0};
-    ECS_ASSERT(jwt_write(&token, secret, &claims));
+    ECS_ASSERT(grant_issue(&token, &claims, secret));
     buffer_append_byte(&token, '\0');
     access_grant again;
     ECS_ASSERT(accepts(memory, token.data, &again) && grant_is_renewal(grant, &again));
@@ -84,7 +83,7 @@ static void check_grant(arena *memory, const access_grant *grant)
 static bool run(void *memory, byte_span input)
 {
     arena_rewind(memory, 0);
-    ecs_buffer token = signed_token(memory, input);
+    ecs_buffer token = signed_token(input);
     access_grant grant;
     bool is_accepted = accepts(memory, token.data, &grant);
     if (is_accepted) {

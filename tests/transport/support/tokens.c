@@ -18,14 +18,19 @@ const char *base64url(const void *bytes, size_t size)
     return size ? text_take(&text) : "";
 }
 
-const char *token_signed(const char *header, const char *payload, const char *secret)
+const char *with_signature(const char *text, const char *secret)
 {
-    const char *text = format("%s.%s", base64url(requote(header), strlen(header)),
-                              base64url(requote(payload), strlen(payload)));
     unsigned char digest[32];
     cr_assert(HMAC(EVP_sha256(), secret, (int)strlen(secret), (const unsigned char *)text,
                    strlen(text), digest, NULL));
     return format("%s.%s", text, base64url(digest, sizeof digest));
+}
+
+const char *token_signed(const char *header, const char *payload, const char *secret)
+{
+    return with_signature(format("%s.%s", base64url(requote(header), strlen(header)),
+                                 base64url(requote(payload), strlen(payload))),
+                          secret);
 }
 
 double seconds_since_1970(void)

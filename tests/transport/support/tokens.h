@@ -8,6 +8,7 @@
 #define FAR_FUTURE "4102444800"
 
 const char *base64url(const void *bytes, size_t size);
+const char *with_signature(const char *text, const char *secret);
 
 /* The header and payload are any text, with single quotes for double ones. */
 const char *token_signed(const char *header, const char *payload, const char *secret);
