@@ -5,10 +5,15 @@
 
 #include "protocol/permission.h"
 
+static bool is_text(const char *bytes)
+{
+    return !u8_check((const uint8_t *)bytes, strlen(bytes));
+}
+
 static bool is_usable_id(const cJSON *id)
 {
     if (id->type == cJSON_String)
-        return !u8_check((const uint8_t *)id->valuestring, strlen(id->valuestring));
+        return is_text(id->valuestring);
     return id->type == cJSON_NULL || (id->type == cJSON_Number && isfinite(id->valuedouble));
 }
 
@@ -28,7 +33,10 @@ static const char *member_fault(const cJSON *member)
         return member->type == cJSON_String && strcmp(member->valuestring, "2.0") == 0
                    ? NULL
                    : "must be \"2.0\"";
-    return json_key_is(member, "params") ? NULL : "is not one of jsonrpc, id, method and params";
+    if (json_key_is(member, "params"))
+        return member->type & (cJSON_Object | cJSON_Array | cJSON_NULL) ? NULL
+                                                                        : "must be an object";
+    return "is not one of jsonrpc, id, method and params";
 }
 
 static bool check_envelope(const cJSON *value, rpc_error *error)
@@ -55,18 +63,35 @@ static const cJSON *params_of(const cJSON *value)
     return is_none ? NULL : params;
 }
 
-static bool read_request(const cJSON *value, const rpc_caller *caller, bool is_in_batch,
-                         rpc_request *request, rpc_error *error)
+// NOLINTNEXTLINE(misc-no-recursion): parsing has bounded the nesting
+static bool holds_zero(const cJSON *value)
 {
-    *request = (rpc_request){.id = usable_id(value), .wants_reply = true};
-    if (!check_envelope(value, error))
-        return false;
-    request->wants_reply = request->id != NULL;
-    if (!json_check(value, error))
+    bool is_found = (value->string && !is_text(value->string)) ||
+                    (value->type == cJSON_String && !is_text(value->valuestring));
+    for (const cJSON *item = value->child; item && !is_found; item = item->next)
+        is_found = holds_zero(item);
+    return is_found;
+}
+
+/* What is known of a request from the message around it. */
+typedef struct {
+    const rpc_caller *caller;
+    bool is_in_batch;
+    bool may_hold_zero; /* which json_parse() has turned into broken UTF-8 */
+} setting;
+
+static bool read_request(const cJSON *value, setting within, rpc_request *request, rpc_error *error)
+{
+    *request = (rpc_request){.id = usable_id(value)};
+    bool is_request = check_envelope(value, error);
+    request->wants_reply = !is_request || request->id;
+    if (within.may_hold_zero && holds_zero(value))
+        return rpc_fail(error, RPC_PARSE_ERROR, "a string holds U+0000");
+    if (!is_request || !json_check(value, error))
         return false;
     request->method = rpc_method_find(json_member(value, "method")->valuestring, error);
     request->params = params_of(value);
-    return request->method && rpc_check_access(request, caller, is_in_batch, error) &&
+    return request->method && rpc_check_access(request, within.caller, within.is_in_batch, error) &&
            rpc_check_params(request->method->name, request->method->params, request->params, error);
 }
 
@@ -78,12 +103,22 @@ static rpc_message *create(arena *memory, size_t count)
     return message;
 }
 
+static bool repeats_its_id(const cJSON *id)
+{
+    const cJSON *later = id->next;
+    while (later && !json_key_is(later, "id"))
+        later = later->next;
+    return later != NULL;
+}
+
 /* A faulty request keeps its method where that can be read, since a failed join has an effect. */
 static bool keep_fault(rpc_request *request, const cJSON *value, const rpc_error *error)
 {
     const cJSON *name = json_member(value, "method");
     if (name && name->type == cJSON_String)
         request->method = rpc_method_named(name->valuestring);
+    if (value && request->id && repeats_its_id(request->id))
+        request->id = NULL;
     request->fault = arena_copy(error->memory, error, sizeof *error);
     return request->fault != NULL;
 }
@@ -113,9 +148,12 @@ const rpc_message *rpc_message_read(arena *memory, const char *text, size_t leng
 {
     rpc_error error = {.memory = memory};
     const cJSON *tree = json_parse(text, length, caller->max_nesting, &error);
-    if (!tree || error.kind)
+    if (!tree || (error.kind && u8_check((const uint8_t *)text, length)))
         return unreadable(tree, &error);
 
+    /* JSON allows U+0000, so that is the fault of one request, and not of the message. */
+    bool has_zero = error.kind != RPC_NO_ERROR;
+    error = (rpc_error){.memory = memory};
     bool is_batch = tree->type == cJSON_Array;
     size_t count = is_batch ? json_length(tree) : 1;
     if (count == 0)
@@ -132,7 +170,7 @@ const rpc_message *rpc_message_read(arena *memory, const char *text, size_t leng
     message->is_batch = is_batch;
     rpc_request *request = message->requests;
     for (const cJSON *value = is_batch ? tree->child : tree; value; value = value->next) {
-        if (!read_request(value, caller, is_batch, request, &error)) {
+        if (!read_request(value, (setting){caller, is_batch, has_zero}, request, &error)) {
             if (!keep_fault(request, value, &error))
                 return NULL;
         } else if (request->method->effect > message->effect) {

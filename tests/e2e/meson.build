@@ -33,6 +33,7 @@ e2e_tests = executable(
         'copy_test.c',
         'definition_test.c',
         'entity_test.c',
+        'json_rpc_test.c',
         'loop_test.c',
         'message_test.c',
         'observe_test.c',
