@@ -491,6 +491,11 @@ typedef struct {
     /* Hears of each step of the plan, once the run has succeeded. */
     void (*explain)(void *context, const ecs_plan_step *step);
     void *explain_context;
+
+    /* A few of random()'s numbers give away the rest. To prevent that, this replaces each of its
+     * hashes, in place, by a keyed function of it. False fails the run with ECS_ERR_NO_MEMORY. */
+    bool (*conceal)(void *context, uint64_t *hashes, size_t count);
+    void *conceal_context;
 } ecs_query_options;
 
 /* Each kind of run fails with ECS_ERR_BAD_QUERY for an unknown definition or field or a mismatch of

@@ -36,6 +36,8 @@ static const char *schema_of(const rpc_param *param)
         return STRING;
     case RPC_REF:
         return REF;
+    case RPC_SEED:
+        return "\"oneOf\":[{" COUNT "},{" STRING ",\"pattern\":\"^[0-9a-f]{32}$\"}]";
     case RPC_OBJECT:
         return param->takes_any ? "" : "\"type\":\"object\"";
     case RPC_ARRAY:

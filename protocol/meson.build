@@ -49,6 +49,7 @@ protocol_static = static_library(
         'query.c',
         'reply.c',
         'row.c',
+        'seed.c',
         'shortest.cpp',
         'systems.c',
         'value.c',

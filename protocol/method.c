@@ -4,6 +4,7 @@
 
 #include "ecs/base/spelling.h"
 #include "protocol/methods/methods.h"
+#include "protocol/seed.h"
 
 #define RPC_METHOD_ADDRESS(method) &(method),
 const rpc_method *const rpc_methods[] = {RPC_METHODS(RPC_METHOD_ADDRESS) NULL};
@@ -92,6 +93,12 @@ static const char *unmet_type(rpc_type type, const cJSON *value)
         return is_string(value) ? NULL : "a string";
     case RPC_REF:
         return rpc_is_ref(value) ? NULL : "an entity's handle or name";
+    case RPC_SEED:
+        return json_is_integer(value, 0, JSON_EXACT_INTEGER) ||
+                       (is_string(value) && rpc_seed_is_secret(value->valuestring))
+                   ? NULL
+                   : "a whole number from 0 to 2^53 - 1, or a string of 32 lower-case hexadecimal "
+                     "digits";
     case RPC_OBJECT:
         return value->type == cJSON_Object ? NULL : "an object";
     case RPC_ARRAY:

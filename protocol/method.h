@@ -14,6 +14,7 @@ typedef enum {
     RPC_STRING,
     RPC_CHOICE, /* one of the param's `choices` */
     RPC_REF,    /* an entity's handle or name */
+    RPC_SEED,   /* a count, or a secret; see seed.h */
     RPC_OBJECT,
     RPC_ARRAY,
     RPC_STRINGS,     /* an array of strings */

@@ -44,6 +44,7 @@ void rpc_queries_clear(rpc_queries *queries)
     LIST_EACH (node, &queries->recent)
         evict(queries, node);
     map_clear(NULL, &queries->by_text);
+    rpc_seed_tidy(&queries->seed);
 }
 
 void rpc_queries_trim(rpc_queries *queries, const memory_budget *budget)
@@ -132,7 +133,9 @@ bool rpc_query_options(rpc_call *call, const cJSON *params, ecs_query_options *o
     *options = (ecs_query_options){.args = args,
                                    .dt = call->queries->dt,
                                    .lookup = rpc_context_look_up,
-                                   .lookup_context = call};
+                                   .lookup_context = call,
+                                   .conceal = rpc_seed_conceal,
+                                   .conceal_context = &call->queries->seed};
     for (const cJSON *arg = given ? given->child : NULL; args && arg; arg = arg->next) {
         bool has_sign = arg->string[0] == '$';
         if (has_sign && json_member(given, arg->string + 1))
@@ -212,7 +215,7 @@ static uint64_t stored_draws(const rpc_call *call)
 uint64_t rpc_draw_seed(rpc_call *call)
 {
     uint64_t draws[] = {stored_draws(call), call->is_write ? 0 : ++call->queries->read_draws};
-    return hash_bytes(draws, sizeof draws, call->queries->seed);
+    return hash_bytes(draws, sizeof draws, call->queries->seed.number);
 }
 
 bool rpc_draw_spend(rpc_call *call)

@@ -5,13 +5,14 @@
 
 #include "ecs/base/list.h"
 #include "protocol/call.h"
+#include "protocol/seed.h"
 
 /* What a room's queries share. */
 struct rpc_queries {
     hash_map by_text;
     list_node recent; /* the least recently used first */
     size_t bytes;     /* of those */
-    uint64_t seed;
+    rpc_seed seed;
     uint64_t read_draws; /* writes count theirs in the world, where they are stored */
     double dt;
 };

@@ -120,7 +120,7 @@ bool rpc_system_check(rpc_call *call)
 
 uint64_t rpc_system_seed(const rpc_call *call, const char *name, uint64_t frame)
 {
-    return hash_text(name, hash_bytes(&frame, sizeof frame, call->queries->seed));
+    return hash_text(name, hash_bytes(&frame, sizeof frame, call->queries->seed.number));
 }
 
 bool rpc_system_run(rpc_system *system, rpc_call *call, uint64_t frame, double dt)

@@ -7,6 +7,7 @@
 
 #include "clients/ecsctl/scan.h"
 #include "protocol/json_write.h"
+#include "protocol/seed.h"
 
 typedef bool (*converter)(ecs_buffer *out, const char *word, rpc_error *error);
 
@@ -101,6 +102,11 @@ static bool convert_expressions(ecs_buffer *out, const char *word, rpc_error *er
     return convert_list(out, word, convert_text, true, error);
 }
 
+static bool convert_seed(ecs_buffer *out, const char *word, rpc_error *error)
+{
+    return (rpc_seed_is_secret(word) ? convert_text : convert_scalar)(out, word, error);
+}
+
 typedef struct {
     converter convert;
     const char *placeholder;
@@ -118,6 +124,8 @@ static notation notation_of(rpc_type type)
         return (notation){convert_scalar, "NUMBER"};
     case RPC_REF:
         return (notation){convert_ref, "REF"};
+    case RPC_SEED:
+        return (notation){convert_seed, "SEED"};
     case RPC_OBJECT:
         return (notation){convert_json, "'{JSON}'"};
     case RPC_ARRAY:

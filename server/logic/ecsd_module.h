@@ -93,7 +93,8 @@ ecs_scalar ecsd_arg(ecsd_room *room, const char *name);
 /* Makes some JSON the `value` in an action's result. */
 ECS_NODISCARD bool ecsd_reply(ecsd_room *room, const char *json);
 
-/* From 0 up to 1, and decided by the room's seed. */
+/* From 0 up to 1, and decided by the room's seed. Unless that was given as a number, none of these
+ * tells of another. */
 double ecsd_random(ecsd_room *room);
 
 /* Has a timer run after so many seconds of frames, with some JSON or NULL. That is stored with the

@@ -17,7 +17,7 @@ void script_enter(ecsd_room *script)
     script->call = stage_call(script->stage, &script->scratch);
     script->call.is_write = true;
     script->call.out = &script->results;
-    script->has_drawn = script->has_refused = script->has_run_away = false;
+    script->has_drawn = script->has_misdrawn = script->has_refused = script->has_run_away = false;
 }
 
 static void explain_failure(const ecsd_room *script, rpc_error *error)
@@ -42,6 +42,8 @@ static void explain_failure(const ecsd_room *script, rpc_error *error)
 
 bool script_leave(ecsd_room *script, rpc_call *call, bool succeeded)
 {
+    if (script->has_misdrawn)
+        succeeded = rpc_fail_no_memory(&script->call.error);
     if (!succeeded)
         explain_failure(script, &call->error);
     arena_clear(&script->scratch);
@@ -82,7 +84,7 @@ static bool spends_draws(const ecsd_room *script)
     return script->running && script->running->spec.trigger != ECSD_SYSTEM;
 }
 
-/* SplitMix64. */
+/* The hash is SplitMix64's. */
 uint64_t script_random_bits(ecsd_room *script)
 {
     if (!script->has_drawn) {
@@ -95,7 +97,9 @@ uint64_t script_random_bits(ecsd_room *script)
     uint64_t bits = script->random_state += 0x9e3779b97f4a7c15U;
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
     bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
-    return bits ^ bits >> 31;
+    bits ^= bits >> 31;
+    script->has_misdrawn |= !rpc_seed_conceal(&script->stage->queries.seed, &bits, 1);
+    return script->has_misdrawn ? 0 : bits;
 }
 
 double ecsd_random(ecsd_room *room)

@@ -1,7 +1,5 @@
 #include "server/logic/options.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "protocol/property_keys.h"
@@ -90,8 +88,7 @@ bool stage_options_write(stage *self, rpc_call *call, const cJSON *params, optio
         const cJSON *given = param_of(params, which);
         if (!given || (merge == OPTIONS_IF_ABSENT && stored(self, which)))
             continue;
-        const char *text =
-            given->type == cJSON_String ? given->valuestring : rpc_json_as_text(call, given);
+        const char *text = which == SCRIPT ? given->valuestring : rpc_json_as_text(call, given);
         if (!text || !store(self, call, which, text))
             return false;
     }
@@ -105,15 +102,7 @@ bool stage_options_pause(stage *self, rpc_call *call, bool is_paused)
 
 bool stage_options_ensure_seed(stage *self, rpc_call *call)
 {
-    if (stored(self, SEED))
-        return true;
-    /* As many bits as JSON holds, so that a player cannot search for it from the hand it was dealt.
-     */
-    uint64_t seed;
-    arc4random_buf(&seed, sizeof seed);
-    char text[24];
-    snprintf(text, sizeof text, "%" PRIu64, seed >> 11);
-    return store(self, call, SEED, text);
+    return stored(self, SEED) || store(self, call, SEED, rpc_seed_pick().json);
 }
 
 bool stage_options_copy(rpc_call *call, const ecs_world *from)
@@ -182,7 +171,7 @@ void stage_options_read(stage *self)
         .is_paused = is_true(self, PAUSED),
         .is_copy = is_true(self, COPY),
     };
-    self->queries.seed = (uint64_t)number_of(self, SEED);
+    rpc_seed_read(&self->queries.seed, stored(self, SEED));
     self->queries.dt = dt_at(self->options.tick_rate);
 }
 

@@ -60,6 +60,7 @@ struct ecsd_room {
     ecs_buffer *reply;
     uint64_t random_state;
     bool has_drawn;
+    bool has_misdrawn; /* for lack of memory, which fails the call */
     bool has_refused;
     bool has_run_away;
 };

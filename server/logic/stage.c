@@ -99,8 +99,10 @@ static bool set_up(stage *self, rpc_call *call, const cJSON *params)
 {
     if (!stage_options_write(self, call, params, OPTIONS_OVERWRITE) ||
         !stage_options_ensure_seed(self, call) ||
-        !rpc_merge_context(call, json_member(params, "context")) ||
-        (stage_script_name(self) && !swap_script(self, call, true)))
+        !rpc_merge_context(call, json_member(params, "context")))
+        return false;
+    stage_options_read(self); /* a module may draw numbers while it loads */
+    if (stage_script_name(self) && !swap_script(self, call, true))
         return false;
     stage_options_read(self);
     return stage_announce(self, call, (ecsd_event){.trigger = ECSD_ON_CREATE});

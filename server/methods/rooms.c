@@ -103,7 +103,8 @@ bool handle_info(rpc_call *call)
     vitals_refresh(self);
     room_write_summary(self, call->out);
     json_count_member(call->out, "epoch", self->epoch);
-    json_count_member(call->out, "seed", self->stage.queries.seed);
+    json_key(call->out, "seed");
+    buffer_append_text(call->out, rpc_seed_write(&self->stage.queries.seed).json);
     if (self->feeds)
         json_count_member(call->out, "subscription_memory", self->feeds->hub.budget.used);
     write_options(&self->stage.options, call->out);

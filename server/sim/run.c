@@ -152,7 +152,7 @@ static bool load(run *self)
         return false;
     stage_options_read(&self->stage);
     if (!self->plan->has_seed)
-        self->varied.seed = self->stage.queries.seed;
+        self->varied.seed = self->stage.queries.seed.number;
     self->saved_frame = self->reported_frame = self->now.frame;
     self->next_checkpoint_ns = uv_hrtime() + LEAST_CHECKPOINT_INTERVAL;
     return true;

@@ -92,7 +92,7 @@ bool samples_take(const sample_list *list, uint64_t frame, rpc_call *call)
     if (!rpc_query_options(call, NULL, &options))
         return false;
     options.strictness = ECS_REQUIRE_DEFINITIONS; /* a named entity may come and go */
-    options.seed = call->queries->seed + frame;
+    options.seed = call->queries->seed.number + frame;
 
     buffer_append_byte(call->out, '[');
     json_integer(call->out, (int64_t)frame);

@@ -219,3 +219,10 @@ ROOM_TEST(round_trip, random_rooms_survive)
     }
     cr_assert_gt(count_of(c, "Near"), 0);
 }
+
+ROOM_TEST(round_trip, a_secret_seed_gives_the_same_numbers_next)
+{
+    call(c, "spawn {'count':3}");
+    assert_same_answer(c, round_trip(c),
+                       "query {'query':'','select':'random()','order_by':'$this'}", "values");
+}

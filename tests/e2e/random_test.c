@@ -79,8 +79,10 @@ E2E_TEST(randomness, a_dry_run_lists_what_the_delete_then_takes)
         refused(c, "not_found", "get {'entity':%s}", printed(entity));
 }
 
-ROOM_TEST(randomness, a_seed_that_the_daemon_picked_is_kept)
+ROOM_TEST(randomness, a_seed_that_the_daemon_picked_is_a_secret_of_its_own_and_is_kept)
 {
-    long long seed = number_at(call(c, "room.info"), "seed");
-    assert_has(call(restart_in_arena(SIGKILL), "room.info"), "{'seed':%lld}", seed);
+    const char *seed = text_at(call(c, "room.info"), "seed");
+    cr_assert_eq(strlen(seed), 32);
+    cr_assert_str_neq(seed, text_at(call(connect_room("other"), "room.info"), "seed"));
+    assert_has(call(restart_in_arena(SIGKILL), "room.info"), "{'seed':'%s'}", seed);
 }

@@ -19,6 +19,7 @@ protocol_tests = executable(
         'message_test.c',
         'method_test.c',
         'reply_test.c',
+        'seed_test.c',
     ),
     dependencies: [json_support_dep, test_support_dep],
 )

@@ -32,6 +32,7 @@ script_tests = executable(
         'manual_test.c',
         'module_test.c',
         'pattern_test.c',
+        'random_test.c',
         'reload_test.c',
     ),
     c_args: script_test_args,

@@ -154,7 +154,7 @@ export interface RoomSummary {
 
 export interface RoomInfo extends RoomSummary {
   epoch: number;
-  seed: number;
+  seed: number | string;
   digest?: string;
   players: { subject: string; seat?: Entity; connected: boolean }[];
   script_memory?: number;
@@ -316,7 +316,7 @@ export interface Methods<S extends Schema = AnySchema> extends WorldMethods<S>, 
         durable?: boolean;
         context?: Fields;
         id_space?: string;
-        seed?: number;
+        seed?: number | string;
         script?: string;
         labels?: Fields;
       }

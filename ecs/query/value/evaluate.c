@@ -104,10 +104,22 @@ static double depth_at(query_run *run, const expression *node, uint32_t slot)
     return depth;
 }
 
-static double random_at(const query_run *run, const expression *node, uint32_t slot)
+static void draw_numbers(query_run *run, const expression *node, const block *bindings)
 {
-    uint64_t words[] = {handle_at(&run->world->entities, slot), node->salt};
-    return (double)(hash_bytes(words, sizeof words, run->options.seed) >> 11) * 0x1p-53;
+    const ecs_query_options *options = &run->options;
+    uint64_t hashes[BLOCK_ROWS];
+    double *numbers = node->values;
+    for (size_t row = 0; row < bindings->count; row++) {
+        uint32_t slot = operand_slot(node->entity, bindings, row);
+        uint64_t words[] = {slot == NO_SLOT ? 0 : handle_at(&run->world->entities, slot),
+                            node->salt};
+        hashes[row] = hash_bytes(words, sizeof words, options->seed);
+        numbers[row] = slot == NO_SLOT ? NAN : 0;
+    }
+    if (options->conceal && !options->conceal(options->conceal_context, hashes, bindings->count))
+        run_fail(run, ECS_ERR_NO_MEMORY);
+    for (size_t row = 0; row < bindings->count; row++)
+        numbers[row] += (double)(hashes[row] >> 11) * 0x1p-53;
 }
 
 static void read_entities(query_run *run, const expression *node, const block *bindings)
@@ -127,8 +139,7 @@ static void read_entities(query_run *run, const expression *node, const block *b
         else if (node->kind == EXPRESSION_TARGET)
             numbers[row] = handle_of(world, read_first_target(world, node->relation, slot));
         else
-            numbers[row] = node->kind == EXPRESSION_DEPTH ? depth_at(run, node, slot)
-                                                          : random_at(run, node, slot);
+            numbers[row] = depth_at(run, node, slot);
     }
 }
 
@@ -170,6 +181,8 @@ const void *expression_evaluate(query_run *run, expression *node, const block *b
     run_charge(run, bindings->count / NODES_PER_STEP);
     if (node->kind == EXPRESSION_FIELD)
         load_field(run, node, bindings);
+    else if (node->kind == EXPRESSION_RANDOM)
+        draw_numbers(run, node, bindings);
     else if (node->kind < EXPRESSION_KERNEL)
         read_entities(run, node, bindings);
     else
