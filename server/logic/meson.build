@@ -13,6 +13,7 @@ server_sources += files(
     'lua/loan.c',
     'lua/loops.c',
     'lua/lua_script.c',
+    'lua/metatables.c',
     'lua/order.c',
     'lua/pattern.c',
     'lua/proxy.c',

@@ -34,6 +34,7 @@ script_tests = executable(
         'pattern_test.c',
         'random_test.c',
         'reload_test.c',
+        'weak_test.c',
     ),
     c_args: script_test_args,
     dependencies: [scripted_support_dep, dependency('lua5.4', 'lua-5.4', 'lua54')],

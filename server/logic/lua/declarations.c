@@ -4,6 +4,7 @@
 #include "protocol/value.h"
 #include "server/logic/lua/api.h"
 #include "server/logic/lua/loan.h"
+#include "server/logic/lua/sandbox.h"
 #include "server/logic/lua/unsaved.h"
 
 /* What is there now is a proxy, so that a hook can correct it. What was there is a copy. */
@@ -49,6 +50,7 @@ static int call_handler(lua_State *L)
     script_fresh_call(script);
     if (script->reply && !lua_isnil(L, -1))
         script_reply(script, to_json(L, -1));
+    metatables_check(L);
     loans_settle_all(L);
     loans_forget(L);
     unsaved_state_check(L);

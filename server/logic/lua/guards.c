@@ -16,14 +16,8 @@ static int go_on(lua_State *L)
 
 static int guard_setmetatable(lua_State *L)
 {
-    static const char *const refused[] = {"__gc", "__mode"};
-    for (size_t i = 0; lua_istable(L, 2) && i < COUNT_OF(refused); i++) {
-        lua_pushstring(L, refused[i]);
-        if (lua_rawget(L, 2) != LUA_TNIL)
-            return luaL_error(L, "%s is not allowed, as it depends on when memory is collected",
-                              refused[i]);
-        lua_pop(L, 1);
-    }
+    if (lua_istable(L, 2))
+        metatable_admit(L, 2);
     return go_on(L);
 }
 

@@ -33,6 +33,8 @@ typedef struct {
     const void *room_table;       /* only to know it by */
     uint64_t calls;
     size_t tidy_size; /* of the heap, after its last full collection */
+    size_t metatable_count; /* see metatables.c */
+    bool has_had_weak_table;
 
     /* The call in progress. */
     int64_t steps_left;

@@ -162,6 +162,7 @@ static int set_up_and_run(lua_State *L)
     lua_register(L, "require", require_file);
     sandbox_guard_globals(L);
     run_file(L, interpreter_of(L)->loading);
+    metatables_check(L);
     unsaved_state_check(L);
     return 0;
 }

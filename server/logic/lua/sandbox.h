@@ -18,6 +18,11 @@ int sandbox_random(lua_State *L);
 /* guards.c: puts a guard before each of the library's functions that needs one. */
 void guards_open(lua_State *L);
 
+/* metatables.c: the first refuses a table that has __gc or __mode, and otherwise notes it. The
+ * second ends a call, and refuses it if one that was noted has had __mode since. */
+void metatable_admit(lua_State *L, int index);
+void metatables_check(lua_State *L);
+
 /* order.c: pairs(), next() and table.sort(), in an order that depends on nothing but the values. */
 int ordered_pairs(lua_State *L);
 int ordered_next(lua_State *L);
