@@ -60,6 +60,7 @@ server_sources = files(
     'store/database_seal.c',
     'store/database_summary.c',
     'store/database_tidy.c',
+    'store/database_transfer.c',
     'store/database_trim.c',
     'store/database_urgent.c',
     'store/database_write.c',

@@ -63,7 +63,7 @@ static bool create_workers(server *shared)
 
 static bool open_store(server *shared, const char *data_path)
 {
-    database *db = rescue_if_cut_short(data_path) ? database_open(data_path) : NULL;
+    database *db = rescue_database(data_path) ? database_open(data_path) : NULL;
     if (db && recover_rooms(shared, db)) {
         const config *settings = shared->settings;
         database_limit_history(db, (history_limits){settings->history, settings->history_size});

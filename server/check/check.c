@@ -110,7 +110,7 @@ static bool run(check *self, const check_options *chosen)
         return false;
     database_check_structure(self->db, findings_add_problem, &self->found);
     return verify_streams(self->db, (salvage){self->refuge}, &self->found) &&
-           (!self->refuge || database_install_draft(self->refuge) ||
+           (!self->refuge || database_install_draft(self->refuge, DATABASE_FILE) ||
             log_failure("cannot finish the copy: %s", database_error(self->refuge)));
 }
 

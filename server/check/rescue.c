@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "server/base/log.h"
@@ -10,9 +10,9 @@
 #include "server/data_directory.h"
 #include "server/store/database_check.h"
 
-#define FOLDER_PATTERN "damaged-XXXXXX"
-
-static const char *const log_files[] = {DATABASE_FILE "-wal", DATABASE_FILE "-shm"};
+enum {
+    LONGEST_FOLDER = 64,
+};
 
 /* A room that had lost its name could be created again, empty, by the next client to want it. */
 static bool copy_rooms(database *refuge, findings *found)
@@ -29,51 +29,55 @@ static bool copy_rooms(database *refuge, findings *found)
     return is_copied;
 }
 
-static bool link_into(const char *folder, const char *file)
+static bool make_copy(void)
 {
-    char path[sizeof FOLDER_PATTERN "/" DATABASE_FILE "-wal"];
-    snprintf(path, sizeof path, "%s/%s", folder, file);
-    return link(file, path) == 0 || errno == ENOENT;
+    findings found = {.are_logged = true};
+    database *refuge = database_open_draft();
+    bool is_made = refuge && copy_rooms(refuge, &found) &&
+                   (database_install_draft(refuge, DATABASE_RESCUED) ||
+                    log_failure("cannot finish the copy: %s", database_error(refuge)));
+    database_close(refuge);
+    if (is_made)
+        log_line(LOG_ERROR, DATABASE_FILE " is damaged, and %zu of its %zu rooms are whole",
+                 found.rooms - found.damaged_rooms, found.rooms);
+    return is_made;
 }
 
-/* They are linked and not moved, as a start that found no database would make an empty one. */
-static bool put_aside(char *folder)
+static bool put_aside(const char *folder)
 {
-    bool is_kept = mkdtemp(folder) && link_into(folder, DATABASE_FILE);
-    for (size_t i = 0; is_kept && i < COUNT_OF(log_files); i++)
-        is_kept = link_into(folder, log_files[i]);
-    return (is_kept && sync_directory(folder) && sync_directory(".")) ||
-           log_failure("cannot put " DATABASE_FILE " aside: %s", strerror(errno));
+    static const char *const files[] = {DATABASE_FILE "-shm", DATABASE_FILE "-wal", DATABASE_FILE};
+    bool is_moved = (mkdir(folder, S_IRWXU) == 0 || errno == EEXIST) && sync_directory(".");
+    for (size_t i = 0; is_moved && i < COUNT_OF(files); i++) {
+        char path[LONGEST_FOLDER + sizeof "/" DATABASE_FILE "-wal"];
+        snprintf(path, sizeof path, "%s/%s", folder, files[i]);
+        is_moved = rename(files[i], path) == 0 || errno == ENOENT;
+    }
+    return is_moved && sync_directory(folder) && sync_directory(".");
 }
 
-static bool replace_with(database *refuge)
+/* The folder is named for the copy's time, so a start that follows a crash chooses the same. */
+static bool exchange(const struct stat *copy, const char *shown_path)
 {
-    if (!database_install_draft(refuge))
-        return log_failure("cannot finish the copy: %s", database_error(refuge));
-    /* If a log stays, opening the database says so. */
-    for (size_t i = 0; i < COUNT_OF(log_files); i++)
-        unlink(log_files[i]);
+    char folder[LONGEST_FOLDER];
+    snprintf(folder, sizeof folder, "damaged-%lld.%09ld", (long long)copy->st_mtim.tv_sec,
+             copy->st_mtim.tv_nsec);
+    if (!put_aside(folder) || rename(DATABASE_RESCUED, DATABASE_FILE) != 0 || !sync_directory("."))
+        return log_failure("cannot put " DATABASE_RESCUED " in place: %s", strerror(errno));
+    log_line(LOG_ERROR, "the damaged database is kept as it was in %s/%s, and a copy is served",
+             shown_path, folder);
     return true;
 }
 
-bool rescue_if_cut_short(const char *shown_path)
+bool rescue_database(const char *shown_path)
 {
-    if (!database_is_cut_short())
-        return true;
-    char folder[] = FOLDER_PATTERN;
-    findings found = {.are_logged = true};
-    database *refuge = database_open_draft();
-    bool is_rescued =
-        refuge && copy_rooms(refuge, &found) && put_aside(folder) && replace_with(refuge);
-    database_close(refuge);
-    if (!is_rescued)
+    struct stat copy;
+    bool is_refused = stat(DATABASE_RESCUED, &copy) != 0 && database_needs_rescue() && !make_copy();
+    /* One with a broken page can still be read, and marks itself again. */
+    bool was_marked = unlink(DATABASE_BROKEN_MARK) == 0;
+    if (is_refused && !was_marked)
         return log_failure("cannot open %s/" DATABASE_FILE
                            ": it is cut short, and no copy of it can be served; it is left as it "
                            "is, for \"ecsd check\"",
                            shown_path);
-    log_line(LOG_ERROR,
-             DATABASE_FILE " was cut short, and is kept as it was in %s/%s; serving a copy of the "
-                           "%zu of its %zu rooms that are whole, without their history",
-             shown_path, folder, found.rooms - found.damaged_rooms, found.rooms);
-    return true;
+    return stat(DATABASE_RESCUED, &copy) != 0 || exchange(&copy, shown_path);
 }

@@ -9,9 +9,9 @@ typedef struct {
     bool keeps_names; /* of streams that cannot be loaded, so that they stay damaged */
 } salvage;
 
-/* Stores its present contents, and those of users' snapshots that can be read, but no history.
- * `present` is NULL if it cannot be loaded. Gives false with an error in the refuge. */
+/* `present` is NULL if it cannot be loaded. One that `is_sound` throughout is copied with its
+ * history, and any other with those of users' snapshots that can be read. Logs why it fails. */
 bool salvage_stream(database *source, salvage plan, const stream_identity *identity,
-                    const stream_contents *present);
+                    const stream_contents *present, bool is_sound);
 
 #endif

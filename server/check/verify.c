@@ -185,11 +185,21 @@ static bool verify_space(verifier *self, const stream_contents *contents)
     ecs_status status = replay_id_space(contents, space->ids);
     if (status != ECS_OK) {
         ecs_id_space_destroy(space->ids);
-        return fail(self, cannot_load, ecs_status_text(status));
+        return status == ECS_ERR_NO_MEMORY ? give_up(self, "out of memory")
+                                           : fail(self, cannot_load, ecs_status_text(status));
     }
     memcpy(space->name, self->stream->name, size);
     map_insert_name(&self->spaces, space->name);
     return true;
+}
+
+/* SQLite reports a read that the disk has failed as damage, and that may pass. */
+static bool read_with_retry(database *db, uint64_t id, stream_contents *contents)
+{
+    if (database_read_stream(db, id, contents))
+        return true;
+    stream_contents_clear(contents);
+    return database_read_stream(db, id, contents);
 }
 
 static bool verify_stream(void *context, const stream_identity *identity)
@@ -197,14 +207,14 @@ static bool verify_stream(void *context, const stream_identity *identity)
     verifier *self = context;
     self->stream = identity;
     bool is_room = identity->kind == STREAM_ROOM;
+    size_t problems = self->found->problems;
     stream_contents contents;
-    bool loads =
-        was_read(self, cannot_load, database_read_stream(self->db, identity->id, &contents)) &&
-        (is_room ? verify_room(self, &contents) : verify_space(self, &contents));
+    bool loads = was_read(self, cannot_load, read_with_retry(self->db, identity->id, &contents)) &&
+                 (is_room ? verify_room(self, &contents) : verify_space(self, &contents));
     self->found->rooms += is_room;
     self->found->damaged_rooms += is_room && !loads;
-    if (!salvage_stream(self->db, self->plan, identity, loads ? &contents : NULL))
-        give_up(self, database_error(self->plan.refuge));
+    self->has_given_up |= !salvage_stream(self->db, self->plan, identity, loads ? &contents : NULL,
+                                          self->found->problems == problems);
     stream_contents_clear(&contents);
     return !self->has_given_up;
 }

@@ -156,7 +156,7 @@ typedef struct connection {
     uint64_t paid_off_ns; /* see access/allowance.h */
     connection_session session;
 
-    /* Its control request, until that is answered. */
+    /* Its control request until that is answered, or a message that is put off. */
     const rpc_message *pending;
     step_progress step;
     errand_state errand_state;

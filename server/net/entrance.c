@@ -3,6 +3,7 @@
 #include "ecs/base/hash.h"
 #include "server/base/clock.h"
 #include "server/room/roll_call.h"
+#include "server/room/share.h"
 #include "server/room/sleep.h"
 
 static bool join_under(connection *self, room *found, const access_grant *grant, rpc_error *error)
@@ -52,7 +53,7 @@ static entrance_outcome enter_here(connection *self, room *found, const access_g
 {
     wakefulness state = room_wake(found);
     if (state == ROOM_AWAKE)
-        return join_awake(self, found, grant, error);
+        return room_admits(found, self) ? join_awake(self, found, grant, error) : ENTRANCE_PENDING;
     if (state == ROOM_WAKING) {
         list_append(&self->owner->waiting, &self->waiting);
         return ENTRANCE_PENDING;

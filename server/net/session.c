@@ -56,30 +56,9 @@ static void refuse_long_message(connection *self)
     refuse_and_finish(self, NULL, &error, END_TOO_LONG);
 }
 
-static bool has_time(connection *self)
+static bool must_wait_for_share(connection *self)
 {
-    return !self->room || room_claim_share(self->room);
-}
-
-/* It goes to the back of the line, as it may have had its turn already. */
-static void put_off(connection *self, const rpc_message *message, size_t size)
-{
-    self->pending = message;
-    self->session.pending_size = size;
-    self->session.is_put_off = true;
-    connection_wake(self);
-}
-
-static void route_what_was_put_off(connection *self)
-{
-    const rpc_message *message = self->pending;
-    self->pending = NULL;
-    self->session.is_put_off = false;
-    if (self->room || is_control(message))
-        route(self, message, self->session.pending_size);
-    else
-        session_answer_outside(self, message);
-    connection_wake(self);
+    return self->room && !room_admits(self->room, self);
 }
 
 /* Gives whether the message may have taken a while. */
@@ -101,9 +80,11 @@ static bool take_message(connection *self, byte_span text)
         }
     }
     size_t size = self->requests.used - mark;
-    if (!message || has_time(self))
+    if (!message || !must_wait_for_share(self))
         return route(self, message, size);
-    put_off(self, message, size);
+    self->pending = message;
+    self->session.pending_size = size;
+    self->session.is_put_off = true;
     return false;
 }
 
@@ -123,6 +104,14 @@ static void await_input(connection *self)
     }
 }
 
+static bool is_within_slice(connection *self, uint64_t slice_end)
+{
+    if (uv_hrtime() <= slice_end)
+        return true;
+    connection_wake(self);
+    return false;
+}
+
 /* Takes the next request, and says whether another may follow at once. */
 static bool take_next(connection *self, uint64_t *slice_end)
 {
@@ -138,10 +127,27 @@ static bool take_next(connection *self, uint64_t *slice_end)
     if (*slice_end == 0)
         *slice_end = uv_hrtime() + TIME_SLICE_NS;
     bool may_have_been_slow = outcome == TAKE_SERVED || take_message(self, message);
-    if (!may_have_been_slow || uv_hrtime() <= *slice_end)
-        return !self->session.is_put_off;
-    connection_wake(self);
-    return false;
+    return may_have_been_slow ? is_within_slice(self, *slice_end) : !self->session.is_put_off;
+}
+
+/* The same for the one that is pending. */
+static bool resume(connection *self, uint64_t *slice_end)
+{
+    if (must_wait_for_share(self))
+        return false;
+    if (!self->session.is_put_off)
+        return session_advance_pending(self);
+    if (!capacity_allows_requeue(self))
+        return false;
+    const rpc_message *message = self->pending;
+    self->pending = NULL;
+    self->session.is_put_off = false;
+    *slice_end = uv_hrtime() + TIME_SLICE_NS;
+    if (self->room || is_control(message))
+        route(self, message, self->session.pending_size);
+    else
+        session_answer_outside(self, message);
+    return is_within_slice(self, *slice_end);
 }
 
 static void take_requests(connection *self)
@@ -149,9 +155,9 @@ static void take_requests(connection *self)
     uint64_t slice_end = 0;
     while (self->state == CONNECTION_OPEN && !self->held_over) {
         if (self->pending) {
-            if (!session_advance_pending(self))
+            if (!resume(self, &slice_end))
                 return;
-            continue; /* its tick may have held it over */
+            continue; /* a tick may have held it over */
         }
         if (self->queued == 0)
             arena_rewind(&self->requests, 0);
@@ -178,15 +184,8 @@ void session_advance(connection *self)
             room_requeue(self);
         return;
     }
-    if (self->state == CONNECTION_OPEN && self->pending && !has_time(self)) {
-        worker_schedule(self->owner, &self->owner->passed_over, &self->runnable);
-        return;
-    }
     self->footprint.users++;
-    if (self->state == CONNECTION_OPEN && self->session.is_put_off)
-        route_what_was_put_off(self);
-    else
-        take_requests(self);
+    take_requests(self);
     self->footprint.users--;
     footprint_recount(self);
 }

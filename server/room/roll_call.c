@@ -3,16 +3,19 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "server/base/clock.h"
 #include "server/base/log.h"
 #include "server/room/sleep.h"
 #include "server/room/summary.h"
+
+#define FAILURE_STANDS_NS NS_PER_SECOND
 
 struct roll_call {
     server *shared;
     atomic_bool is_over;
     atomic_bool is_stopping;
     pthread_mutex_t reading; /* held by whoever is going through all the streams */
-    bool has_failed;         /* the last to do so */
+    uint64_t failed_ns;      /* when the last to do so failed, or 0 */
 
     pthread_mutex_t lock; /* for these, and for each worker's `arrivals` */
     hash_map called;      /* streams */
@@ -23,7 +26,7 @@ typedef struct {
     roll_call *roll;
     database *db;
     arena scratch;
-} caller;
+} listing;
 
 roll_call *roll_call_create(server *shared)
 {
@@ -39,7 +42,7 @@ bool roll_call_excuse(roll_call *self, uint64_t id)
     return map_reserve(NULL, &self->called, 1) && map_insert(&self->called, id);
 }
 
-static bool enter(caller *self, const stream_identity *identity)
+static bool enter_sleeper(listing *self, const stream_identity *identity)
 {
     roll_call *roll = self->roll;
     worker *owner = worker_for_room(roll->shared, NULL);
@@ -63,21 +66,21 @@ static bool enter(caller *self, const stream_identity *identity)
 
 static bool call_stream(void *context, const stream_identity *identity)
 {
-    caller *self = context;
+    listing *self = context;
     roll_call *roll = self->roll;
     pthread_mutex_lock(&roll->lock);
     /* Anything but a plain room is urgent, so only damage can have kept it from start-up. */
     bool is_called =
-        map_find(&roll->called, identity->id) ||
-        (identity->kind == STREAM_ROOM && !identity->id_space && enter(self, identity));
+        atomic_load(&roll->is_over) || map_find(&roll->called, identity->id) ||
+        (identity->kind == STREAM_ROOM && !identity->id_space && enter_sleeper(self, identity));
     pthread_mutex_unlock(&roll->lock);
     return is_called && !atomic_load(&roll->is_stopping);
 }
 
 /* Calls one room, or with NULL all. */
-static bool call(roll_call *roll, const char *name, rpc_error *error)
+static bool call_rooms(roll_call *roll, const char *name, rpc_error *error)
 {
-    caller self = {roll, database_open_reader()};
+    listing self = {roll, database_open_reader()};
     if (!self.db)
         return rpc_fail_no_memory(error);
     bool is_called = (name ? database_visit_room(self.db, name, call_stream, &self)
@@ -95,22 +98,30 @@ static void conclude(roll_call *self, uint64_t start_ns)
     log_line(LOG_INFO, "listed in %.0f ms: rooms left asleep %zu",
              (double)(uv_hrtime() - start_ns) / 1e6, self->sleepers);
     atomic_store(&self->is_over, true);
+    map_clear(NULL, &self->called);
     pthread_mutex_unlock(&self->lock);
 }
 
-/* A failure may pass, so whoever comes next tries again. */
-static bool finish(roll_call *self, rpc_error *error)
+static void attempt(roll_call *self, rpc_error *error)
+{
+    uint64_t start_ns = uv_hrtime();
+    if (self->failed_ns && start_ns < self->failed_ns + FAILURE_STANDS_NS) {
+        rpc_set_error(error, RPC_STORAGE, "the list of rooms cannot be read; the log says why");
+    } else if (call_rooms(self, NULL, error)) {
+        conclude(self, start_ns);
+    } else if (!atomic_load(&self->is_stopping)) {
+        if (!self->failed_ns)
+            log_line(LOG_ERROR, "%s; no room can be created meanwhile", error->message);
+        self->failed_ns = uv_hrtime();
+    }
+}
+
+/* A failure may pass, so a later comer tries again. */
+static bool call_all_rooms(roll_call *self, rpc_error *error)
 {
     pthread_mutex_lock(&self->reading);
-    uint64_t start_ns = uv_hrtime();
-    if (!atomic_load(&self->is_over) && !atomic_load(&self->is_stopping)) {
-        bool had_failed = self->has_failed;
-        self->has_failed = !call(self, NULL, error);
-        if (!self->has_failed)
-            conclude(self, start_ns);
-        else if (!had_failed && !atomic_load(&self->is_stopping))
-            log_line(LOG_ERROR, "%s; no room can be created meanwhile", error->message);
-    }
+    if (!atomic_load(&self->is_over) && !atomic_load(&self->is_stopping))
+        attempt(self, error);
     pthread_mutex_unlock(&self->reading);
     return atomic_load(&self->is_over);
 }
@@ -119,7 +130,7 @@ void roll_call_run(roll_call *self)
 {
     arena scratch = {0};
     if (self)
-        finish(self, &(rpc_error){.memory = &scratch});
+        call_all_rooms(self, &(rpc_error){.memory = &scratch});
     arena_clear(&scratch);
 }
 
@@ -142,14 +153,15 @@ static bool is_entered(roll_call *self, const char *name, arena *memory)
 {
     directory *rooms = &self->shared->rooms;
     return directory_find(rooms, name).owner ||
-           (call(self, name, &(rpc_error){.memory = memory}) && directory_find(rooms, name).owner);
+           (call_rooms(self, name, &(rpc_error){.memory = memory}) &&
+            directory_find(rooms, name).owner);
 }
 
 bool roll_call_for(worker *asker, const char *name, rpc_error *error)
 {
     roll_call *self = asker->shared->roll;
     bool is_known = !self || atomic_load(&self->is_over) ||
-                    (name && is_entered(self, name, error->memory)) || finish(self, error);
+                    (name && is_entered(self, name, error->memory)) || call_all_rooms(self, error);
     roll_call_receive(asker);
     return is_known;
 }

@@ -8,15 +8,17 @@ void shares_begin_turn(worker *owner)
     stopwatch_lap(&owner->shares.watch);
 }
 
-bool room_claim_share(room *self)
+bool room_admits(room *self, connection *asker)
 {
     turn_shares *shares = &self->owner->shares;
     if (self->served_turn != shares->turn) {
         self->served_turn = shares->turn;
         self->served_ns = 0;
     }
-    if (self->served_ns > ROOM_SHARE_MS * NS_PER_MS)
+    if (self->served_ns > ROOM_SHARE_MS * NS_PER_MS) {
+        worker_schedule(self->owner, &self->owner->passed_over, &asker->runnable);
         return false;
+    }
     shares->served = self;
     return true;
 }

@@ -12,8 +12,9 @@ enum {
 
 void shares_begin_turn(worker *owner);
 
-/* Whether the room has time left. If so, the connection in hand is served on its account. */
-bool room_claim_share(room *self);
+/* If the room has time left, the connection is now served on its account. If not it is passed over,
+ * and this gives false. */
+bool room_admits(room *self, connection *asker);
 
 /* Charges for the connection that has just been served. */
 void shares_charge(worker *owner);

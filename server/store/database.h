@@ -34,7 +34,9 @@ typedef struct {
     char label[ECS_MAX_NAME + 1];
 } snapshot_info;
 
-#define DATABASE_FILE "ecsd.db" /* in the working directory */
+#define DATABASE_FILE "ecsd.db"                      /* in the working directory */
+#define DATABASE_BROKEN_MARK DATABASE_FILE ".broken" /* exists while damage fails its commits */
+#define DATABASE_RESCUED DATABASE_FILE ".rescued" /* a whole copy, which is about to replace it */
 
 /* Opens or creates it. It refuses a file that is not ours, is of a newer format, or has lost data
  * that may be any stream's. Logs why it fails. `shown_path` is for messages. */
@@ -49,10 +51,10 @@ void database_tidy(database *db);
 database *database_open_reader(void);
 database *database_open_in_memory(void);
 
-/* A new database beside any that is there, which it replaces if it is installed. Then it can only
- * be closed. */
+/* A new database, which is deleted unless it is installed under a name. Then it can only be closed.
+ */
 database *database_open_draft(void);
-bool database_install_draft(database *db);
+bool database_install_draft(database *db, const char *name);
 
 void database_close(database *db);
 
@@ -97,6 +99,9 @@ void database_release_snapshot(database *db, uint64_t stream, uint64_t snapshot)
 /* Puts all of a snapshot's chunks, and publishes it. */
 void database_put_snapshot(database *db, uint64_t stream, const snapshot_info *snapshot,
                            const char *bytes);
+
+/* Copies a stream's journal, snapshots and causes, row for row, to its namesake in `db`. */
+void database_copy_stream(database *db, database *source, uint64_t stream);
 
 /* A summary says enough of a room to list it without loading it. It stands for the journal up to a
  * position, and is dropped as soon as anything follows that. */

@@ -1,6 +1,7 @@
 #include "server/store/database_check.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 #include "server/store/database_files.h"
 #include "server/store/database_open.h"
@@ -66,21 +67,22 @@ database *database_open_for_check(bool is_in_use, problem_handler report, void *
     return db;
 }
 
-bool database_is_cut_short(void)
+bool database_needs_rescue(void)
 {
     database *db = sql_allocate();
     if (!db)
-        return false;
+        return true;
     database_files files = sql_inspect_files(db);
-    bool is_cut_short = db->is_short;
-    if (is_cut_short && files == FILES_WITH_LOG) { /* which may hold all that it lacks */
+    bool is_marked =
+        !db->has_failed && files != FILES_NONE && access(DATABASE_BROKEN_MARK, F_OK) == 0;
+    bool needs_rescue = db->is_short;
+    if (is_marked || (db->is_short && files == FILES_WITH_LOG)) { /* neither is proof */
         connect_alone(db, files);
-        is_cut_short =
-            sql_read_number(db, "SELECT quick_check != 'ok' FROM pragma_quick_check(1)") ||
-            db->is_damaged;
+        needs_rescue =
+            !sql_read_number(db, "SELECT integrity_check = 'ok' FROM pragma_integrity_check(1)");
     }
     database_close(db);
-    return is_cut_short;
+    return needs_rescue;
 }
 
 bool database_has_failed(const database *db)

@@ -6,8 +6,9 @@
 
 typedef void (*problem_handler)(void *context, const char *problem);
 
-/* Whether it is ours and has lost its end, but none of its log. No daemon may be using it. */
-bool database_is_cut_short(void);
+/* Whether it has lost its end, or has a broken page that fails its commits, but has lost none of
+ * its log. No daemon may be using it. */
+bool database_needs_rescue(void);
 
 /* A reader of the database in the working directory, which reads what it can of a damaged one and
  * reports what is wrong with the files. Unless `is_in_use`, no daemon may start until it is closed.

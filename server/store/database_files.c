@@ -155,14 +155,33 @@ static void inspect_log(database *db)
                          lost, index.copies[0].frames);
 }
 
-/* With a log, a crash in a checkpoint leaves the size wrong and does no harm. */
+static bool log_has_page(int64_t page_size, int64_t number)
+{
+    FILE *log = fopen(DATABASE_FILE "-wal", "re");
+    if (!log)
+        return false;
+    bool is_found = false;
+    for (long skip = sizeof(log_header); !is_found && fseek(log, skip, SEEK_CUR) == 0;
+         skip = page_size) {
+        frame_header frame;
+        if (!fread(&frame, sizeof frame, 1, log))
+            break;
+        is_found = be32toh(frame.place[0]) == number;
+    }
+    fclose(log);
+    return is_found;
+}
+
+/* A crash in a checkpoint leaves the size wrong, with the next page in the log, and does no harm.
+ */
 static void inspect_size(database *db, const database_header *header, int64_t size, bool has_log)
 {
     if (be32toh(header->application) != APPLICATION_ID)
         return; /* SQLite will say what it is */
     int64_t page_size = be16toh(header->page_size) == 1 ? LARGEST_PAGE : be16toh(header->page_size);
     int64_t expected = page_size * be32toh(header->pages);
-    db->is_short = size < expected && !db->has_failed;
+    db->is_short = size < expected && !db->has_failed &&
+                   !(has_log && log_has_page(page_size, size / page_size + 1));
     if (size != expected && !has_log)
         sql_fail_damaged(db, "it is %s: it has %" PRId64 " bytes, and its header says %" PRId64,
                          size < expected ? "cut short" : "too long", size, expected);
@@ -179,7 +198,10 @@ database_files sql_inspect_files(database *db)
 {
     int64_t size = size_of(DATABASE_FILE);
     bool has_log = size_of(DATABASE_FILE "-wal") > 0;
-    if (size < 0 && has_log)
+    if (size_of(DATABASE_RESCUED) >= 0)
+        sql_fail(db,
+                 "it is being replaced by " DATABASE_RESCUED ": start the daemon to finish that");
+    else if (size < 0 && has_log)
         sql_fail_damaged(db, "it is missing, but its log " DATABASE_FILE "-wal is there");
     else if (size >= 0 && size < (int64_t)sizeof(database_header))
         sql_fail_damaged(db, "it is %s", size == 0 ? "empty" : "cut short, or is no database");

@@ -58,22 +58,37 @@ static bool visit_if_new(void *context, const stream_identity *stream)
     return !self->has_stopped;
 }
 
+/* A page that is cut in two reads as if it ended in zeroes, so a row can vanish with no error. */
+static bool is_either_table_whole(database *db)
+{
+    static const char *const tests[] = {
+        "SELECT min(" SEAL_IS_SOUND ") FROM seals",
+        "SELECT min(id > 0 AND kind NOT NULL AND name NOT NULL"
+        "           AND NOT instr(CAST(name AS BLOB), x'00')) FROM streams NOT INDEXED",
+    };
+    bool is_whole = false;
+    for (size_t i = 0; i < COUNT_OF(tests); i++) {
+        database_forget_failure(db);
+        is_whole |= sql_read_number(db, tests[i]) != 0;
+    }
+    return is_whole;
+}
+
 /* Neither query sorts or uses an index, so each gets as far as its table's first broken page. */
 bool database_each_reachable_stream(database *db, stream_visitor visit, void *context)
 {
     static const char *const queries[] = {
         SEALED_STREAMS " AND kind = ?",
-        "SELECT id, kind, name, id_space FROM streams WHERE +kind = ?",
+        "SELECT id, kind, name, id_space FROM streams WHERE +kind = ? AND name NOT NULL",
     };
     first_visits visits = {.visit = visit, .context = context};
-    bool has_all = false;
     for (stream_kind kind = STREAM_ID_SPACE; kind <= STREAM_ROOM; kind++) {
         for (size_t i = 0; i < COUNT_OF(queries); i++) {
             database_forget_failure(db);
-            sqlite3_stmt *rows = sql_query(db, queries[i], SQL_VALUES(sql_number(kind)));
-            has_all |= sql_visit_streams(db, rows, visit_if_new, &visits) && visits.seen.count > 0;
+            sql_visit_streams(db, sql_query(db, queries[i], SQL_VALUES(sql_number(kind))),
+                              visit_if_new, &visits);
         }
     }
     map_clear(NULL, &visits.seen);
-    return has_all && !visits.has_stopped;
+    return !visits.has_stopped && is_either_table_whole(db);
 }

@@ -58,7 +58,7 @@ static void begin_draft(database *db)
 }
 
 /* It takes its name only once it is whole, so an empty file is never what a crash has left. */
-bool database_install_draft(database *db)
+bool database_install_draft(database *db, const char *name)
 {
     if (!db->has_failed) {
         database_begin(db);
@@ -66,7 +66,7 @@ bool database_install_draft(database *db)
         database_commit(db);
     }
     disconnect(db);
-    if (!db->has_failed && (rename(DRAFT_FILE, DATABASE_FILE) != 0 || !sync_directory(".")))
+    if (!db->has_failed && (rename(DRAFT_FILE, name) != 0 || !sync_directory(".")))
         sql_fail(db, "%s", strerror(errno));
     db->is_draft = db->has_failed;
     map_clear(NULL, &db->unsealed);
@@ -88,7 +88,7 @@ static bool prepare_file(database *db)
     database_files files = sql_inspect_files(db);
     if (files == FILES_NONE && !db->has_failed) {
         begin_draft(db);
-        database_install_draft(db);
+        database_install_draft(db, DATABASE_FILE);
     }
     sql_connect(db, DATABASE_FILE, SQLITE_OPEN_READWRITE);
     if (sql_identify(db))

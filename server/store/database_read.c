@@ -109,7 +109,7 @@ bool database_read_stream(database *db, uint64_t stream, stream_contents *conten
     read_journal(db, stream, INT64_MAX, contents);
     /* Every stream is created with a first record. */
     if (contents->snapshots.count == 0 && contents->journal.size == 0)
-        sql_fail(db, "its journal is missing");
+        sql_fail(db, "its journal is missing, or was left behind in a damaged database");
     sql_verify_seal(db, stream, contents->base.position + contents->journal.size);
     return !db->has_failed;
 }

@@ -29,6 +29,7 @@ struct database {
     bool is_damaged;   /* the failure lies in the file's structure, so trying again is no use */
     bool lacks_memory; /* or in that, which says nothing about the file */
     bool is_draft;
+    bool is_marked_broken;
     bool was_closed; /* by the last process to write it */
     bool is_short;   /* the file, of what its header says, though its log has lost nothing */
     bool has_freed_pages;

@@ -28,14 +28,15 @@ void sql_remove_urgent(database *db, uint64_t stream)
 
 void sql_rebuild_urgent(database *db)
 {
-    sql_run_script(db,
-                   "DELETE FROM urgent;"
-                   "INSERT INTO urgent (stream) SELECT stream FROM"
-                   " (SELECT stream, id_space FROM seals UNION SELECT id, id_space FROM streams)"
-                   " WHERE stream > 0 AND (id_space NOT NULL"
-                   "                       OR stream NOT IN (SELECT stream FROM summaries))"
-                   " GROUP BY stream;"
-                   "INSERT INTO urgent SELECT 0, " TOTAL " FROM urgent");
+    sql_run_script(
+        db,
+        "DELETE FROM urgent;"
+        "INSERT INTO urgent (stream) SELECT stream FROM"
+        " (SELECT stream, kind, id_space FROM seals UNION SELECT id, kind, id_space FROM streams)"
+        " WHERE stream > 0 AND (NOT kind OR id_space NOT NULL"
+        "                       OR stream NOT IN (SELECT stream FROM summaries))"
+        " GROUP BY stream;"
+        "INSERT INTO urgent SELECT 0, " TOTAL " FROM urgent");
 }
 
 bool database_knows_urgent_streams(database *db)

@@ -1,8 +1,10 @@
 #include "server/store/database_write.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "server/store/checksum.h"
 #include "server/store/database_log.h"
@@ -53,9 +55,24 @@ void sql_seal_and_checkpoint(database *db)
     sql_checkpoint(db);
 }
 
+/* A retry gets round some damage. What it cannot is left for the next start; see check/rescue.h. */
+static void mark_if_broken(database *db)
+{
+    if (db->has_failed && db->is_damaged) {
+        db->is_marked_broken = close(creat(DATABASE_BROKEN_MARK, S_IRUSR | S_IWUSR)) == 0;
+        size_t used = strlen(db->error);
+        snprintf(db->error + used, sizeof db->error - used,
+                 "; if that lasts, a restart copies the whole rooms to a new file");
+    } else if (!db->has_failed && db->is_marked_broken) {
+        db->is_marked_broken = unlink(DATABASE_BROKEN_MARK) != 0;
+    }
+}
+
 bool database_commit(database *db)
 {
-    if (end_transaction(db)) {
+    bool is_committed = end_transaction(db);
+    mark_if_broken(db);
+    if (is_committed) {
         if (sql_wants_checkpoint(db))
             sql_seal_and_checkpoint(db);
         return true;

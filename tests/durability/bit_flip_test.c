@@ -20,6 +20,8 @@ typedef struct {
     size_t starts_refused;
     size_t rooms_refused;
     size_t found_by_check_alone;
+    size_t rescued; /* at either start */
+    size_t left_unwritable;
 } sample;
 
 /* NULL if the room is refused. */
@@ -143,11 +145,15 @@ static void write_and_restart(sample *self, pid_t launched, const char *place)
     launched = daemon_launch();
     if (daemon_await(launched) >= 0)
         return;
+    self->rescued += strstr(daemon_log(), "a copy is served") != NULL;
     client *c = connect_unix();
     for (size_t i = 0; i < self->load->room_count; i++) {
         const char *state = states[i] ? state_of(c, self->load->rooms[i].name) : NULL;
         cr_assert(!state || strcmp(state, states[i]) == 0, "%s lost a later write", place);
     }
+    write_to_each_room(self, states);
+    self->left_unwritable +=
+        strstr(daemon_log(), "cannot write the database") && !strstr(daemon_log(), "written again");
     disconnect(c);
     ecs_buffer_clear(&c->received);
     kill(launched, SIGKILL);
@@ -168,6 +174,7 @@ static void flip_and_start(sample *self)
         self->starts_refused++;
         return;
     }
+    self->rescued += strstr(daemon_log(), "a copy is served") != NULL;
     bool has_refused = has_refused_a_room(self, place, checked.out);
     self->rooms_refused += has_refused;
     self->found_by_check_alone += !has_refused && checked.status != 0;
@@ -182,8 +189,10 @@ static void flip_repeatedly(int signal)
     for (size_t i = 0; i < flips; i++)
         flip_and_start(&self);
     fprintf(stderr,
-            "%zu flips: the start refused %zu, rooms refused %zu, only the check told %zu\n", flips,
-            self.starts_refused, self.rooms_refused, self.found_by_check_alone);
+            "%zu flips: the start refused %zu, rooms refused %zu, only the check told %zu; a copy "
+            "was served %zu, writes failed after a restart %zu\n",
+            flips, self.starts_refused, self.rooms_refused, self.found_by_check_alone, self.rescued,
+            self.left_unwritable);
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         ecs_buffer_clear(&self.files[i]);
 }

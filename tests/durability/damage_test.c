@@ -1,13 +1,12 @@
 /* Data that has been damaged. Whatever it is, the daemon and ecsd check say so, nothing is served
  * but what was stored, and nothing is overwritten. */
-#include <glob.h>
 #include <sqlite3.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "tests/durability/support/files.h"
 #include "tests/durability/support/trial.h"
+#include "tests/durability/support/verdicts.h"
 #include "tests/e2e/harness/disk.h"
 
 #define ARENA "(SELECT stream FROM seals WHERE name = 'arena')"
@@ -15,8 +14,6 @@
 
 enum {
     LONG_VALUE = 5 * PAGE_SIZE,
-    PAGE_COUNT_OFFSET = 28, /* in the header: four bytes, big-endian */
-    MANY_ROOMS = 200,
 };
 
 /* It has a snapshot at tick 1, and ticks 2 and 3 in its journal. */
@@ -27,41 +24,6 @@ static void fill_arena(void)
     call(c, "room.snapshot {'label':'first'}");
     call(c, "spawn");
     call(c, "spawn");
-}
-
-static void assert_check_finds(int status, const char *problem)
-{
-    uint64_t before = files_digest();
-    program_outcome outcome = run_check();
-    cr_assert_eq(outcome.status, status, "%s%s", outcome.out, outcome.err);
-    assert_mentions(status == 1 ? outcome.out : outcome.err, problem);
-    cr_assert_eq(files_digest(), before, "the check changed the files");
-}
-
-static void assert_start_is_refused(int check_status, const char *reason)
-{
-    assert_check_finds(check_status, reason);
-    uint64_t before = files_digest();
-    cr_assert_eq(daemon_await(daemon_launch()), 1);
-    assert_mentions(daemon_log(), reason);
-    cr_assert_eq(files_digest(), before, "the daemon changed the files");
-}
-
-/* Gives a connection to the room "other". */
-static client *assert_only_arena_is_refused(const char *reason)
-{
-    assert_check_finds(1, format("room \"arena\": cannot be loaded: %s", reason));
-    daemon_restart(SIGTERM);
-    client *c = connect_admin();
-    refused(c, "storage", "join {'room':'arena','create':true}");
-    assert_mentions(daemon_log(), "room \"arena\"");
-    assert_mentions(daemon_log(), reason);
-    assert_mentions(printed(call(c, "room.list")), reason);
-    refused(c, "conflict", "room.create {'name':'arena'}");
-    call(c, "join {'room':'other'}");
-    call(c, "get {'entity':'survivor'}");
-    call(c, "spawn");
-    return c;
 }
 
 E2E_TEST(damage, a_room_is_refused_until_deleted_and_the_others_are_served)
@@ -166,116 +128,6 @@ static void stop_with_arena(int signal)
     daemon_start("");
     fill_arena();
     daemon_stop(signal);
-}
-
-static void cut_to(size_t size)
-{
-    cr_assert_eq(truncate(DATABASE, (off_t)size), 0);
-}
-
-static size_t database_size(void)
-{
-    struct stat file;
-    cr_assert_eq(stat(DATABASE, &file), 0);
-    return (size_t)file.st_size;
-}
-
-E2E_TEST(damage, a_file_that_is_cut_too_short_to_hold_a_room_is_refused)
-{
-    stop_with_arena(SIGTERM);
-    const size_t sizes[] = {(size_t)3 * PAGE_SIZE, PAGE_SIZE, 100, 1, 0};
-    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        cut_to(sizes[i]);
-        assert_start_is_refused(1, sizes[i] ? "cut short" : "it is empty");
-        cr_assert_neq(access(DATABASE ".new", F_OK), 0);
-    }
-}
-
-static void assert_is_kept_aside(const char *file, const ecs_buffer *bytes)
-{
-    glob_t found;
-    cr_assert_eq(glob(format(DATA_DIRECTORY "/damaged-*/%s", file), 0, NULL, &found), 0);
-    cr_assert_eq(found.gl_pathc, 1);
-    ecs_buffer kept = bytes_read(found.gl_pathv[0]);
-    cr_assert(kept.size == bytes->size && memcmp(kept.data, bytes->data, kept.size) == 0);
-    ecs_buffer_clear(&kept);
-    globfree(&found);
-}
-
-/* The end of the file is all the arena's. After SIGKILL, the last write is in the log. */
-static void assert_whole_rooms_outlive_a_cut(int signal)
-{
-    daemon_start("");
-    client *c = connect_room("other");
-    call(c, "room.snapshot {'label':'early'}");
-    call(connect_room("arena"), "context.set {'values':{'long':'%s'}}", repeat("x", LONG_VALUE));
-    daemon_restart(SIGTERM);
-    long long survivor = spawn_named(connect_room("other"), "survivor");
-    daemon_stop(signal);
-    cut_to(offset_of(DATABASE, repeat("x", PAGE_SIZE - 8)) + PAGE_SIZE);
-    ecs_buffer cut = bytes_read(DATABASE);
-    ecs_buffer log = bytes_read(DATABASE_LOG);
-    assert_check_finds(1, "room \"arena\": cannot be loaded");
-
-    daemon_start("");
-    assert_mentions(daemon_log(), "room \"arena\": cannot be loaded");
-    assert_mentions(daemon_log(), "was cut short");
-    c = assert_only_arena_is_refused("its journal is missing");
-    cr_assert_gt(spawn_named(c, "newcomer"), survivor);
-    assert_has(call(c, "room.snapshots"), "{'snapshots':[{'label':'early'}]}");
-    daemon_restart(SIGKILL);
-    call(connect_room("other"), "get {'entity':'newcomer'}");
-    assert_is_kept_aside("ecsd.db", &cut);
-    if (signal == SIGKILL)
-        assert_is_kept_aside("ecsd.db-wal", &log);
-    ecs_buffer_clear(&cut);
-    ecs_buffer_clear(&log);
-}
-
-E2E_TEST(damage, a_file_that_is_cut_short_is_put_aside_and_its_whole_rooms_are_served)
-{
-    assert_whole_rooms_outlive_a_cut(SIGTERM);
-}
-
-E2E_TEST(damage, so_is_one_that_has_a_log)
-{
-    assert_whole_rooms_outlive_a_cut(SIGKILL);
-}
-
-E2E_TEST(damage, a_short_file_whose_log_has_the_rest_is_sound)
-{
-    daemon_start("");
-    daemon_restart(SIGTERM);
-    size_t size = database_size();
-    call(connect_room("arena"), "context.set {'values':{'long':'%s'}}", repeat("x", LONG_VALUE));
-    daemon_stop(SIGKILL);
-    flip_bit(DATABASE, PAGE_COUNT_OFFSET + 2, 0); /* as a checkpoint leaves it after one page */
-    cr_assert_eq(database_size(), size);
-    assert_mentions(printed(call(restart_in_arena(SIGTERM), "context.get")), "xxx");
-    cr_assert_null(strstr(daemon_log(), "cut short"));
-}
-
-E2E_TEST(damage, rooms_are_salvaged_from_a_file_that_has_lost_the_names_of_others)
-{
-    daemon_start("");
-    client *c = connect_admin();
-    for (int i = 0; i < MANY_ROOMS; i++)
-        post(c, "room.create {'name':'%s%d'}", repeat("r", 60), i);
-    for (int i = 0; i < MANY_ROOMS; i++)
-        result(c);
-    daemon_stop(SIGTERM);
-    ecs_buffer file = bytes_read(DATABASE);
-    const char *last = format("%s%d", repeat("r", 60), MANY_ROOMS - 1);
-    for (char *named; (named = memmem(file.data, file.size, last, strlen(last)));)
-        memset(named - (named - file.data) % PAGE_SIZE, 0, PAGE_SIZE);
-    file.size--;
-    bytes_write(DATABASE, &file);
-    ecs_buffer_clear(&file);
-    assert_start_is_refused(1, "may have lost their names");
-    cr_assert_eq(daemon_run("check --salvage saved").status, 1);
-    cr_assert_eq(rename("saved/ecsd.db", DATABASE), 0);
-    daemon_start("");
-    call(connect_admin(), "join {'room':'%s0'}", repeat("r", 60));
 }
 
 E2E_TEST(damage, a_log_is_not_thrown_away_with_its_database)

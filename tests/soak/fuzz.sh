@@ -18,7 +18,7 @@ soak() {
     CC=clang CXX=clang++ configure fuzz -Dtests=true -Db_sanitize=address,undefined -Db_lto=false \
         -Db_lundef=false -Ddebug=true -Doptimization=1 -Dinspector=disabled \
         -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all' || return
-    ninja -C "$build/fuzz" tests/fuzz/fuzzer >&2 || return
+    compile fuzz tests/fuzz/fuzzer
 
     local target failed=()
     for target in ${FUZZ_TARGETS:-$(basename --suffix=.c "$root"/tests/fuzz/targets/*.c)}; do

@@ -6,7 +6,7 @@ soak() {
     build_tests
     configure threads -Db_sanitize=thread -Db_lto=false -Dbuildtype=debugoptimized \
         -Dinspector=enabled
-    ninja -C "$build/threads" server/ecsd >&2
+    compile threads server/ecsd
     export TSAN_OPTIONS=halt_on_error=1
     local daemon=$build/threads/server/ecsd
     E2E_DAEMON=$daemon meson test -C "$build/test" --no-rebuild --num-processes 1 \

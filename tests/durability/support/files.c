@@ -62,6 +62,7 @@ void files_remove(void)
 {
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         unlink(paths[i]);
+    unlink(DATABASE ".broken");
 }
 
 sqlite3 *open_database(int flags)
