@@ -101,6 +101,10 @@ E2E_TEST(damage, a_room_on_a_broken_page_can_be_deleted_and_made_again)
     await_writes(c);
     spawn_named(connect_room("arena"), "newcomer");
     call(restart_in_arena(SIGKILL), "get {'entity':'newcomer'}");
+
+    alter_database("DROP TABLE urgent"); /* its remains must be in the one that is rebuilt */
+    daemon_restart(SIGTERM);
+    call(restart_in_arena(SIGTERM), "room.create {'name':'later'}");
 }
 
 E2E_TEST(damage, a_broken_page_in_history_that_is_due_to_be_trimmed_stops_no_writes_for_long)
