@@ -18,6 +18,7 @@ class Row:
     work: str
     goal: Goal
     unit: Unit = NANOSECONDS
+    is_hinted: bool = False  # libecs is told of each 32 edges beforehand
 
 
 Workloads = dict[str, list[Row]]
@@ -27,7 +28,9 @@ ENTITY_WORKLOADS: Workloads = {
         Row("relate", "Relate, 4 edges a source, N/10 targets", Faster(10)),
         Row("unrelate", "Unrelate", Faster(10)),
         Row("has_pair", "Has pair", Faster(5)),
+        Row("has_pair", "Has pair, with hints", Faster(5), is_hinted=True),
         Row("list_sources", "List sources, per source", Faster(5)),
+        Row("list_sources", "List sources, with hints", Faster(5), is_hinted=True),
         Row("edge_bytes", "Bytes per edge, many-to-many", AtMost(48), BYTES),
     ],
     "delete_targets": [
@@ -50,6 +53,7 @@ ENTITY_WORKLOADS: Workloads = {
     "tree": [
         Row("build", "Build a tree of fan-out 4, per node", Faster(3)),
         Row("reparent", "Reparent", Faster(10)),
+        Row("reparent", "Reparent, with hints", Faster(10), is_hinted=True),
         Row("cascade_delete", "Cascade delete, per node", Faster(3)),
     ],
     "traverse": [
@@ -103,18 +107,23 @@ def untracked(ours: Library) -> Library:
     return replace(ours, only_mode="untracked")
 
 
+def hinted(ours: Library) -> Library:
+    return replace(ours, only_mode="hinted")
+
+
 def name_of(library: Library) -> str:
     return output_of(library.program, "name").strip()
 
 
 def cells_for(row: Row, race: Race, ours: Library, peer: Library | None) -> list[str]:
     """The goals are for libecs with its changes tracked. Its figure without that stands beside."""
-    _, tracked = race.best(row.figure, ours)
+    _, tracked = race.best(row.figure, hinted(ours) if row.is_hinted else ours)
     _, lone = race.best(row.figure, untracked(ours))
     mode, peers = race.best(row.figure, peer) if peer else ("not installed", [])
     work, figure, *verdict = cells_of(Result(row.work, row.unit, row.goal, tracked, peers, mode))
     ratio = f", {format_number(median(peers) / median(lone))}x" if peers else ""
-    return [work, figure, format_median(lone, row.unit) + ratio, *verdict]
+    beside = "" if row.is_hinted else format_median(lone, row.unit) + ratio
+    return [work, figure, beside, *verdict]
 
 
 def compare(workloads: Workloads, titles: dict[int, str], settings: Settings) -> None:
@@ -129,7 +138,8 @@ def compare(workloads: Workloads, titles: dict[int, str], settings: Settings) ->
         results = []
         for workload, rows in workloads.items():
             race = Race(workload, [row.figure for row in rows], size, settings.seed)
-            for library in filter(None, [ours, untracked(ours), peer]):
+            with_hints = hinted(ours) if any(row.is_hinted for row in rows) else None
+            for library in filter(None, [ours, untracked(ours), with_hints, peer]):
                 race.hold_heat(library, smaller=races.get(workload))
             for contender in take_turns(race.qualifiers, settings):
                 race.measure(contender)

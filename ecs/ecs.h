@@ -343,6 +343,13 @@ ECS_NODISCARD ecs_status ecs_unrelate_all(ecs_world *world, ecs_entity source, e
 void ecs_edges_prefetch(const ecs_world *world, ecs_id relation, const ecs_entity *ends,
                         size_t count);
 
+/* Likewise for reading: the first before ecs_edge_get(), ecs_target() or ecs_targets() of these
+ * sources, and the second before ecs_sources() of these targets. */
+void ecs_targets_prefetch(const ecs_world *world, ecs_id relation, const ecs_entity *sources,
+                          size_t count);
+void ecs_sources_prefetch(const ecs_world *world, ecs_id relation, const ecs_entity *targets,
+                          size_t count);
+
 /* The edge's value, or NULL if there is no such edge. An edge with no fields is not NULL. */
 const void *ecs_edge_get(const ecs_world *world, ecs_entity source, ecs_id relation,
                          ecs_entity target);
@@ -543,6 +550,12 @@ const void *ecs_span_read(const ecs_span *span, ecs_id component);
 /* The same, to be written in place; the change set sees what is written. Also NULL for a component
  * with string or json fields, and without memory, which fails the run. */
 void *ecs_span_write(ecs_span *span, ecs_id component);
+
+/* Like ecs_span_write(), for a visitor that goes on to write every field of every one of the
+ * values, which until then are undefined. That can spare the copy that is kept for a rollback.
+ * `before` gets the old values. They may be the same array, so read each before writing it. The
+ * column may move, so call this before ecs_span_up() for the same component. */
+void *ecs_span_overwrite(ecs_span *span, ecs_id component, const void **before);
 
 /* For each of the span's entities, its nearest ancestor's value under the query's term
  * up(R, component), or NULL where ?up() found none. NULL if the query has no such term. */

@@ -33,6 +33,14 @@ static inline void vectors_add(vector *restrict sums, const vector *restrict ter
     }
 }
 
+/* `sums` may be `firsts`. */
+static inline void vectors_sum(vector *sums, const vector *firsts, const vector *restrict seconds,
+                               size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        sums[i] = vector_sum(firsts[i], seconds[i]);
+}
+
 static inline void vectors_advance(vector *restrict positions, const vector *restrict velocities,
                                    size_t count, float dt)
 {

@@ -217,6 +217,22 @@ uint64_t subject_sum_sources(const subject *self, handle target)
     return sum;
 }
 
+/* Flecs takes no hints. */
+void subject_foresee_relate(const subject *self, const edge *edges, size_t next, size_t count)
+{
+    (void)self, (void)edges, (void)next, (void)count;
+}
+
+void subject_foresee_has_edge(const subject *self, const edge *edges, size_t next, size_t count)
+{
+    (void)self, (void)edges, (void)next, (void)count;
+}
+
+void subject_foresee_sources(const subject *self, const handle *targets, size_t next, size_t count)
+{
+    (void)self, (void)targets, (void)next, (void)count;
+}
+
 void subject_defer_begin(subject *self)
 {
     ecs_defer_begin(self->world);

@@ -1,5 +1,6 @@
 /* libecs as a subject: default settings and plain public calls. In the mode "tracked" they are made
- * in transactions, as a room's are, so that each is logged and could be undone or reported. */
+ * in transactions, as a room's are, so that each is logged and could be undone or reported. The
+ * mode "hinted" also tells the library of each batch of edges beforehand. */
 #include "bench/subjects/libecs.h"
 
 #include <stdio.h>
@@ -9,6 +10,7 @@
 enum {
     MOST_SOURCES = 256, /* of one target; the workloads give each about 40 */
     WRITES_A_TICK = 1000,
+    HINTED_AT_ONCE = 32,
 };
 
 void subject_print_name(void)
@@ -19,7 +21,7 @@ void subject_print_name(void)
 const char *subject_mode_name(world_shape shape, size_t mode)
 {
     (void)shape;
-    static const char *const names[] = {"untracked", "tracked", NULL};
+    static const char *const names[] = {"untracked", "tracked", "hinted", NULL};
     return names[mode];
 }
 
@@ -63,6 +65,7 @@ subject *subject_create(world_shape shape, size_t mode)
         self->member_of = define(self->world, member_of);
     }
     self->is_tracked = mode > 0;
+    self->is_hinted = mode > 1;
     if (self->is_tracked)
         self->tick = ecs_begin(self->world);
     return self;
@@ -193,6 +196,44 @@ uint64_t subject_sum_sources(const subject *self, handle target)
     return sum;
 }
 
+/* How many items to hint at, from `next` on. */
+static size_t hints_due(const subject *self, size_t next, size_t count)
+{
+    return self->is_hinted && next % HINTED_AT_ONCE == 0 ? size_min(count - next, HINTED_AT_ONCE)
+                                                         : 0;
+}
+
+void subject_foresee_relate(const subject *self, const edge *edges, size_t next, size_t count)
+{
+    size_t due = hints_due(self, next, count);
+    if (due == 0)
+        return;
+    ecs_entity ends[2 * HINTED_AT_ONCE];
+    for (size_t i = 0; i < due; i++) {
+        ends[2 * i] = edges[next + i].source;
+        ends[2 * i + 1] = edges[next + i].target;
+    }
+    ecs_edges_prefetch(self->world, self->relation, ends, 2 * due);
+}
+
+void subject_foresee_has_edge(const subject *self, const edge *edges, size_t next, size_t count)
+{
+    size_t due = hints_due(self, next, count);
+    if (due == 0)
+        return;
+    ecs_entity sources[HINTED_AT_ONCE];
+    for (size_t i = 0; i < due; i++)
+        sources[i] = edges[next + i].source;
+    ecs_targets_prefetch(self->world, self->relation, sources, due);
+}
+
+void subject_foresee_sources(const subject *self, const handle *targets, size_t next, size_t count)
+{
+    size_t due = hints_due(self, next, count);
+    if (due > 0)
+        ecs_sources_prefetch(self->world, self->relation, targets + next, due);
+}
+
 void subject_defer_begin(subject *self)
 {
     self->is_deferring = true;
@@ -253,10 +294,11 @@ void subject_prepare_move(subject *self)
 static bool move_span(void *context, ecs_span *span)
 {
     const subject *self = context;
-    vector *positions = ecs_span_write(span, self->position);
+    const void *before;
+    vector *positions = ecs_span_overwrite(span, self->position, &before);
     if (!positions)
         return false;
-    vectors_add(positions, ecs_span_read(span, self->velocity), span->count);
+    vectors_sum(positions, before, ecs_span_read(span, self->velocity), span->count);
     return true;
 }
 
@@ -276,7 +318,7 @@ void subject_prepare_traversal(subject *self)
 static bool place_span(void *context, ecs_span *span)
 {
     const subject *self = context;
-    vector *positions = ecs_span_write(span, self->position);
+    vector *positions = ecs_span_overwrite(span, self->position, NULL);
     if (!positions)
         return false;
     const vector *velocities = ecs_span_read(span, self->velocity);

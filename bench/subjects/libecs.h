@@ -16,6 +16,7 @@ struct subject {
     ecs_query *query;
     ecs_arg team; /* of the join */
 
+    bool is_hinted;
     bool is_tracked;
     bool is_deferring;
     ecs_transaction tick;

@@ -17,6 +17,11 @@ typedef struct subject subject;
 
 typedef uint64_t handle;
 
+typedef struct {
+    handle source;
+    handle target;
+} edge;
+
 /* What a workload asks of a world, which decides the modes that can serve it. */
 typedef enum {
     SHAPE_EMPTY,
@@ -64,6 +69,11 @@ handle subject_target(const subject *self, handle source);
 void subject_unrelate(subject *self, handle source, handle target);
 bool subject_has_edge(const subject *self, handle source, handle target);
 uint64_t subject_sum_sources(const subject *self, handle target);
+
+/* Each is called before item `next` of `count`, and lets a mode that takes hints look ahead. */
+void subject_foresee_relate(const subject *self, const edge *edges, size_t next, size_t count);
+void subject_foresee_has_edge(const subject *self, const edge *edges, size_t next, size_t count);
+void subject_foresee_sources(const subject *self, const handle *targets, size_t next, size_t count);
 
 void subject_defer_begin(subject *self);
 void subject_defer_end(subject *self);

@@ -70,8 +70,10 @@ static void graph_destroy(graph *input)
 static size_t count_present(const subject *world, const edge *edges, size_t count)
 {
     size_t present = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        subject_foresee_has_edge(world, edges, i, count);
         present += subject_has_edge(world, edges[i].source, edges[i].target);
+    }
     return present;
 }
 
@@ -126,8 +128,10 @@ static void measure_list_sources(trial *run, const graph *input)
 
     uint64_t checksum = 0;
     double start = cpu_time();
-    for (size_t i = 0; i < input->target_count; i++)
+    for (size_t i = 0; i < input->target_count; i++) {
+        subject_foresee_sources(run->world, input->targets, i, input->target_count);
         checksum += subject_sum_sources(run->world, input->targets[i]) * input->targets[i];
+    }
     double time = cpu_time() - start;
 
     verify("list_sources", checksum, expected);

@@ -20,8 +20,10 @@ handle *spawn_entities(subject *world, size_t count)
 double relate_edges(subject *world, const edge *edges, size_t count)
 {
     double start = cpu_time();
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        subject_foresee_relate(world, edges, i, count);
         subject_relate(world, edges[i].source, edges[i].target);
+    }
     return cpu_time() - start;
 }
 

@@ -15,11 +15,6 @@ typedef struct {
     random_stream random;
 } trial;
 
-typedef struct {
-    handle source;
-    handle target;
-} edge;
-
 void workload_many_to_many(trial *run);
 void workload_delete_targets(trial *run);
 void workload_graph_queries(trial *run);

@@ -43,10 +43,12 @@ void memory_free_named(const ecs_allocator *allocator, void *block, size_t name_
 
 /* How many items to add to a full block that is costly to copy. With malloc() the room that is not
  * yet used is mostly pages not yet touched, but a caller's allocator may count it against a limit.
- */
+ * Small blocks share their pages, and very large ones are moved without being copied. */
 static inline size_t memory_growth(const ecs_allocator *allocator, size_t count)
 {
-    return allocator ? count / 2 : count;
+    if (allocator)
+        return count / 2;
+    return count >= 1 << 12 && count < 1 << 20 ? 3 * count : count;
 }
 
 static inline size_t size_min(size_t a, size_t b)

@@ -35,7 +35,6 @@ bool column_replace(ecs_world *world, table_column *values, column *replacement)
     }
     values->cells = *replacement;
     *replacement = (column){0};
-    world->log.shape++;
     return true;
 }
 
@@ -111,27 +110,73 @@ ecs_status ecs_edit(ecs_world *world, ecs_entity entity, ecs_id component, void 
     return ECS_OK;
 }
 
-bool column_writer_touch(ecs_world *world, column_writer *writer, const table_column *values,
-                         uint32_t row, uint32_t count)
+/* How many of the column's rows have been saved, or SAVED_WHOLE. NULL without memory. */
+static uint64_t *tally_of(const ecs_world *world, column_writer *writer, const table_column *values)
 {
-    if (values == writer->last_saved_whole || values->component->layout.size == 0)
-        return true;
     map_entry *touched = map_find(&writer->touched, (uintptr_t)values);
-    if (!touched) {
-        if (!map_reserve(world->allocator, &writer->touched, 1))
-            return false;
+    if (!touched && map_reserve(world->allocator, &writer->touched, 1))
         touched = map_insert(&writer->touched, (uintptr_t)values);
-    }
-    if (touched->number != SAVED_WHOLE) {
-        touched->number += count;
-        if (!is_worth_saving_whole(values, touched->number))
+    return touched ? &touched->number : NULL;
+}
+
+SIDE_PATH static bool save_for_writer(ecs_world *world, column_writer *writer,
+                                      const table_column *values, uint32_t row, uint32_t count)
+{
+    uint64_t *tally = tally_of(world, writer, values);
+    if (!tally)
+        return false;
+    if (*tally != SAVED_WHOLE) {
+        *tally += count;
+        if (!is_worth_saving_whole(values, *tally))
             return column_save_rows(world, values, row, count);
         if (!save_whole(world, values))
             return false;
-        touched->number = SAVED_WHOLE;
+        *tally = SAVED_WHOLE;
     }
     writer->last_saved_whole = values;
     return true;
+}
+
+bool column_writer_touch(ecs_world *world, column_writer *writer, const table_column *values,
+                         uint32_t row, uint32_t count)
+{
+    return values == writer->last_saved_whole || values->component->layout.size == 0 ||
+           save_for_writer(world, writer, values, row, count);
+}
+
+/* Saves the column by giving it to the log, and puts in its place one that lacks these rows. */
+SIDE_PATH static bool save_by_swapping(ecs_world *world, column_writer *writer,
+                                       table_column *values, uint32_t row, uint32_t count)
+{
+    uint64_t *tally = tally_of(world, writer, values);
+    if (!tally)
+        return false;
+    if (*tally > 0) /* the writer may have handed out pointers into it */
+        return save_for_writer(world, writer, values, row, count);
+    column fresh = {0};
+    if (!column_reserve(world->allocator, &fresh, values->cells.allocated) ||
+        !log_column(world, values, values->cells)) {
+        column_trim(world->allocator, &fresh, 0);
+        return false;
+    }
+    size_t size = values->component->layout.size;
+    size_t end = (size_t)row + count;
+    memcpy(fresh.data, values->cells.data, row * size);
+    memcpy(column_cell(&fresh, size, end), column_cell(&values->cells, size, end),
+           (values->owner->count - end) * size);
+    values->cells = fresh;
+    *tally = SAVED_WHOLE;
+    return true;
+}
+
+bool column_writer_vacate(ecs_world *world, column_writer *writer, table_column *values,
+                          uint32_t row, uint32_t count)
+{
+    const value_layout *layout = &values->component->layout;
+    bool is_most = count >= size_max(FEWEST_ROWS_SAVED_WHOLE, values->owner->count / 2);
+    if (is_most && layout->size > 0 && layout->is_plain) /* padding would be left undefined */
+        return save_by_swapping(world, writer, values, row, count);
+    return column_writer_touch(world, writer, values, row, count);
 }
 
 void column_writer_clear(const ecs_world *world, column_writer *writer)

@@ -22,6 +22,11 @@ ECS_NODISCARD bool column_save_rows(ecs_world *world, const table_column *values
 /* Saves what is needed for these rows to be overwritten in place. */
 ECS_NODISCARD bool column_writer_touch(ecs_world *world, column_writer *writer,
                                        const table_column *values, uint32_t row, uint32_t count);
+
+/* The same for rows that are about to be written whole, and meanwhile may hold anything. If they
+ * are most of the column, the log takes that as it is, and the table gets another. */
+ECS_NODISCARD bool column_writer_vacate(ecs_world *world, column_writer *writer,
+                                        table_column *values, uint32_t row, uint32_t count);
 void column_writer_clear(const ecs_world *world, column_writer *writer);
 
 /* Puts `replacement`, as large as the column, in its place. Either way it is taken over. */

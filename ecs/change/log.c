@@ -3,7 +3,8 @@
 #include "ecs/world.h"
 
 enum {
-    ENTRIES_AHEAD = 12, /* of those being released, how far on memory is asked for */
+    CHORES_IN_A_BATCH = 32,
+    ENTRIES_AHEAD = 128, /* of those being read, how far on memory is asked for */
 };
 
 static definition *definition_in(const ecs_world *world, const log_entry *entry)
@@ -229,8 +230,7 @@ void log_release_entry(ecs_world *world, const log_entry *entry)
         release_saved(world, entry);
         break;
     case LOG_UNLINK:
-        if (entry->flags & LOG_LEFT_SLACK)
-            release_unlink(world, entry);
+        release_unlink(world, entry);
         break;
     case LOG_UNDEFINE:
         free_definition(world, definition_in(world, entry));
@@ -253,26 +253,45 @@ void log_release_entry(ecs_world *world, const log_entry *entry)
     }
 }
 
-ALWAYS_INLINE void prefetch_release(const ecs_world *world, const log_entry *entry)
+ALWAYS_INLINE void prefetch_chore(const ecs_world *world, const log_entry *entry,
+                                  void (*prefetch)(const entity_record *))
 {
-    bool tidies = entry->flags & LOG_LEFT_SLACK;
-    if (tidies || entry->kind == LOG_DELETE)
-        record_prefetch(world_record(world, entry->slot));
-    if (tidies)
-        record_prefetch(world_record(world, entry->other));
+    if (entry->kind == LOG_UNLINK || entry->kind == LOG_DELETE)
+        prefetch(world_record(world, entry->slot));
+    if (entry->kind == LOG_UNLINK)
+        prefetch(world_record(world, entry->other));
 }
 
-/* Entries are released in order, so a definition or slot is freed only after its last mention. */
+/* Entries are released in order, so a definition or slot is freed only after its last mention. They
+ * go in batches, so that the waits for their records and lists overlap. */
+static void do_chores(ecs_world *world)
+{
+    const log_entry *next = world->log.entries.items;
+    for (size_t left = world->log.entries.count; left > 0;) {
+        const log_entry *chores[CHORES_IN_A_BATCH];
+        size_t count = 0;
+        for (; left > 0 && count < CHORES_IN_A_BATCH; left--, next++) {
+            __builtin_prefetch(next + ENTRIES_AHEAD); /* harmless past the end */
+            if (log_is_chore(next)) {
+                prefetch_chore(world, next, record_prefetch);
+                chores[count++] = next;
+            }
+        }
+        for (size_t i = 0; i < count; i++)
+            prefetch_chore(world, chores[i], record_prefetch_lists);
+        for (size_t i = 0; i < count; i++)
+            log_release_entry(world, chores[i]);
+    }
+}
+
 SIDE_PATH HOT_PATH void log_release(ecs_world *world)
 {
     change_log *log = &world->log;
-    for (size_t i = 0; i < log->entries.count; i++) {
-        if (i + ENTRIES_AHEAD < log->entries.count)
-            prefetch_release(world, &log->entries.items[i + ENTRIES_AHEAD]);
-        log_release_entry(world, &log->entries.items[i]);
-    }
+    if (log->has_chores)
+        do_chores(world);
     log->base += log->entries.count;
     log->watched = 0;
+    log->has_chores = false;
     ARRAY_RECYCLE(world->allocator, &log->entries);
     ARRAY_RECYCLE(world->allocator, &log->saved);
     log->heard = log->deletions = log->fewest_deletions = 0;

@@ -7,6 +7,7 @@
 #ifndef ECS_CHANGE_LOG_H
 #define ECS_CHANGE_LOG_H
 
+#include "ecs/storage/column.h"
 #include "ecs/storage/graph.h"
 
 typedef enum {
@@ -34,7 +35,7 @@ typedef enum {
 enum {
     LOG_USED_ID_SPACE = 1 << 0, /* a spawn took its handle, or a deletion released it */
     LOG_HAD_NO_VALUE = 1 << 1,  /* the edge had no entry among the values */
-    LOG_LEFT_SLACK = 1 << 2,    /* a list wants tidying */
+    LOG_WANTS_TIDYING = 1 << 2, /* it saved texts, or left a list or a table slack */
     LOG_SOURCE_DIED = 1 << 3,
     LOG_TARGET_DIED = 1 << 4,
     LOG_FROM_COLUMN = 1 << 5, /* a set that stands for one row of a LOG_COLUMN */
@@ -75,8 +76,9 @@ typedef struct {
     size_t deletions;        /* among the entries */
     size_t fewest_deletions; /* since ecs_deletions_standing() */
     size_t heard;            /* the entries that hooks have been told of */
+    bool has_chores;         /* or else the commit need not read the entries */
     uint64_t scopes;         /* counts the transactions that have begun */
-    uint64_t shape; /* changes whenever anything but a value may have, or a value has moved */
+    uint64_t shape; /* changes whenever anything but a value may have, or a row has moved */
 
     /* An entry's position is `base` and its index. One that a watch has read is never used again.
      */
@@ -92,6 +94,18 @@ ECS_NODISCARD static inline bool log_reserve(const ecs_allocator *allocator, cha
            ARRAY_RESERVE(allocator, &log->saved, size_align(value_size, 8));
 }
 
+/* Asks for a few lines of the room that a long run of entries is coming to. */
+ALWAYS_INLINE void log_prefetch_room(const change_log *log)
+{
+    enum {
+        AHEAD = 64,
+        ASKED_FOR = 16
+    };
+    if (log->entries.capacity - log->entries.count >= AHEAD + ASKED_FOR)
+        column_prefetch((const char *)&log->entries.items[log->entries.count + AHEAD],
+                        ASKED_FOR * sizeof(log_entry));
+}
+
 ALWAYS_INLINE void log_note_shape(change_log *log, unsigned kind)
 {
     log->shape +=
@@ -105,9 +119,18 @@ ALWAYS_INLINE void log_skip(change_log *log, unsigned kind)
     log->base++;
 }
 
+/* Whether the commit has work to do for an entry. */
+ALWAYS_INLINE bool log_is_chore(const log_entry *entry)
+{
+    const unsigned always = 1U << LOG_EDGE_SET | 1U << LOG_UNDEFINE | 1U << LOG_PROPERTY |
+                            1U << LOG_DELETE | 1U << LOG_COLUMN;
+    return (entry->flags & LOG_WANTS_TIDYING) || (always >> entry->kind & 1);
+}
+
 ALWAYS_INLINE void log_append(change_log *log, log_entry entry)
 {
     log_note_shape(log, entry.kind);
+    log->has_chores |= log_is_chore(&entry);
     /* Member by member: a copy of the whole would read what was just written in smaller pieces,
      * which makes the processor wait for every earlier store, cache misses included. */
     log_entry *added = &log->entries.items[log->entries.count++];
@@ -133,11 +156,13 @@ static inline const void *log_saved_value(const change_log *log, const log_entry
 ALWAYS_INLINE const void *log_append_saving(change_log *log, log_entry entry,
                                             const value_layout *layout, const void *value)
 {
+    size_t size = layout->size;
     entry.field_count = (uint16_t)layout->fields.count;
+    entry.flags |= layout->has_text ? LOG_WANTS_TIDYING : 0;
     entry.saved = log->saved.count;
-    log->saved.count += size_align(layout->size, 8);
-    void *saved = (void *)log_saved_value(log, &entry);
-    value_move(saved, value, layout->size);
+    log->saved.count += size_align(size, 8);
+    void *saved = size ? log->saved.items + entry.saved : (void *)&zero_value;
+    value_move(saved, value, size);
     log_append(log, entry);
     return saved;
 }
@@ -177,7 +202,7 @@ static inline edge log_edge(const log_entry *entry)
 /* Undoes and drops the entries from `start` on. */
 void log_undo(ecs_world *world, size_t start);
 
-/* Does at once what the commit would have done for an entry that is left out, and saved nothing. */
+/* Does at once what the commit would have done for a chore that is left out, and saved nothing. */
 void log_release_entry(ecs_world *world, const log_entry *entry);
 
 /* Makes every entry final: frees what was kept for a rollback, and empties the log. */

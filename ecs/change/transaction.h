@@ -59,7 +59,8 @@ ALWAYS_INLINE void write_record(ecs_world *world, change_log *log, log_entry ent
         log_append(log, entry);
     } else {
         log_skip(&world->log, entry.kind);
-        log_release_entry(world, &entry);
+        if (log_is_chore(&entry))
+            log_release_entry(world, &entry);
     }
 }
 

@@ -76,32 +76,48 @@ SIDE_PATH HOT_PATH void doom_slot(cascade *search, uint32_t root)
     }
 }
 
-static void doom_unordered(cascade *search, uint32_t slot)
+static void add_candidates(cascade *search, const edge_list *list)
 {
-    ecs_world *world = search->world;
-    entity_record *record = world_record(world, slot);
-    if (record_is(record, RECORD_DOOMED))
-        search->met_twice = true;
-    else if (ARRAY_PUSH(world->allocator, &world->scratch.doomed, slot))
-        record_mark(record, RECORD_DOOMED);
-    else
+    u32_array *doomed = &search->world->scratch.doomed;
+    if (!ARRAY_RESERVE(search->world->allocator, doomed, list->count)) {
         search->status = ECS_ERR_NO_MEMORY;
+        return;
+    }
+    const half_edge *halves = list_halves(list);
+    for (uint32_t position = 0; position < list->count; position++)
+        ARRAY_APPEND(doomed, halves[position].other);
 }
 
-/* Dooms the dependants of the doomed, breadth first, so that memory can be asked for in time. */
+static void doom_candidate(cascade *search, uint32_t slot)
+{
+    entity_record *record = world_record(search->world, slot);
+    record_mark(record, RECORD_DOOMED);
+    search->fewest_entries += 1 + world_table_of(search->world, slot)->column_count;
+    RECORD_EACH_LIST (list, record) {
+        if (list_side(list) == SIDE_OUT && !world_relation_of(search->world, list)->view.symmetric)
+            search->fewest_entries += list->count;
+        if (is_followed(search, list))
+            add_candidates(search, list);
+    }
+}
+
+/* Dooms those who are listed and their dependants, breadth first. A dependant is listed unseen, and
+ * perhaps twice, so that its record can be asked for before its turn comes. */
 static void spread_doom(cascade *search)
 {
-    const u32_array *doomed = &search->world->scratch.doomed;
+    u32_array *doomed = &search->world->scratch.doomed;
+    size_t kept = 0;
     for (size_t next = 0; search->status == ECS_OK && next < doomed->count; next++) {
         cascade_prefetch(search->world, &doomed->items[next], 1, doomed->count - next - 1);
-        const entity_record *record = world_record(search->world, doomed->items[next]);
-        RECORD_EACH_LIST (list, record) {
-            uint32_t count = is_followed(search, list) ? list->count : 0;
-            const half_edge *halves = list_halves(list);
-            for (uint32_t position = 0; position < count; position++)
-                doom_unordered(search, halves[position].other);
+        uint32_t slot = doomed->items[next];
+        if (record_is(world_record(search->world, slot), RECORD_DOOMED)) {
+            search->met_twice = true;
+            continue;
         }
+        doomed->items[kept++] = slot;
+        doom_candidate(search, slot);
     }
+    doomed->count = kept;
 }
 
 static void unmark_all(const ecs_world *world, const u32_array *doomed)
@@ -122,15 +138,15 @@ static void reverse(u32_array *slots)
 void doom_entities(cascade *search, const ecs_entity *entities, size_t count)
 {
     ecs_world *world = search->world;
+    u32_array *doomed = &world->scratch.doomed;
     for (size_t i = 0; search->status == ECS_OK && i < count; i++) {
         uint32_t slot;
         search->status = world_require_slot(world, entities[i], &slot);
-        if (search->status == ECS_OK)
-            doom_unordered(search, slot);
+        if (search->status == ECS_OK && !ARRAY_PUSH(world->allocator, doomed, slot))
+            search->status = ECS_ERR_NO_MEMORY;
     }
     spread_doom(search);
 
-    u32_array *doomed = &world->scratch.doomed;
     bool is_flat = doomed->count == count && !search->met_twice;
     if (search->status != ECS_OK || search->is_unordered || is_flat)
         return;

@@ -30,6 +30,7 @@ typedef struct {
     ecs_world *world;
     bool is_unordered; /* nobody can tell in which order entities die */
     ecs_status status;
+    size_t fewest_entries; /* that it will add to the log */
     bool follows_only_children;
     bool met_twice; /* so the doomed are not a forest */
     bool met_cycle;

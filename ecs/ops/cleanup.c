@@ -7,16 +7,16 @@
 
 enum {
     SWEPT_SHARE = 8, /* a deletion of one in this many goes through the tables */
+    ROWS_AHEAD = 64,
+    ROWS_A_PREFETCH = 4,
 };
 
 /* Without a log it cannot fail, so long as the id space has room. */
 static bool destroy(ecs_world *world, change_log *log, uint32_t slot, bool releases_handle)
 {
     entity_record *record = world_record(world, slot);
-    RECORD_EACH_LIST (list, record) {
-        if (!edge_unlink_dying(world, log, world_relation_of(world, list), slot, list))
-            return false;
-    }
+    if (!edge_unlink_dying(world, log, slot))
+        return false;
     table *rows = world_table_of(world, slot);
     for (size_t i = 0; (log || rows->may_have_text) && i < rows->column_count; i++) {
         if (!component_record_loss(world, log, slot, &rows->columns[i]))
@@ -38,20 +38,36 @@ static bool destroy(ecs_world *world, change_log *log, uint32_t slot, bool relea
     return true;
 }
 
-/* Adds to cascade_prefetch() the far end of a lone edge, which is mostly the parent. */
+/* The record at the far end of the entity's first edge, which is mostly its parent's; or its own.
+ */
+ALWAYS_INLINE const entity_record *likely_parent(const ecs_world *world, uint32_t slot)
+{
+    const edge_list *first = record_lists(world_record(world, slot));
+    return world_record(world, first->count == 1 ? list_halves(first)->other : slot);
+}
+
+/* Adds to cascade_prefetch() the steps to the parent's list, each for a nearer entity. */
 ALWAYS_INLINE void prefetch_victims(const ecs_world *world, const uint32_t *slot, ptrdiff_t step,
                                     size_t left)
 {
-    if (left < (size_t)2 * ENTITIES_AHEAD)
+    if (left < (size_t)3 * ENTITIES_AHEAD)
         return;
     ptrdiff_t stride = step * ENTITIES_AHEAD;
-    cascade_prefetch(world, slot + 2 * stride, step, left - (size_t)2 * ENTITIES_AHEAD);
-    const edge_list *later = record_lists(world_record(world, slot[2 * stride]));
-    if (later->count == 1)
-        record_prefetch(world_record(world, list_halves(later)->other));
-    const edge_list *sooner = record_lists(world_record(world, slot[stride]));
-    if (sooner->count == 1)
-        record_prefetch_lists(world_record(world, list_halves(sooner)->other));
+    cascade_prefetch(world, slot + 3 * stride, step, left - (size_t)3 * ENTITIES_AHEAD);
+    record_prefetch(likely_parent(world, slot[3 * stride]));
+    record_prefetch_lists(likely_parent(world, slot[2 * stride]));
+    const entity_record *parent = likely_parent(world, slot[stride]);
+    if (record_list_count(parent) > 1) /* the list of its children follows that of its parent */
+        __builtin_prefetch(parent->spilled.items[1].many);
+}
+
+/* Asks for the values of earlier rows, and for the room in the log that they will take. A sweep has
+ * more such streams than the processor follows by itself. */
+ALWAYS_INLINE void prefetch_saving(const change_log *log, const table *rows, uint32_t row)
+{
+    for (size_t i = 0; row >= ROWS_AHEAD && i < rows->column_count; i++)
+        __builtin_prefetch(table_cell(&rows->columns[i], row - ROWS_AHEAD));
+    log_prefetch_room(log);
 }
 
 /* Destroys those of a table's doomed that need not wait for a dependant, and counts them. Going
@@ -64,6 +80,8 @@ static size_t sweep_table(cascade *search, change_log *log, const table *rows)
     for (uint32_t row = rows->count; search->status == ECS_OK && row-- > 0;) {
         const uint32_t *slot = &table_slots(rows)[row];
         prefetch_victims(world, slot, -1, row);
+        if (log && row % ROWS_A_PREFETCH == 0)
+            prefetch_saving(log, rows, row);
         const entity_record *record = world_record(world, *slot);
         if (!record_is(record, RECORD_DOOMED) || (log && cascade_has_dependants(world, record)))
             continue;
@@ -104,7 +122,8 @@ static ecs_status carry_out(cascade *search, change_log *log, size_t *deleted)
     cascade_judge(search);
     if (search->status == ECS_OK && doomed->count > 0)
         search->status = write_borrow_ids(world);
-    if (search->status == ECS_OK && !id_space_reserve(world->ids, doomed->count))
+    if (search->status == ECS_OK && (!id_space_reserve(world->ids, doomed->count) ||
+                                     !write_reserve(world, log, search->fewest_entries, 0)))
         search->status = ECS_ERR_NO_MEMORY;
     destroy_doomed(search, log);
     if (log && search->status == ECS_OK && search->met_cycle)

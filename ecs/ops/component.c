@@ -2,26 +2,30 @@
 
 #include "ecs/ops/defer.h"
 
-ecs_status components_sort_into_scratch(ecs_world *world, const ecs_value *values, size_t count)
+ecs_id *components_room(ecs_world *world, size_t count, ecs_id *one)
 {
+    if (count <= 1)
+        return one;
     u32_array *ids = &world->scratch.ids;
-    ids->count = 0;
-    if (!ARRAY_RESERVE(world->allocator, ids, count))
-        return ECS_ERR_NO_MEMORY;
+    return ARRAY_RESERVE(world->allocator, ids, count) ? ids->items : NULL;
+}
+
+ecs_status components_sort(ecs_world *world, const ecs_value *values, size_t count, ecs_id *ids)
+{
     for (size_t i = 0; i < count; i++) {
         definition *type;
         ecs_status status =
             world_require_definition(world, values[i].component, ECS_COMPONENT, &type);
         if (status != ECS_OK)
             return status;
-        ARRAY_APPEND(ids, values[i].component);
+        ids[i] = values[i].component;
     }
 
-    u32_sort(ids->items, count);
+    u32_sort(ids, count);
     for (size_t i = 1; i < count; i++) {
-        if (ids->items[i] == ids->items[i - 1])
+        if (ids[i] == ids[i - 1])
             return world_fail(world, ECS_ERR_INVALID, "%s is given twice",
-                              registry_at(&world->definitions, ids->items[i])->name);
+                              registry_at(&world->definitions, ids[i])->name);
     }
     return ECS_OK;
 }
@@ -63,10 +67,10 @@ static bool have_text(const ecs_world *world, const ecs_value *values, size_t co
     return has_text;
 }
 
-/* The table that toggling the scratch ids leads to, with room for a row; or NULL. */
-static table *prepare_move(ecs_world *world, const table *from)
+/* The table that toggling these components leads to, with room for a row; or NULL. */
+static table *prepare_move(ecs_world *world, const table *from, const ecs_id *ids, size_t count)
 {
-    table *to = table_store_toggle(&world->tables, &world->definitions, from, &world->scratch.ids);
+    table *to = table_store_toggle(&world->tables, &world->definitions, from, ids, count);
     return to && table_reserve(world->allocator, to, 1) ? to : NULL;
 }
 
@@ -76,6 +80,7 @@ static void move(ecs_world *world, change_log *log, uint32_t slot, table *from, 
     log_entry entry = log_departure(LOG_MOVE, slot, world_record(world, slot), from->count);
     table_store_note_use(&world->tables, from);
     table_transfer(&world->entities, from, to, to->count, slot);
+    entry.flags = table_is_slack(from) ? LOG_WANTS_TIDYING : 0;
     write_record(world, log, entry);
 }
 
@@ -108,15 +113,15 @@ bool component_write(ecs_world *world, uint32_t slot, const ecs_value *value, bo
     return write_value(world, &world->log, world_table_of(world, slot), slot, value, is_new);
 }
 
-/* Keeps those of the sorted ids that the table lacks. */
-static void keep_absent(u32_array *ids, const table *rows)
+/* Keeps those of the sorted ids that the table lacks, and counts them. */
+static size_t keep_absent(ecs_id *ids, size_t count, const table *rows)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < ids->count; i++) {
-        if (!table_find_column(rows, ids->items[i]))
-            ids->items[kept++] = ids->items[i];
+    for (size_t i = 0; i < count; i++) {
+        if (!table_find_column(rows, ids[i]))
+            ids[kept++] = ids[i];
     }
-    ids->count = kept;
+    return kept;
 }
 
 HOT_PATH static ecs_status apply_set(ecs_world *world, change_log *log, write_request *request)
@@ -125,21 +130,23 @@ HOT_PATH static ecs_status apply_set(ecs_world *world, change_log *log, write_re
     size_t count = request->count;
     uint32_t slot;
     ecs_status status = world_require_slot(world, request->entity, &slot);
-    if (status == ECS_OK)
-        status = components_sort_into_scratch(world, values, count);
+    if (status != ECS_OK)
+        return status;
+    ecs_id one;
+    ecs_id *ids = components_room(world, count, &one);
+    status = ids ? components_sort(world, values, count, ids) : ECS_ERR_NO_MEMORY;
     if (status != ECS_OK)
         return status;
     if (!log && have_text(world, values, count))
         return write_logged_after_all(world, request);
 
     table *before = world_table_of(world, slot);
-    keep_absent(&world->scratch.ids, before);
-    size_t gains = world->scratch.ids.count;
+    size_t gains = keep_absent(ids, count, before);
     if ((gains > 0 || count > 1) && !components_stage(world, &values, count))
         return ECS_ERR_NO_MEMORY;
     table *after = before;
     if (gains > 0) {
-        after = prepare_move(world, before);
+        after = prepare_move(world, before, ids, gains);
         if (!after || !write_reserve(world, log, 1, 0))
             return ECS_ERR_NO_MEMORY;
         move(world, log, slot, before, after);
@@ -181,39 +188,36 @@ bool component_record_loss(ecs_world *world, change_log *log, uint32_t slot,
     return true;
 }
 
-/* Lists in the scratch ids, sorted and distinct, those of the components that the table has. */
-static bool list_present(ecs_world *world, const table *rows, const ecs_id *components,
-                         size_t count)
+/* Lists in `ids`, sorted and distinct, those of the components that the table has. */
+static size_t list_present(const table *rows, const ecs_id *components, size_t count, ecs_id *ids)
 {
-    u32_array *ids = &world->scratch.ids;
-    ids->count = 0;
-    if (!ARRAY_RESERVE(world->allocator, ids, count))
-        return false;
     for (size_t i = 0; i < count; i++)
-        ids->items[i] = components[i];
-    u32_sort(ids->items, count);
+        ids[i] = components[i];
+    u32_sort(ids, count);
+    size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        ecs_id id = ids->items[i];
-        if ((ids->count == 0 || ids->items[ids->count - 1] != id) && table_find_column(rows, id))
-            ARRAY_APPEND(ids, id);
+        if ((kept == 0 || ids[kept - 1] != ids[i]) && table_find_column(rows, ids[i]))
+            ids[kept++] = ids[i];
     }
-    return true;
+    return kept;
 }
 
 ecs_status components_remove(ecs_world *world, change_log *log, uint32_t slot,
                              const ecs_id *components, size_t count)
 {
     table *before = world_table_of(world, slot);
-    if (!list_present(world, before, components, count))
+    ecs_id one;
+    ecs_id *ids = components_room(world, count, &one);
+    if (!ids)
         return ECS_ERR_NO_MEMORY;
-    size_t losses = world->scratch.ids.count;
+    size_t losses = list_present(before, components, count, ids);
     if (losses == 0)
         return ECS_OK;
-    table *after = prepare_move(world, before);
+    table *after = prepare_move(world, before, ids, losses);
     if (!after)
         return ECS_ERR_NO_MEMORY;
     for (size_t i = 0; i < losses; i++) {
-        const table_column *cells = table_find_column(before, world->scratch.ids.items[i]);
+        const table_column *cells = table_find_column(before, ids[i]);
         ECS_ASSERT(cells);
         if (!component_record_loss(world, log, slot, cells))
             return ECS_ERR_NO_MEMORY;

@@ -4,10 +4,13 @@
 
 #include "ecs/world.h"
 
-/* Leaves the values' ids in the world's scratch, sorted, having checked that they are distinct
- * components. */
-ECS_NODISCARD ecs_status components_sort_into_scratch(ecs_world *world, const ecs_value *values,
-                                                      size_t count);
+/* Room for `count` ids, or NULL. It is the world's scratch unless `one` is enough, which lets a
+ * write of a single component keep its id in a register. */
+ecs_id *components_room(ecs_world *world, size_t count, ecs_id *one);
+
+/* Gives the values' ids, sorted, having checked that they are distinct components. */
+ECS_NODISCARD ecs_status components_sort(ecs_world *world, const ecs_value *values, size_t count,
+                                         ecs_id *ids);
 
 /* Points `values` at a copy in the world's scratch. A caller's value may be borrowed from a column
  * that is about to move. */

@@ -1,9 +1,10 @@
 #include "ecs/ops/edge.h"
 
 #include "ecs/change/transaction.h"
+#include "ecs/storage/prefetch.h"
 
 enum {
-    EDGES_AHEAD = 8, /* of those being removed, how far on memory is asked for */
+    FEWEST_REMOVALS_BATCHED = 3, /* with fewer, there is too little waiting to overlap */
 };
 
 static void *value_cell(const definition *declared, edge link)
@@ -45,7 +46,8 @@ static void record_unlink(ecs_world *world, change_log *log, const graph *edges,
 {
     if (flags == (LOG_SOURCE_DIED | LOG_TARGET_DIED))
         left = LEFT_TIDY; /* both lists go with their owners */
-    flags |= (left != LEFT_TIDY ? LOG_LEFT_SLACK : 0U) | (left == LEFT_EMPTY ? LOG_LEFT_EMPTY : 0U);
+    flags |=
+        (left != LEFT_TIDY ? LOG_WANTS_TIDYING : 0U) | (left == LEFT_EMPTY ? LOG_LEFT_EMPTY : 0U);
     write_record(world, log, log_edge_entry(LOG_UNLINK, flags, edges->relation, link));
 }
 
@@ -58,42 +60,74 @@ bool edge_unlink(ecs_world *world, change_log *log, definition *declared, edge l
     return true;
 }
 
-static bool unlink_last(ecs_world *world, change_log *log, definition *declared, uint32_t slot,
-                        const edge_list *list)
+SIDE_PATH static size_t prefetch_removals(const ecs_world *world, const edge_list *list,
+                                          const edge_list *end)
 {
-    uint32_t last = list->count - 1;
-    if (last >= EDGES_AHEAD)
-        record_prefetch(world_record(world, list_halves(list)[last - EDGES_AHEAD].other));
-    if (last >= EDGES_AHEAD / 2)
-        record_prefetch_lists(world_record(world, list_halves(list)[last - EDGES_AHEAD / 2].other));
-    return edge_unlink(world, log, declared,
-                       graph_edge_at(&world->entities, &declared->edges, slot, list, last));
+    removal_batch batch;
+    batch.count = 0;
+    for (; list < end && batch.count < REMOVALS_IN_A_BATCH; list++)
+        removal_batch_add(&batch, &world_relation_of(world, list)->edges, list);
+    size_t count = batch.count;
+    removal_batch_prefetch(&world->entities, &batch);
+    return count;
+}
+
+/* Asks for the memory of the next removals from one entity's lists, and gives how many. */
+static size_t look_ahead(const ecs_world *world, const edge_list *lists, const edge_list *end)
+{
+    size_t count = 0;
+    for (const edge_list *list = lists; list < end && count < FEWEST_REMOVALS_BATCHED; list++)
+        count += list->count;
+    return count < FEWEST_REMOVALS_BATCHED ? count : prefetch_removals(world, lists, end);
+}
+
+/* `asked` counts the next removals, from the lists before `end`, whose memory has been asked for.
+ */
+static bool unlink_last(ecs_world *world, change_log *log, uint32_t slot, const edge_list *list,
+                        const edge_list *end, size_t *asked)
+{
+    if (*asked == 0)
+        *asked = look_ahead(world, list, end);
+    --*asked;
+    definition *declared = world_relation_of(world, list);
+    edge link = graph_edge_at(&world->entities, &declared->edges, slot, list, list->count - 1);
+    return edge_unlink(world, log, declared, link);
 }
 
 bool edge_unlink_all(ecs_world *world, change_log *log, definition *declared, uint32_t slot,
                      edge_side side)
 {
+    size_t asked = 0;
     /* Without a log, each removal may move the list or close it. */
     for (const edge_list *list;
          (list = graph_list(&world->entities, &declared->edges, slot, side)) && list->count > 0;) {
-        if (!unlink_last(world, log, declared, slot, list))
+        if (!unlink_last(world, log, slot, list, list + 1, &asked))
             return false;
     }
     return true;
 }
 
-bool edge_unlink_dying(ecs_world *world, change_log *log, definition *declared, uint32_t slot,
-                       edge_list *list)
+/* Says whether any edges are left, having abandoned what need not be unlinked. */
+static bool has_edges_to_unlink(ecs_world *world, const change_log *log, edge_list *list)
 {
-    bool may_abandon = !log && !declared->edges.symmetric && declared->layout.size == 0;
-    for (;;) {
-        if (may_abandon)
-            graph_abandon(&world->entities, &declared->edges, list);
-        if (list->count == 0)
-            return true;
-        if (!unlink_last(world, log, declared, slot, list))
-            return false;
+    definition *declared = log ? NULL : world_relation_of(world, list);
+    if (declared && !declared->edges.symmetric && declared->layout.size == 0)
+        graph_abandon(&world->entities, &declared->edges, list);
+    return list->count > 0;
+}
+
+bool edge_unlink_dying(ecs_world *world, change_log *log, uint32_t slot)
+{
+    size_t asked = 0;
+    const entity_record *record = world_record(world, slot);
+    edge_list *end = record_lists(record) + record_list_count(record);
+    for (edge_list *list = record_lists(record); list < end; list++) {
+        while (has_edges_to_unlink(world, log, list)) {
+            if (!unlink_last(world, log, slot, list, end, &asked))
+                return false;
+        }
     }
+    return true;
 }
 
 SIDE_PATH HOT_PATH static edge_list *open_list(ecs_world *world, change_log *log, graph *edges,

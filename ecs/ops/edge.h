@@ -19,9 +19,9 @@ ECS_NODISCARD bool edge_retarget(ecs_world *world, change_log *log, definition *
 ECS_NODISCARD bool edge_unlink_all(ecs_world *world, change_log *log, definition *declared,
                                    uint32_t slot, edge_side side);
 
-/* The same for an entity that is being deleted. Ends marked RECORD_DOOMED are logged as dying. */
-ECS_NODISCARD bool edge_unlink_dying(ecs_world *world, change_log *log, definition *declared,
-                                     uint32_t slot, edge_list *list);
+/* The same for all the lists of an entity that is being deleted. Ends marked RECORD_DOOMED are
+ * logged as dying. */
+ECS_NODISCARD bool edge_unlink_dying(ecs_world *world, change_log *log, uint32_t slot);
 
 /* Sets the value of an edge that exists. `value` is not borrowed from another edge. */
 ECS_NODISCARD bool edge_set_value(ecs_world *world, definition *declared, edge link,

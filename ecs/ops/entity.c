@@ -31,18 +31,33 @@ ecs_status entity_check_name(ecs_world *world, const char *name)
     return name ? check_name(world, name) : ECS_OK;
 }
 
-static bool fill_row(ecs_world *world, const table *rows, uint32_t row, const ecs_value *values)
+static bool fill_cell(ecs_world *world, const table_column *cells, uint32_t row, const void *value)
 {
-    bool is_whole = true;
-    for (size_t i = 0; i < rows->column_count; i++) {
-        /* After a failure the rest are zeroed, so that the rollback can release the whole row. */
+    return value_fill(world->allocator, &cells->component->layout, table_cell(cells, row), value,
+                      NULL);
+}
+
+/* After a failure the rest are zeroed, so that the rollback can release the whole row. */
+SIDE_PATH static void zero_cells(ecs_world *world, const table *rows, uint32_t row,
+                                 const ecs_value *values, const ecs_value *end)
+{
+    for (; values < end; values++)
+        fill_cell(world, table_find_column(rows, values->component), row, NULL);
+}
+
+static bool fill_row(ecs_world *world, const table *rows, uint32_t row, const ecs_value *values,
+                     size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
         const table_column *cells = &rows->columns[i];
-        if (column_id(cells) != values[i].component)
+        if (!LIKELY(column_id(cells) == values[i].component))
             cells = table_find_column(rows, values[i].component);
-        is_whole &= value_fill(world->allocator, &cells->component->layout, table_cell(cells, row),
-                               is_whole ? values[i].value : NULL, NULL);
+        if (!LIKELY(fill_cell(world, cells, row, values[i].value))) {
+            zero_cells(world, rows, row, values + i + 1, values + count);
+            return false;
+        }
     }
-    return is_whole;
+    return true;
 }
 
 static ecs_status place(ecs_world *world, change_log *log, table *rows, const char *name,
@@ -89,9 +104,10 @@ static bool fills_in_order(const table *rows, const ecs_value *values, size_t co
 
 SIDE_PATH static ecs_status choose_table(ecs_world *world, const ecs_value *values, size_t count)
 {
-    ecs_status status = components_sort_into_scratch(world, values, count);
-    if (status == ECS_OK &&
-        !table_store_obtain(&world->tables, &world->definitions, world->scratch.ids.items, count))
+    ecs_id one;
+    ecs_id *ids = components_room(world, count, &one);
+    ecs_status status = ids ? components_sort(world, values, count, ids) : ECS_ERR_NO_MEMORY;
+    if (status == ECS_OK && !table_store_obtain(&world->tables, &world->definitions, ids, count))
         return ECS_ERR_NO_MEMORY;
     return status;
 }
@@ -114,7 +130,7 @@ static ecs_status spawn(ecs_world *world, change_log *log, write_request *reques
     status = place(world, log, rows, request->name, &request->entity);
     if (status != ECS_OK)
         return status;
-    return fill_row(world, rows, rows->count - 1, values) ? ECS_OK : ECS_ERR_NO_MEMORY;
+    return fill_row(world, rows, rows->count - 1, values, count) ? ECS_OK : ECS_ERR_NO_MEMORY;
 }
 
 ecs_status entity_spawn(ecs_world *world, const ecs_spawn_options *options, ecs_entity *handle)

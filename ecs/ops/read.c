@@ -13,45 +13,11 @@ HOT_PATH const void *ecs_edge_get(const ecs_world *world, ecs_entity source, ecs
     return to == NO_SLOT ? NULL : read_edge(world, name, from, to);
 }
 
-/* Each pass follows one more pointer, to what the pass before has asked for. */
-void ecs_edges_prefetch(const ecs_world *world, ecs_id relation, const ecs_entity *ends,
-                        size_t count)
-{
-    const entity_index *index = &world->entities;
-    const definition *name = world_definition(world, relation, ECS_RELATION);
-    if (!name || index->alive == 0)
-        return;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t slot = home_slot(ends[i]);
-        if (!lives_at_home(index, ends[i]))
-            slot = index->buckets ? *bucket_of(index, ends[i]) : NO_SLOT;
-        if (slot != NO_SLOT)
-            record_prefetch(record_at(index, slot));
-    }
-    for (size_t i = 0; i < count; i++) {
-        uint32_t slot = entity_index_find(index, ends[i]);
-        if (slot != NO_SLOT)
-            record_prefetch_lists(record_at(index, slot));
-    }
-    for (size_t i = 0; i < count; i++) {
-        uint32_t slot = entity_index_find(index, ends[i]);
-        const edge_list *list =
-            slot == NO_SLOT ? NULL : (i % 2 ? read_sources : read_targets)(world, name, slot);
-        if (list) {
-            __builtin_prefetch(list_halves(list));
-            __builtin_prefetch(list_halves(list) + list->count);
-        }
-    }
-}
-
-typedef const edge_list *(*list_reader)(const ecs_world *, const definition *, uint32_t);
-
 static size_t copy_ends(const ecs_world *world, list_reader read, ecs_entity entity,
                         ecs_id relation, ecs_entity *found, size_t capacity)
 {
     const definition *name = world_definition(world, relation, ECS_RELATION);
-    uint32_t slot = entity_index_find(&world->entities, entity);
-    const edge_list *list = name && slot != NO_SLOT ? read(world, name, slot) : NULL;
+    const edge_list *list = name ? read_list(world, read, name, entity) : NULL;
     if (!list)
         return 0;
     const half_edge *halves = list_halves(list);

@@ -21,6 +21,16 @@ static inline const edge_list *read_sources(const ecs_world *world, const defini
                       graph_opposite(edges, definition_side(relation)));
 }
 
+typedef const edge_list *(*list_reader)(const ecs_world *, const definition *, uint32_t);
+
+/* Either of those for an entity that may not exist. */
+static inline const edge_list *read_list(const ecs_world *world, list_reader read,
+                                         const definition *relation, ecs_entity entity)
+{
+    uint32_t slot = entity_index_find(&world->entities, entity);
+    return slot == NO_SLOT ? NULL : read(world, relation, slot);
+}
+
 /* The slot's first target under this name, or NO_SLOT. */
 static inline uint32_t read_first_target(const ecs_world *world, const definition *relation,
                                          uint32_t slot)
@@ -37,11 +47,12 @@ static inline const void *read_edge(const ecs_world *world, const definition *re
     edge link =
         graph_orient(&world->entities, &declared->edges, definition_side(relation), from, to);
     const edge_list *list = graph_list(&world->entities, &declared->edges, link.source, SIDE_OUT);
-    bool exists = list && edge_list_find(list, link.target) != NO_POSITION;
+    if (!list)
+        return NULL;
     if (declared->edges.values.keys.count > 0)
-        return exists ? edge_value(declared, link) : NULL;
+        return edge_list_find(list, link.target) != NO_POSITION ? edge_value(declared, link) : NULL;
     static const void *const answers[] = {NULL, &zero_value}; /* see edge_list_find() for why */
-    return answers[exists];
+    return answers[edge_list_find(list, link.target) != NO_POSITION];
 }
 
 /* Visits all of the slot's edges under this name. */

@@ -2,6 +2,7 @@
 #include "ecs/change/columns.h"
 #include "ecs/change/transaction.h"
 #include "ecs/query/order.h"
+#include "ecs/query/span_up.h"
 #include "ecs/query/walk.h"
 
 typedef struct {
@@ -9,11 +10,6 @@ typedef struct {
     uint32_t first;
     uint32_t count;
 } row_range;
-
-typedef struct {
-    ecs_id component;
-    ARRAY(const void *) values; /* for each entity of each range */
-} inherited_values;
 
 struct span_cache {
     bool is_valid;
@@ -36,7 +32,7 @@ typedef struct {
 static void clear_cache(const ecs_allocator *allocator, span_cache *cache)
 {
     for (size_t i = 0; i < cache->inherited.count; i++)
-        ARRAY_CLEAR(allocator, &cache->inherited.items[i].values);
+        inherited_clear(allocator, &cache->inherited.items[i]);
     ARRAY_CLEAR(allocator, &cache->inherited);
     ARRAY_CLEAR(allocator, &cache->ranges);
     cache->is_valid = false;
@@ -88,13 +84,11 @@ static bool add_inherited(query_run *run, const goal *up)
     inherited_values *found = &cache->inherited.items[cache->inherited.count - 1];
     for (size_t i = 0; i < cache->ranges.count; i++) {
         const row_range *range = &cache->ranges.items[i];
-        if (!ARRAY_RESERVE(allocator, &found->values, range->count))
+        if (!inherited_reserve(allocator, found, range->count))
             return false;
         for (uint32_t row = range->first; row < range->first + range->count; row++) {
-            uint32_t ancestor = walk_up(run, up, table_slots(range->rows)[row]);
-            ARRAY_APPEND(&found->values, ancestor == NO_SLOT
-                                             ? NULL
-                                             : world_cell(run->world, ancestor, found->component));
+            if (!inherited_add(run->world, found, walk_up(run, up, table_slots(range->rows)[row])))
+                return false;
         }
     }
     return true;
@@ -180,28 +174,45 @@ const void *ecs_span_read(const ecs_span *span, ecs_id component)
     return values ? table_cell(values, range->first) : NULL;
 }
 
-static bool track_write(span_cursor *cursor, const table_column *values)
+static bool track_write(span_cursor *cursor, table_column *values, bool is_overwritten)
 {
     /* With no transaction but the run's own and no hook, nobody could tell what was replaced. */
     ecs_world *world = cursor->query->world;
     if (world->open_transactions == 1 && world->definitions.hooked == 0)
         return true;
+    const row_range *range = cursor->range;
     /* A visitor's own transaction can be rolled back alone, and take with it what it saved. */
     if (world->open_transactions > cursor->depth)
-        return column_save_rows(world, values, cursor->range->first, cursor->range->count);
-    return column_writer_touch(world, &cursor->writer, values, cursor->range->first,
-                               cursor->range->count);
+        return column_save_rows(world, values, range->first, range->count);
+    /* An outer visitor may hold pointers into the column, which then has to stay where it is. */
+    if (is_overwritten && world->readers == 1)
+        return column_writer_vacate(world, &cursor->writer, values, range->first, range->count);
+    return column_writer_touch(world, &cursor->writer, values, range->first, range->count);
 }
 
-void *ecs_span_write(ecs_span *span, ecs_id component)
+/* Given `before`, it is for overwriting. */
+static void *open_for_writing(ecs_span *span, ecs_id component, const void **before)
 {
     span_cursor *cursor = CONTAINER_OF(span, span_cursor, view);
     const row_range *range = cursor->range;
-    const table_column *values = table_find_column(range->rows, component);
+    table_column *values = table_find_column(range->rows, component);
     if (!values || values->component->layout.has_text)
         return NULL;
-    cursor->has_failed |= !track_write(cursor, values);
+    if (before)
+        *before = table_cell(values, range->first);
+    cursor->has_failed |= !track_write(cursor, values, before != NULL);
     return cursor->has_failed ? NULL : table_cell(values, range->first);
+}
+
+HOT_PATH void *ecs_span_write(ecs_span *span, ecs_id component)
+{
+    return open_for_writing(span, component, NULL);
+}
+
+HOT_PATH void *ecs_span_overwrite(ecs_span *span, ecs_id component, const void **before)
+{
+    const void *unwanted;
+    return open_for_writing(span, component, before ? before : &unwanted);
 }
 
 const void *const *ecs_span_up(const ecs_span *span, ecs_id component)
@@ -210,7 +221,7 @@ const void *const *ecs_span_up(const ecs_span *span, ecs_id component)
     const span_cache *cache = cursor->query->spans;
     for (size_t i = 0; i < cache->inherited.count; i++) {
         if (cache->inherited.items[i].component == component)
-            return cache->inherited.items[i].values.items + cursor->position;
+            return inherited_slice(&cache->inherited.items[i], cursor->position, span->count);
     }
     return NULL;
 }

@@ -58,6 +58,12 @@ static inline half_edge *list_halves(const edge_list *list)
     return list->capacity == 1 ? (half_edge *)&list->one : list->many;
 }
 
+/* The list is not empty. */
+static inline half_edge list_last(const edge_list *list)
+{
+    return list_halves(list)[list->count - 1];
+}
+
 /* Whether edge_list_trim() has work to do, or the list is empty. */
 static inline bool edge_list_is_slack(const edge_list *list)
 {

@@ -2,6 +2,7 @@
 
 enum {
     MOST_TARGETS_REREAD = 8, /* to keep a depth fresh */
+    ROSTER_AHEAD = 4,
 };
 
 edge graph_edge_at(const entity_index *index, const graph *edges, uint32_t slot,
@@ -45,6 +46,11 @@ void graph_strike_off(entity_index *index, graph *edges, const edge_list *list)
     u32_array *roster = &edges->rosters[list_side(list)];
     uint32_t last = roster->items[--roster->count];
     roster->items[list->roster] = last;
+    if (roster->count >= (size_t)2 * ROSTER_AHEAD) { /* those that will fill the next gaps */
+        const uint32_t *sooner = &roster->items[roster->count - ROSTER_AHEAD];
+        record_prefetch(record_at(index, sooner[-ROSTER_AHEAD]));
+        record_prefetch_lists(record_at(index, *sooner));
+    }
     record_list(record_at(index, last), list->key)->roster = list->roster;
     depth_cache *depths = &edges->depths[list_side(list)];
     if (depths->is_fresh)

@@ -2,7 +2,6 @@
 
 enum {
     FEWEST_ROWS = 4,
-    ROWS_ALWAYS_KEPT = 64,
 };
 
 SIDE_PATH static bool grow(const ecs_allocator *allocator, table *rows, size_t count)
@@ -41,7 +40,7 @@ SIDE_PATH static void shrink(const ecs_allocator *allocator, table *rows, uint32
 
 void table_trim(const ecs_allocator *allocator, table *rows)
 {
-    if (rows->capacity > ROWS_ALWAYS_KEPT && rows->count < rows->capacity / 8)
+    if (table_is_slack(rows))
         shrink(allocator, rows, rows->count * 2);
 }
 
@@ -70,21 +69,15 @@ static void seat(const entity_index *index, table *rows, uint32_t row, uint32_t 
     table_slots(rows)[row] = slot;
 }
 
-/* Between two columns of one component, or within one. */
-static void move_cell(const table_column *from, size_t from_row, const table_column *to,
-                      size_t to_row)
-{
-    size_t size = from->component->layout.size;
-    if (size > 0)
-        value_move(to->cells.data + to_row * size, from->cells.data + from_row * size, size);
-}
-
 static void move_row(const entity_index *index, table *rows, uint32_t from, uint32_t to)
 {
     seat(index, rows, to, table_slots(rows)[from], table_handles(rows)[from]);
     const table_column *end = rows->columns + rows->column_count;
-    for (const table_column *values = rows->columns; values < end; values++)
-        move_cell(values, from, values, to);
+    for (const table_column *values = rows->columns; values < end; values++) {
+        size_t size = values->component->layout.size;
+        if (size > 0)
+            value_move(values->cells.data + to * size, values->cells.data + from * size, size);
+    }
 }
 
 void table_insert(const entity_index *index, table *rows, uint32_t row, uint32_t slot)
@@ -103,22 +96,29 @@ void table_remove(const entity_index *index, table *rows, uint32_t row)
         move_row(index, rows, rows->count, row);
 }
 
+/* One pass over the old table's columns both carries the values over and fills their gaps. */
 void table_transfer(const entity_index *index, table *from, table *to, uint32_t row, uint32_t slot)
 {
-    uint32_t old_row = record_at(index, slot)->row;
+    size_t old_row = record_at(index, slot)->row;
+    size_t last_row = --from->count;
     table_insert(index, to, row, slot);
+    if (old_row < last_row)
+        seat(index, from, (uint32_t)old_row, table_slots(from)[last_row],
+             table_handles(from)[last_row]);
 
-    const table_column *source = from->columns;
-    const table_column *source_end = source + from->column_count;
     const table_column *target = to->columns;
     const table_column *target_end = target + to->column_count;
-    while (source < source_end && target < target_end) {
-        if (column_id(source) == column_id(target))
-            move_cell(source++, old_row, target++, row);
-        else if (column_id(source) < column_id(target))
-            source++;
-        else
+    const table_column *source_end = from->columns + from->column_count;
+    for (const table_column *source = from->columns; source < source_end; source++) {
+        size_t size = source->component->layout.size;
+        if (size == 0)
+            continue;
+        char *cells = source->cells.data;
+        while (target < target_end && column_id(target) < column_id(source))
             target++;
+        if (target < target_end && column_id(target) == column_id(source))
+            value_move(target++->cells.data + row * size, cells + old_row * size, size);
+        if (old_row < last_row)
+            value_move(cells + old_row * size, cells + last_row * size, size);
     }
-    table_remove(index, from, old_row);
 }

@@ -7,6 +7,10 @@
 
 #include "ecs/storage/registry.h"
 
+enum {
+    ROWS_ALWAYS_KEPT = 64,
+};
+
 typedef struct table table;
 
 typedef struct {
@@ -61,6 +65,12 @@ ALWAYS_INLINE table_column *table_find_column(const table *rows, ecs_id componen
     for (; left > 1; left -= left / 2)
         values += column_id(&values[left / 2]) <= component ? left / 2 : 0;
     return left > 0 && column_id(values) == component ? (table_column *)values : NULL;
+}
+
+/* Whether table_trim() has work to do. */
+static inline bool table_is_slack(const table *rows)
+{
+    return rows->count < rows->capacity / 8 && rows->capacity > ROWS_ALWAYS_KEPT;
 }
 
 ECS_NODISCARD bool table_reserve(const ecs_allocator *allocator, table *rows, size_t extra);

@@ -43,6 +43,7 @@ void table_store_fini(table_store *store)
         drop(store, CONTAINER_OF(node, table, siblings));
     ARRAY_CLEAR(store->allocator, &store->by_id);
     ARRAY_CLEAR(store->allocator, &store->unused_ids);
+    ARRAY_CLEAR(store->allocator, &store->merged);
     map_clear(store->allocator, &store->by_signature);
 }
 
@@ -141,33 +142,36 @@ table *table_store_obtain(table_store *store, const registry *known, const ecs_i
     return take_into_use(store, store->latest);
 }
 
-/* Appends to `ids` those that are either among them or the table's, and looks for that set. */
+/* Looks for the set of those that are either among the ids or the table's. */
 SIDE_PATH static table *find_toggled(table_store *store, const registry *known, const table *from,
-                                     u32_array *ids)
+                                     const ecs_id *toggled, size_t count)
 {
-    size_t count = ids->count;
+    u32_array *ids = &store->merged;
+    ids->count = 0;
     if (!ARRAY_RESERVE(store->allocator, ids, count + from->column_count))
         return NULL;
     for (size_t given = 0, held = 0; given < count || held < from->column_count;) {
-        ecs_id next_given = given < count ? ids->items[given] : UINT32_MAX;
+        ecs_id next_given = given < count ? toggled[given] : UINT32_MAX;
         ecs_id next_held = held < from->column_count ? column_id(&from->columns[held]) : UINT32_MAX;
         if (next_given != next_held)
             ARRAY_APPEND(ids, next_given < next_held ? next_given : next_held);
         given += next_given <= next_held;
         held += next_held <= next_given;
     }
-    return find_or_create(store, known, ids->items + count, ids->count - count);
+    return find_or_create(store, known, ids->items, ids->count);
 }
 
 table *table_store_toggle(table_store *store, const registry *known, const table *from,
-                          u32_array *toggled)
+                          const ecs_id *toggled, size_t count)
 {
-    if (toggled->count != 1)
-        return take_into_use(store, find_toggled(store, known, from, toggled));
-    ecs_id component = toggled->items[0];
+    if (count != 1)
+        return take_into_use(store, find_toggled(store, known, from, toggled, count));
+    ecs_id component = toggled[0];
     table_step *step = &store->steps[(from->id * 3 + component) % REMEMBERED_STEPS];
-    if (!step->to || step->from != from->id || step->component != component)
-        *step = (table_step){from->id, component, find_toggled(store, known, from, toggled)};
+    if (!step->to || step->from != from->id || step->component != component) {
+        *step = (table_step){from->id, component};
+        step->to = find_toggled(store, known, from, &step->component, 1);
+    }
     return take_into_use(store, step->to);
 }
 
@@ -201,4 +205,5 @@ void table_store_fit(table_store *store)
 {
     LIST_EACH (node, &store->all)
         table_fit(store->allocator, CONTAINER_OF(node, table, siblings));
+    ARRAY_CLEAR(store->allocator, &store->merged);
 }

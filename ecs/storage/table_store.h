@@ -26,7 +26,8 @@ typedef struct {
     hash_map by_signature;
     table *latest; /* to be obtained, and likely to be wanted again */
     table_step steps[REMEMBERED_STEPS];
-    size_t weight; /* tables and their columns, counted together */
+    u32_array merged; /* working memory */
+    size_t weight;    /* tables and their columns, counted together */
     size_t weight_after_sweep;
     uint64_t era; /* counts the sweeps, of which each commit has one */
 } table_store;
@@ -44,9 +45,9 @@ table *table_store_obtain(table_store *store, const registry *known, const ecs_i
                           size_t count);
 
 /* Likewise for the table that differs from `from` in having or lacking each of `toggled`, which are
- * sorted and distinct. More may be appended to that array, as working memory. */
+ * sorted and distinct. */
 table *table_store_toggle(table_store *store, const registry *known, const table *from,
-                          u32_array *toggled);
+                          const ecs_id *toggled, size_t count);
 
 /* Call it when an entity leaves, so that a rollback finds the table where it was. */
 static inline void table_store_note_use(const table_store *store, table *rows)

@@ -169,8 +169,25 @@ WORLD_TEST(relation, a_prefetch_passes_over_what_does_not_exist)
     fixture_populate(f);
     uint64_t before = ecs_world_digest(f->world);
     ecs_entity ends[] = {named(f, "bob"), named(f, "eve"), 0, UINT64_MAX, named(f, "ship")};
-    for (ecs_id id = 0; id <= f->guards + 1; id++)
+    for (ecs_id id = 0; id <= f->guards + 1; id++) {
         ecs_edges_prefetch(f->world, id, ends, COUNT_OF(ends));
+        ecs_targets_prefetch(f->world, id, ends, COUNT_OF(ends));
+        ecs_sources_prefetch(f->world, id, ends, COUNT_OF(ends));
+    }
+    cr_assert_eq(ecs_world_digest(f->world), before);
+}
+
+WORLD_TEST(relation, a_prefetch_takes_any_number_of_edges_that_are_in_the_way)
+{
+    ecs_entity parents[] = {spawn(f, NULL), spawn(f, NULL)};
+    ecs_entity ends[200];
+    for (size_t i = 0; i < COUNT_OF(ends); i += 2) {
+        ends[i] = spawn_child(f, NULL, parents[0]);
+        ends[i + 1] = parents[1];
+    }
+    uint64_t before = ecs_world_digest(f->world);
+    ecs_edges_prefetch(f->world, ECS_CHILD_OF, ends, COUNT_OF(ends));
+    ecs_sources_prefetch(f->world, ECS_CHILD_OF, parents, COUNT_OF(parents));
     cr_assert_eq(ecs_world_digest(f->world), before);
 }
 

@@ -193,3 +193,146 @@ WORLD_TEST(span, a_run_without_memory_changes_nothing)
     cr_assert_eq(ecs_world_digest(f->world), before);
     ecs_query_destroy(in.query);
 }
+
+enum {
+    CHAIN_LENGTH = 100,
+};
+
+/* A chain of entities in one table, the first at x = 1 and the others at 0. Gives the last. */
+static ecs_entity spawn_chain(fixture *f, ecs_entity *first)
+{
+    ecs_entity last = 0;
+    for (int i = 0; i < CHAIN_LENGTH; i++) {
+        ecs_entity next = last ? spawn_child(f, NULL, last) : (*first = spawn(f, NULL));
+        ASSERT_OK(ecs_set(f->world, next, f->position, &(position){i == 0, 7}));
+        last = next;
+    }
+    return last;
+}
+
+static float x_of(const fixture *f, ecs_entity entity)
+{
+    return ((const position *)ecs_get(f->world, entity, f->position))->x;
+}
+
+/* x += the parent's x + 1 */
+static bool follow_parents(void *context, ecs_span *span)
+{
+    const fixture *f = context;
+    const void *before;
+    position *after = ecs_span_overwrite(span, f->position, &before);
+    const void *const *above = ecs_span_up(span, f->position);
+    for (size_t i = 0; after && i < span->count; i++) {
+        position own = ((const position *)before)[i];
+        after[i] = (position){own.x + ((const position *)above[i])->x + 1, own.y};
+    }
+    return true;
+}
+
+static ecs_query *query_chain(fixture *f)
+{
+    ecs_query *query;
+    ASSERT_OK(ecs_query_create_with(
+        f->world, &QUERY("Position, up(ChildOf, Position)", ORDER_BY("depth(ChildOf)")), &query));
+    return query;
+}
+
+static void count_set(void *context, const ecs_change *change)
+{
+    *(size_t *)context += change->kind == ECS_CHANGE_SET;
+}
+
+WORLD_TEST(span, an_overwrite_is_seen_below_reported_and_rolled_back)
+{
+    ecs_entity first = 0;
+    ecs_entity last = spawn_chain(f, &first);
+    ASSERT_OK(ecs_set(f->world, spawn(f, "loner"), f->position, &(position){-5, 0}));
+    ecs_query *query = query_chain(f);
+    uint64_t before = ecs_world_digest(f->world);
+    for (int round = 0; round < 3; round++) {
+        ecs_transaction trial = ecs_begin(f->world);
+        const void *was_at = ecs_get(f->world, last, f->position);
+        ASSERT_OK(ecs_query_spans(query, NULL, follow_parents, f));
+        cr_assert_neq(ecs_get(f->world, last, f->position), was_at, "the column was copied");
+        cr_assert_eq(x_of(f, last), CHAIN_LENGTH);
+        ASSERT_OK(ecs_query_spans(query, NULL, follow_parents, f));
+        cr_assert_eq(x_of(f, last), 5149);
+        cr_assert_eq(x_of(f, first), 1);
+        cr_assert_eq(x_of(f, named(f, "loner")), -5);
+        size_t sets = 0;
+        ASSERT_OK(ecs_changes_visit(f->world, count_set, &sets));
+        cr_assert_eq(sets, CHAIN_LENGTH - 1);
+        ecs_rollback(f->world, trial);
+        cr_assert_eq(ecs_world_digest(f->world), before);
+    }
+    ASSERT_OK(ecs_query_spans(query, NULL, follow_parents, f));
+    cr_assert_eq(x_of(f, last), CHAIN_LENGTH);
+    ecs_query_destroy(query);
+}
+
+WORLD_TEST(span, an_overwrite_without_memory_changes_nothing)
+{
+    ecs_entity first;
+    ecs_entity last = spawn_chain(f, &first);
+    ecs_query *query = query_chain(f);
+    ecs_transaction write = ecs_begin(f->world);
+    uint64_t before = ecs_world_digest(f->world);
+    for (size_t allowed = 0;; allowed++) {
+        heap_fail_once(f->heap, allowed);
+        ecs_status status = ecs_query_spans(query, &(ecs_query_options){0}, follow_parents, f);
+        heap_recover(f->heap);
+        if (status == ECS_OK)
+            break;
+        ASSERT_STATUS(status, ECS_ERR_NO_MEMORY);
+        cr_assert_eq(ecs_world_digest(f->world), before, "allocation %zu", allowed);
+    }
+    cr_assert_eq(x_of(f, last), CHAIN_LENGTH);
+    ASSERT_OK(ecs_commit(f->world, write));
+    ecs_query_destroy(query);
+}
+
+/* Writes through a pointer that it took before an inner run overwrote the same column. */
+static bool write_around_a_run(void *context, ecs_span *span)
+{
+    reader *in = context;
+    position *own = ecs_span_write(span, in->f->position);
+    ASSERT_OK(ecs_query_spans(in->query, NULL, follow_parents, in->f));
+    cr_assert_eq(ecs_span_overwrite(span, in->f->position, NULL), own);
+    for (size_t i = 0; i < span->count; i++)
+        own[i].x *= 2;
+    return true;
+}
+
+WORLD_TEST(span, a_column_stays_put_while_a_visitor_may_write_to_it)
+{
+    ecs_entity first;
+    ecs_entity last = spawn_chain(f, &first);
+    reader inner = {f, query_chain(f)};
+    ecs_query *outer;
+    ASSERT_OK(ecs_query_create(f->world, "Position", &outer));
+    ecs_transaction trial = ecs_begin(f->world);
+    ASSERT_OK(ecs_query_spans(outer, NULL, write_around_a_run, &inner));
+    cr_assert_eq(x_of(f, last), 2 * CHAIN_LENGTH);
+    ecs_rollback(f->world, trial);
+    cr_assert_eq(x_of(f, last), 0);
+    ecs_query_destroy(outer);
+    ecs_query_destroy(inner.query);
+}
+
+WORLD_TEST(span, up_is_kept_when_an_update_swaps_a_column)
+{
+    reader in = reader_create(f, QUERY("Health, ?up(ChildOf, Position)"));
+    ecs_value values[] = {{f->position}, {f->label}};
+    for (int i = 0; i < 100; i++)
+        ASSERT_OK(ecs_spawn(f->world, &(ecs_spawn_options){NULL, values, 2}, NULL));
+    assert_spans(&in, "pilot 10:1; bob 20; eve 30");
+    const char *expected[] = {"pilot 10:2; bob 20; eve 30", "pilot 10:3; bob 20; eve 30",
+                              "pilot 10:4; bob 20; eve 30"};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        assert_count(f, QUERY("", SET({"Position.x", "Position.x + 1"})), NULL, 101);
+        size_t allocations = f->heap->allocations;
+        assert_spans(&in, expected[i]);
+        cr_assert_eq(f->heap->allocations, allocations, "the spans were found afresh");
+    }
+    ecs_query_destroy(in.query);
+}

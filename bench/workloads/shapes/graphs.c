@@ -129,12 +129,15 @@ static link chain_link(shape_trial *run, const link *earlier, size_t count)
 
 static link inward_link(shape_trial *run, const link *earlier, size_t count)
 {
-    return (link){chain_link(run, earlier, count).source, 0};
+    (void)run;
+    (void)earlier;
+    return (link){count + 1, 0};
 }
 
 static link outward_link(shape_trial *run, const link *earlier, size_t count)
 {
-    return (link){run->size, chain_link(run, earlier, count).target};
+    (void)earlier;
+    return (link){run->size, count};
 }
 
 /* Each diamond's top is the next one's bottom. */

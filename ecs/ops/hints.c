@@ -1,0 +1,74 @@
+/* The public hints, which ask for the memory of many edges together. Each pass follows one more
+ * pointer, to what the pass before has asked for. */
+#include "ecs/ops/read.h"
+#include "ecs/storage/prefetch.h"
+
+enum {
+    MOST_HALVES_ASKED_FOR = 64, /* of one list; the processor follows a longer one by itself */
+};
+
+static void prefetch_records(const entity_index *index, const ecs_entity *entities, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = home_slot(entities[i]);
+        if (!lives_at_home(index, entities[i]))
+            slot = index->buckets ? *bucket_of(index, entities[i]) : NO_SLOT;
+        if (slot != NO_SLOT)
+            record_prefetch(record_at(index, slot));
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = entity_index_find(index, entities[i]);
+        if (slot != NO_SLOT)
+            record_prefetch_lists(record_at(index, slot));
+    }
+}
+
+HOT_PATH void ecs_edges_prefetch(const ecs_world *world, ecs_id relation, const ecs_entity *ends,
+                                 size_t count)
+{
+    const definition *name = world_definition(world, relation, ECS_RELATION);
+    if (!name)
+        return;
+    prefetch_records(&world->entities, ends, count);
+    const definition *declared = name->declared;
+    removal_batch in_the_way;
+    in_the_way.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const edge_list *list =
+            read_list(world, i % 2 ? read_sources : read_targets, name, ends[i]);
+        if (!list)
+            continue;
+        __builtin_prefetch(list_halves(list));
+        __builtin_prefetch(list_halves(list) + list->count);
+        if (declared->view.exclusive && list_side(list) == SIDE_OUT)
+            removal_batch_add(&in_the_way, &declared->edges, list);
+    }
+    removal_batch_prefetch(&world->entities, &in_the_way);
+}
+
+static void prefetch_lists(const ecs_world *world, list_reader read, ecs_id relation,
+                           const ecs_entity *entities, size_t count)
+{
+    const definition *name = world_definition(world, relation, ECS_RELATION);
+    if (!name)
+        return;
+    prefetch_records(&world->entities, entities, count);
+    for (size_t i = 0; i < count; i++) {
+        const edge_list *list = read_list(world, read, name, entities[i]);
+        if (list)
+            column_prefetch((const char *)list_halves(list),
+                            size_min(list->count, MOST_HALVES_ASKED_FOR) * sizeof(half_edge));
+    }
+}
+
+HOT_PATH void ecs_targets_prefetch(const ecs_world *world, ecs_id relation,
+                                   const ecs_entity *sources, size_t count)
+{
+    prefetch_lists(world, read_targets, relation, sources, count);
+}
+
+HOT_PATH void ecs_sources_prefetch(const ecs_world *world, ecs_id relation,
+                                   const ecs_entity *targets, size_t count)
+{
+    prefetch_lists(world, read_sources, relation, targets, count);
+}
