@@ -706,6 +706,14 @@ ECS_NODISCARD ecs_status ecs_hooks_set(ecs_world *world, ecs_id id, const ecs_ho
  * ECS_ERR_BUSY unless exactly one transaction is open. */
 ECS_NODISCARD ecs_status ecs_hooks_run(ecs_world *world);
 
+/* A count that rises with each write of the open outermost transaction, and falls with a rollback.
+ */
+size_t ecs_write_count(const ecs_world *world);
+
+/* For a running hook, and the very pointer that it was given: what that count was when the change
+ * was about to be made, or SIZE_MAX without memory. A round's first call reads all its writes. */
+size_t ecs_hook_origin(const ecs_world *world, const ecs_change *change);
+
 /* ---- Defer scopes ---- */
 
 /* In a defer scope, spawning, deleting, setting, removing, relating and unrelating are queued, so

@@ -28,6 +28,7 @@ ecs_static = static_library(
         'change/hooks.c',
         'change/log.c',
         'change/net.c',
+        'change/origin.c',
         'change/transaction.c',
         'digest.c',
         'error.c',

@@ -1,12 +1,22 @@
 /* Telling hooks of net change. Hooks write, so each round first copies what they are to hear. The
  * texts in those copies last until the commit, like everything that the log holds. */
 #include "ecs/change/net.h"
+#include "ecs/change/origin.h"
 
 typedef struct {
     ARRAY(ecs_change) changes;
     arena values;
     bool failed;
+    size_t start; /* of the entries that the changes are of */
+    size_t end;
+    size_t *origins; /* once a hook has asked */
 } hook_round;
+
+typedef struct {
+    ecs_change change;
+    hook_round *round;
+    size_t position;
+} heard_change;
 
 ecs_status ecs_hooks_set(ecs_world *world, ecs_id id, const ecs_hooks *hooks)
 {
@@ -63,7 +73,9 @@ static void call(ecs_world *world, ecs_hook hook, const ecs_change *change)
 
 static ecs_status run_round(ecs_world *world, bool is_allowed)
 {
-    hook_round round = {.values.allocator = world->allocator};
+    hook_round round = {.values.allocator = world->allocator,
+                        .start = world->log.heard,
+                        .end = world->log.entries.count};
     ecs_status status = net_visit_spelt_out(world, world->log.heard, is_hooked, collect, &round);
     if (status == ECS_OK && round.failed)
         status = world_report(world, ECS_ERR_NO_MEMORY);
@@ -76,9 +88,9 @@ static ecs_status run_round(ecs_world *world, bool is_allowed)
                            round.changes.items[0].definition->name, ECS_MAX_HOOK_ROUNDS);
     }
     for (size_t i = 0; status == ECS_OK && i < round.changes.count; i++) {
-        const ecs_change *change = &round.changes.items[i];
-        call(world, main_hook(change), change);
-        call(world, target_hook(change), change);
+        const heard_change heard = {round.changes.items[i], &round, i};
+        call(world, main_hook(&heard.change), &heard.change);
+        call(world, target_hook(&heard.change), &heard.change);
     }
     ARRAY_CLEAR(world->allocator, &round.changes);
     arena_clear(&round.values);
@@ -99,4 +111,22 @@ SIDE_PATH ecs_status ecs_hooks_run(ecs_world *world)
         status = run_round(world, round < ECS_MAX_HOOK_ROUNDS);
     world->is_in_hooks = false;
     return status;
+}
+
+size_t ecs_write_count(const ecs_world *world)
+{
+    return world->log.entries.count;
+}
+
+size_t ecs_hook_origin(const ecs_world *world, const ecs_change *change)
+{
+    const heard_change *heard = CONTAINER_OF(change, heard_change, change);
+    hook_round *round = heard->round;
+    if (!round->origins) {
+        origin_request request = {round->changes.items, round->changes.count, round->start,
+                                  round->end};
+        size_t *origins = arena_alloc(&round->values, request.count * sizeof *origins);
+        round->origins = origins && origins_find(world, request, origins) ? origins : NULL;
+    }
+    return round->origins ? round->origins[heard->position] : SIZE_MAX;
 }

@@ -150,8 +150,7 @@ static void verify_history(verifier *self)
     verify_past(self, &history.snapshots, is_read ? &history : NULL);
 
     ecs_buffer old = {0};
-    uint64_t oldest_tick = 0;
-    if (was_read(self, "history", database_read_old_causes(self->db, id, &old, &oldest_tick)) &&
+    if (was_read(self, "history", database_read_old_causes(self->db, id, &old)) &&
         !(are_causes_well_formed(&old) && (!is_read || are_causes_well_formed(&history.journal))))
         fail(self, "history", "the causes of its deletions are malformed");
     ecs_buffer_clear(&old);

@@ -1,24 +1,31 @@
 /* room.fork. */
+#include <stdio.h>
+
 #include "server/base/name.h"
 #include "server/history/history.h"
 #include "server/room/roll_call.h"
 
 typedef struct {
     past_point point;
+    char source_name[ECS_MAX_NAME + 1];
     bool is_durable;
     room_seed seed;
     moment reached;
 } fork_job;
 
+static void give_up(room_seed *seed, rpc_error *error)
+{
+    room_seed_clear(seed, NULL);
+    (void)rpc_fail_no_memory(error);
+}
+
 void history_prepare_copy(room_seed *seed, bool is_durable, const cJSON *is_paused,
                           rpc_error *error)
 {
     ecs_world *world = seed->contents->world;
-    if (stage_options_mark_copy(world, is_paused) &&
-        (!is_durable || ecs_world_save(world, &seed->saved) == ECS_OK))
-        return;
-    room_seed_clear(seed, NULL);
-    (void)rpc_fail_no_memory(error);
+    if (!stage_options_mark_copy(world, is_paused) ||
+        (is_durable && ecs_world_save(world, &seed->saved) != ECS_OK))
+        give_up(seed, error);
 }
 
 room *history_plant(errand *self, const char *name, room_seed *seed)
@@ -42,9 +49,13 @@ static void rebuild(errand *self)
     job->seed.contents = past_rebuild(&job->point, &job->reached, &self->error);
     past_clear(&job->point);
     job->seed.frame = job->reached.frame;
-    if (job->seed.contents)
+    if (!job->seed.contents)
+        return;
+    if (stage_options_set_origin(job->seed.contents->world, job->source_name, job->reached.tick))
         history_prepare_copy(&job->seed, job->is_durable, json_member(self->params, "paused"),
                              &self->error);
+    else
+        give_up(&job->seed, &self->error);
 }
 
 static void plant(errand *self)
@@ -89,6 +100,7 @@ void history_fork(errand *self)
                         : NULL;
     if (!job)
         return;
+    snprintf(job->source_name, sizeof job->source_name, "%s", source->name);
     const cJSON *durable = json_member(self->params, "durable");
     job->is_durable = durable ? cJSON_IsTrue(durable) : source->is_durable;
     if (past_locate(source, json_member(self->params, "snapshot"),

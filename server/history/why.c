@@ -13,9 +13,10 @@ typedef struct {
     ecs_entity entity;
     const char *name; /* or NULL, if it is asked for by handle */
     bool shows_address;
+    const char *referral; /* the end of a message, that says where else to ask */
 } inquiry;
 
-/* Where the latest deletion of the entity stands in the journal. */
+/* Where a deletion of the entity stands in the journal. */
 typedef struct {
     moment when;
     causes_reader reader; /* just past it */
@@ -29,12 +30,12 @@ static bool is_sought(const inquiry *asked, const ecs_deletion *deletion)
                        : deletion->entity == asked->entity;
 }
 
-/* Goes on from what was found in the records before these. */
-static finding search(const inquiry *asked, const ecs_buffer *journal_bytes, finding found)
+/* Finds the latest among these records. */
+static finding search(const inquiry *asked, decoder *records)
 {
-    decoder records = {.at = journal_bytes->data, .left = journal_bytes->size};
+    finding found = {0};
     moment when;
-    for (decoder record; records.left > 0 && stream_read_record(&records, &when, &record);) {
+    for (decoder record; records->left > 0 && stream_read_record(records, &when, &record);) {
         if (stream_record_is(&record, RECORD_WORLD)) {
             found.last_restore = when.tick;
         } else if (stream_record_is(&record, RECORD_CAUSES)) {
@@ -76,10 +77,30 @@ static void write_cascade(ecs_buffer *out, finding found)
     json_count_member(out, "cascade_length", length);
 }
 
-static void write_finding(ecs_buffer *out, const inquiry *asked, const finding *found)
+static void write_cause(ecs_buffer *out, const inquiry *asked, const char *const *cause)
 {
     static const char *const keys[CAUSE_TEXTS] = {"role", "subject", "address", "method",
                                                   "handler"};
+    for (size_t i = 0; i < CAUSE_TEXTS; i++) {
+        if (cause[i] && (i != CAUSE_ADDRESS || asked->shows_address))
+            json_repaired_member(out, keys[i], cause[i]);
+    }
+}
+
+static void write_prompt(ecs_buffer *out, const inquiry *asked, const cause_prompt *prompt)
+{
+    json_open_member(out, "set_off_by", '{');
+    json_repaired_member(out, "event", prompt->event);
+    json_count_member(out, "entity", prompt->entity);
+    json_repaired_member(out, prompt->target ? "relation" : "component", prompt->definition);
+    if (prompt->target)
+        json_count_member(out, "target", prompt->target);
+    write_cause(out, asked, prompt->cause);
+    json_close(out, '}');
+}
+
+static void write_finding(ecs_buffer *out, const inquiry *asked, const finding *found)
+{
     write_identity(out, &found->deletion);
     json_bool_member(out, "alive", false);
     json_open_member(out, "deleted", '{');
@@ -87,35 +108,48 @@ static void write_finding(ecs_buffer *out, const inquiry *asked, const finding *
     json_count_member(out, "frame", found->when.frame);
     json_key(out, "time");
     json_double(out, (double)found->reader.time_ms / 1000);
-    for (size_t i = 0; i < CAUSE_TEXTS; i++) {
-        if (found->reader.cause[i] && (i != CAUSE_ADDRESS || asked->shows_address))
-            json_repaired_member(out, keys[i], found->reader.cause[i]);
-    }
+    write_cause(out, asked, found->reader.cause);
+    if (found->reader.prompt.event)
+        write_prompt(out, asked, &found->reader.prompt);
     write_cascade(out, *found);
     json_close(out, '}');
     if (found->last_restore)
         json_count_member(out, "restored_at", found->last_restore);
 }
 
+/* A search from the present backwards. */
 typedef struct {
-    ecs_buffer records;
-    uint64_t oldest_tick;
-} old_causes;
+    errand *owner;
+    uint64_t last_restore; /* so far */
+    bool is_answered;
+    ecs_buffer result;
+} trail;
 
-/* Without `older`, it reads no records at all. */
-static bool read_history(errand *self, stream_contents *contents, old_causes *older)
+static bool search_stretch(void *context, const char *bytes, size_t size)
 {
-    const inquiry *asked = self->job;
-    *contents = (stream_contents){0};
-    database *db = database_open_reader();
-    bool is_read = db ? (database_read_history(db, asked->stream, older != NULL, contents) &&
-                         (!older || database_read_old_causes(db, asked->stream, &older->records,
-                                                             &older->oldest_tick))) ||
-                            rpc_fail(&self->error, RPC_STORAGE,
-                                     "the room's history cannot be read: %s", database_error(db))
-                      : rpc_fail_no_memory(&self->error);
+    trail *self = context;
+    decoder records = {.at = bytes, .left = size};
+    finding found = search(self->owner->job, &records);
+    if (records.failed)
+        return rpc_fail(&self->owner->error, RPC_STORAGE,
+                        "the room's history cannot be read: its journal is malformed");
+    self->last_restore = found.last_restore = size_max(self->last_restore, found.last_restore);
+    self->is_answered = found.deletion.entity != 0;
+    if (self->is_answered)
+        write_finding(&self->result, self->owner->job, &found);
+    return !self->is_answered;
+}
+
+/* Closes the database, which is NULL if there was no memory for it. Says whether all is well. */
+static bool finish_reading(errand *self, database *db, bool is_read)
+{
+    if (!db)
+        return rpc_fail_no_memory(&self->error);
+    if (!is_read)
+        rpc_set_error(&self->error, RPC_STORAGE, "the room's history cannot be read: %s",
+                      database_error(db));
     database_close(db);
-    return is_read;
+    return !self->error.kind;
 }
 
 static void report_absence(errand *self, uint64_t oldest_tick, uint64_t last_restore)
@@ -133,39 +167,48 @@ static void report_absence(errand *self, uint64_t oldest_tick, uint64_t last_res
     if (sought && restore)
         rpc_set_error(&self->error, RPC_NOT_FOUND,
                       "no deletion of %s is in the history that is kept, since tick %" PRIu64
-                      "%s%s",
-                      sought, oldest_tick, restore, remedy);
+                      "%s%s%s",
+                      sought, oldest_tick, restore, remedy, asked->referral);
     else
         (void)rpc_fail_no_memory(&self->error);
 }
 
 static void inquire(errand *self)
 {
-    stream_contents contents;
-    ecs_buffer result = {0};
-    old_causes older = {.oldest_tick = UINT64_MAX};
-    if (read_history(self, &contents, &older)) {
-        finding found = search(self->job, &older.records, (finding){0});
-        found = search(self->job, &contents.journal, found);
-        if (found.deletion.entity)
-            write_finding(&result, self->job, &found);
-        else
-            report_absence(self, size_min(contents.base.tick, older.oldest_tick),
-                           found.last_restore);
-    }
-    ecs_buffer_clear(&older.records);
-    errand_keep_result(self, &result);
-    stream_contents_clear(&contents);
+    const inquiry *asked = self->job;
+    trail back = {self};
+    recollection reader = {search_stretch, &back};
+    database *db = database_open_reader();
+    if (finish_reading(self, db, db && database_recall(db, asked->stream, &reader)) &&
+        !back.is_answered)
+        report_absence(self, reader.oldest_tick, back.last_restore);
+    errand_keep_result(self, &back.result);
+}
+
+/* A fork has none of its source's history. Without memory, that goes unsaid. */
+static const char *refer_to_origin(errand *self, const room *subject)
+{
+    uint64_t tick;
+    const char *source = stage_origin(&subject->stage, &tick);
+    const char *referral = source
+                               ? arena_format(self->error.memory,
+                                              "; this room is a fork of \"%s\" at its tick %" PRIu64
+                                              ", so ask that room about what came before",
+                                              source, tick)
+                               : NULL;
+    return referral ? referral : "";
 }
 
 static inquiry *begin_inquiry(errand *self, room *subject, void (*aside)(errand *self))
 {
+    const char *referral = refer_to_origin(self, subject);
     if (!subject->is_durable)
-        rpc_set_error(&self->error, RPC_NOT_FOUND, "a room that is not durable keeps no history");
+        rpc_set_error(&self->error, RPC_NOT_FOUND, "a room that is not durable keeps no history%s",
+                      referral);
     inquiry *asked = self->error.kind ? NULL : errand_alloc(self, sizeof *asked);
     if (!asked)
         return NULL;
-    *asked = (inquiry){subject->stored.id, subject->stored.position};
+    *asked = (inquiry){subject->stored.id, subject->stored.position, .referral = referral};
     past_await(self);
     errand_continue_aside(self, asked, aside, NULL);
     return asked;
@@ -200,9 +243,11 @@ void history_why(errand *self)
 static void measure(errand *self)
 {
     const inquiry *asked = self->job;
-    stream_contents contents;
+    stream_contents contents = {0};
     ecs_buffer result = {0};
-    if (read_history(self, &contents, NULL)) {
+    database *db = database_open_reader();
+    if (finish_reading(self, db,
+                       db && database_read_history(db, asked->stream, false, &contents))) {
         json_count_member(&result, "oldest_tick", contents.base.tick);
         if (contents.base.id)
             json_count_member(&result, "oldest_time", contents.base.created_at);

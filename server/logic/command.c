@@ -49,7 +49,7 @@ bool script_command(ecsd_room *script, const rpc_method *method, const cJSON *pa
                              "the result is past the limit of %zu bytes (--max-script-memory)",
                              script->scratch_budget.limit);
     succeeded = rpc_write_end(call, write, succeeded);
-    script_own_up(script, script->running, deletions);
+    script_own_up(script, deletions);
     return succeeded;
 }
 

@@ -119,6 +119,7 @@ static script_handler *add_handler(ecsd_room *script, ecsd_handler spec)
     added->spec.name = added->key + 1;
     added->spec.args = NULL;
     ARRAY_APPEND(&script->handlers, added);
+    script->has_hooks |= trigger_is_hook(spec.trigger);
 
     script_handler *last = script_find(script, spec.trigger, spec.name);
     while (last && last->next_alike)

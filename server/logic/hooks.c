@@ -61,7 +61,7 @@ bool hooks_run(ecsd_room *script)
 {
     for (size_t i = 0; i < script->handlers.count; i++) {
         const ecsd_handler *spec = &script->handlers.items[i]->spec;
-        if (spec->trigger >= ECSD_ON_ADD && spec->trigger <= ECSD_ON_TARGET_REMOVED)
+        if (trigger_is_hook(spec->trigger))
             attach(script, spec->name);
     }
     ecs_world *world = script->stage->world;

@@ -60,21 +60,49 @@ void script_report(ecsd_room *script, rpc_failures *record, const rpc_error *err
     script->stage->report(script->stage, error, is_news);
 }
 
-void script_own_up(ecsd_room *script, const script_handler *handler, size_t deletions_before)
+static void write_title(const script_handler *handler, ecs_buffer *out)
+{
+    buffer_append_text(out, script_trigger_name(handler->spec.trigger));
+    if (*handler->spec.name) {
+        buffer_append_byte(out, ' ');
+        json_text(out, handler->spec.name);
+    }
+}
+
+static void blame(const ecsd_room *script, const script_handler *handler, const ecs_change *heard,
+                  size_t deletions_before)
 {
     stage *owner = script->stage;
     if (!handler || !owner->blame || ecs_deletion_count(owner->world) == deletions_before)
         return;
     ecs_buffer text = {0};
-    buffer_append_text(&text, script_trigger_name(handler->spec.trigger));
-    if (*handler->spec.name) {
-        buffer_append_byte(&text, ' ');
-        json_text(&text, handler->spec.name);
-    }
+    write_title(handler, &text);
     if (script->running && script->write_place)
         script->write_place(script, &text);
     buffer_append_byte(&text, '\0');
-    owner->blame(owner, text.failed ? NULL : text.data);
+    owner->blame(owner, text.failed ? NULL : text.data, heard);
+    ecs_buffer_clear(&text);
+}
+
+void script_own_up(ecsd_room *script, size_t deletions_before)
+{
+    blame(script, script->running, script->occasion.event.change, deletions_before);
+}
+
+void script_credit(const ecsd_room *script, const char *handler)
+{
+    if (script && script->has_hooks && script->stage->credit)
+        script->stage->credit(script->stage, handler);
+}
+
+static void credit(const ecsd_room *script, const script_handler *handler, size_t writes_before)
+{
+    if (!script->has_hooks || ecs_write_count(script->stage->world) == writes_before)
+        return;
+    ecs_buffer text = {0};
+    write_title(handler, &text);
+    buffer_append_byte(&text, '\0');
+    script_credit(script, text.failed ? NULL : text.data);
     ecs_buffer_clear(&text);
 }
 
@@ -141,8 +169,10 @@ bool script_invoke(ecsd_room *script, script_handler *handler, rpc_call *call,
         occasion.event.dt = owner->queries.dt;
 
     size_t deletions = ecs_deletion_count(owner->world);
+    size_t writes = ecs_write_count(owner->world);
     if (owner->blame)
-        owner->blame(owner, NULL);
+        owner->blame(owner, NULL, NULL);
+    script_credit(script, NULL);
     rpc_write write = rpc_write_begin(call, true);
     script_enter(script);
     script->running = handler;
@@ -150,8 +180,10 @@ bool script_invoke(ecsd_room *script, script_handler *handler, rpc_call *call,
     script->reply = handler->spec.trigger == ECSD_ACTION ? call->out : NULL;
     bool succeeded = script_leave(script, call, run_unless_resting(script, handler, rest_until));
     succeeded = rpc_write_end(call, write, succeeded);
-    if (succeeded)
-        script_own_up(script, handler, deletions);
+    if (succeeded) {
+        blame(script, handler, occasion.event.change, deletions);
+        credit(script, handler, writes);
+    }
 
     if (succeeded || script->has_refused)
         rpc_failures_note_success(&handler->failures);

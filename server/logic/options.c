@@ -17,6 +17,7 @@ typedef enum {
     LABELS,
     PAUSED,
     COPY,
+    ORIGIN,
     OPTION_COUNT,
 } option;
 
@@ -39,6 +40,7 @@ static const struct {
     [LABELS] = {OPTION_PREFIX "labels"},
     [PAUSED] = {OPTION_PREFIX "paused"},
     [COPY] = {OPTION_PREFIX "copy"},
+    [ORIGIN] = {OPTION_PREFIX "origin"},
 };
 
 static const double nominal_rate = 60; /* for the dt of a room with no timer */
@@ -129,6 +131,21 @@ bool stage_options_mark_copy(ecs_world *world, const cJSON *is_paused)
             ecs_property_set(world, known[EMPTY_TTL].key, "0") == ECS_OK) &&
            (!is_paused || ecs_property_set(world, known[PAUSED].key,
                                            cJSON_IsTrue(is_paused) ? "true" : NULL) == ECS_OK);
+}
+
+bool stage_options_set_origin(ecs_world *world, const char *room_name, uint64_t tick)
+{
+    char text[sizeof "18446744073709551615 " + ECS_MAX_NAME];
+    snprintf(text, sizeof text, "%" PRIu64 " %s", tick, room_name);
+    return ecs_property_set(world, known[ORIGIN].key, text) == ECS_OK;
+}
+
+const char *stage_origin(const stage *self, uint64_t *tick)
+{
+    const char *text = stored(self, ORIGIN);
+    char *end = NULL;
+    *tick = text ? strtoull(text, &end, 10) : 0;
+    return end && *end == ' ' ? end + 1 : NULL;
 }
 
 static double number_of(const stage *self, option which)

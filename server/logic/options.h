@@ -43,6 +43,11 @@ ECS_NODISCARD bool stage_options_copy(rpc_call *call, const ecs_world *from);
  * as it is. Gives false without memory. */
 ECS_NODISCARD bool stage_options_mark_copy(ecs_world *world, const cJSON *is_paused);
 
+/* The name that a fork's source had, and the tick of it that was copied. The first gives false
+ * without memory, and the second NULL in a room that is no fork. */
+ECS_NODISCARD bool stage_options_set_origin(ecs_world *world, const char *room_name, uint64_t tick);
+const char *stage_origin(const stage *self, uint64_t *tick);
+
 /* Brings the stage's copy, its seed and its dt up to date with the world. */
 void stage_options_read(stage *self);
 

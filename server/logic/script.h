@@ -37,6 +37,7 @@ struct ecsd_room {
     cJSON *context;
     rpc_failures stray_failures; /* that are no one handler's */
     bool is_loading;
+    bool has_hooks;
     bool has_warned_of_no_frames;
     uint64_t text_hash; /* of every Lua file that it has run */
 
@@ -78,6 +79,11 @@ script_handler *script_find(const ecsd_room *script, ecsd_trigger trigger, const
 script_handler *script_require(const ecsd_room *script, ecsd_trigger trigger, const char *name,
                                rpc_error *error);
 
+static inline bool trigger_is_hook(ecsd_trigger trigger)
+{
+    return trigger >= ECSD_ON_ADD && trigger <= ECSD_ON_TARGET_REMOVED;
+}
+
 /* "system", "on_join" and so on. */
 const char *script_trigger_name(ecsd_trigger trigger);
 
@@ -98,7 +104,10 @@ ECS_NODISCARD bool script_leave(ecsd_room *script, rpc_call *call, bool succeede
 
 /* If the world's count of deletions is no longer this, tells the stage's owner whose work that is.
  */
-void script_own_up(ecsd_room *script, const script_handler *handler, size_t deletions_before);
+void script_own_up(ecsd_room *script, size_t deletions_before);
+
+/* Tells the stage's `credit`, if it is to hear. The script may be NULL. */
+void script_credit(const ecsd_room *script, const char *handler);
 
 /* Counts a failure, and tells the stage's owner. */
 void script_report(ecsd_room *script, rpc_failures *record, const rpc_error *error);

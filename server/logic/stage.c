@@ -155,6 +155,11 @@ static void report_system_failure(rpc_call *call, bool is_news)
     self->report(self, &call->error, is_news);
 }
 
+bool stage_has_hooks(const stage *self)
+{
+    return self->script && self->script->has_hooks;
+}
+
 void stage_run_frame(stage *self, double dt)
 {
     arena scratch = {0};
@@ -165,9 +170,11 @@ void stage_run_frame(stage *self, double dt)
         timers_run(self->script, &call);
         script_run_systems(self->script, &call);
     }
+    script_credit(self->script, NULL);
     self->budget.is_enforced = true;
     rpc_systems_run(&self->systems, &call, *self->frame, dt, report_system_failure);
     self->budget.is_enforced = false;
+    script_credit(self->script, "a system from system.define");
     self->queries.dt = nominal_dt;
     arena_clear(&scratch);
 }

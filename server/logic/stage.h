@@ -38,8 +38,11 @@ struct stage {
     bool is_simulated; /* so that frames come whatever its tick_rate */
 
     /* If set, hears that the deletions since it last heard are the work of a handler, or if that is
-     * NULL of no handler. */
-    void (*blame)(stage *self, const char *handler);
+     * NULL of no handler. `heard` is the change that set off a hook, or NULL. */
+    void (*blame)(stage *self, const char *handler, const ecs_change *heard);
+
+    /* Likewise of all writes, if the script has hooks. */
+    void (*credit)(stage *self, const char *handler);
 };
 
 /* The stage must not move afterwards, and borrows all that it is given. */
@@ -76,6 +79,8 @@ static inline bool stage_is_halted(const stage *self)
 {
     return self->script_error != NULL;
 }
+
+bool stage_has_hooks(const stage *self);
 
 ECS_NODISCARD bool stage_require_script(const stage *self, rpc_error *error);
 

@@ -1,29 +1,67 @@
 #include "server/room/causes.h"
 
+#include "protocol/event.h"
 #include "protocol/role.h"
 #include "server/room/room.h"
 
-static size_t noted_count(const deletion_causes *causes)
+static size_t noted_count(const cause_list *list)
 {
-    return causes->notes.count ? causes->notes.items[causes->notes.count - 1].last_deletion : 0;
+    return list->notes.count ? list->notes.items[list->notes.count - 1].end : 0;
 }
 
-static size_t text_start(const deletion_causes *causes, size_t note)
+static size_t text_start(const cause_list *list, size_t note)
 {
-    return note > 0 ? causes->notes.items[note - 1].text_end : 0;
+    return note > 0 ? list->notes.items[note - 1].text_end : 0;
 }
 
-static void forget_rolled_back(deletion_causes *causes, size_t count)
+static void append_texts(ecs_buffer *out, const cause_list *list, size_t note)
 {
-    while (noted_count(causes) > count) {
-        cause_note last = causes->notes.items[--causes->notes.count];
-        if (noted_count(causes) < count)
-            ARRAY_APPEND(&causes->notes, (cause_note){count, last.text_end});
+    size_t start = text_start(list, note);
+    buffer_append(out, list->texts.data + start, list->notes.items[note].text_end - start);
+}
+
+/* The note that accounts for this position, or the number of notes if none does. */
+static size_t find_note(const cause_list *list, size_t position)
+{
+    size_t low = 0;
+    for (size_t high = list->notes.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (list->notes.items[middle].end <= position)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    buffer_truncate(&causes->texts, text_start(causes, causes->notes.count));
+    return low;
 }
 
-static void describe(deletion_causes *causes, const char *handler)
+static void forget_rolled_back(cause_list *list, size_t count)
+{
+    if (noted_count(list) <= count)
+        return;
+    list->notes.count = count > 0 ? find_note(list, count - 1) + 1 : 0;
+    if (count > 0)
+        list->notes.items[list->notes.count - 1].end = count;
+    buffer_truncate(&list->texts, text_start(list, list->notes.count));
+}
+
+/* Makes a note of the texts that have been appended since the last. Without memory, what it would
+ * account for is put down to the next cause, or to none. */
+static void add_note(cause_list *list, size_t end)
+{
+    size_t notes = list->notes.count;
+    size_t start = text_start(list, notes);
+    size_t size = list->texts.size - start;
+    bool is_repeat = notes > 0 && !list->texts.failed &&
+                     start - text_start(list, notes - 1) == size &&
+                     memcmp(list->texts.data + start - size, list->texts.data + start, size) == 0;
+    if (is_repeat)
+        list->notes.items[notes - 1].end = end;
+    if (is_repeat || list->texts.failed ||
+        !ARRAY_PUSH(NULL, &list->notes, (cause_note){end, list->texts.size}))
+        buffer_truncate(&list->texts, start);
+}
+
+static void describe(const deletion_causes *causes, const char *handler, ecs_buffer *out)
 {
     const char *texts[CAUSE_TEXTS] = {[CAUSE_SUBJECT] = causes->leaver, [CAUSE_HANDLER] = handler};
     if (causes->sender) {
@@ -34,39 +72,58 @@ static void describe(deletion_causes *causes, const char *handler)
         texts[CAUSE_METHOD] = message->is_batch ? "batch" : message->requests[0].method->name;
     }
     for (size_t i = 0; i < CAUSE_TEXTS; i++)
-        encode_text(&causes->texts, texts[i]);
+        encode_text(out, texts[i]);
 }
 
-/* Without memory, these deletions are put down to the next cause, or to none. */
-static void add_note(deletion_causes *causes, size_t count, const char *handler)
+/* It stands as a group with no deletions, ahead of the hook's own. */
+static void describe_prompt(const room *self, const ecs_change *heard, ecs_buffer *out)
 {
-    size_t start = causes->texts.size;
-    describe(causes, handler);
-    size_t size = causes->texts.size - start;
-    size_t notes = causes->notes.count;
-    bool is_repeat =
-        notes > 0 && !causes->texts.failed && start - text_start(causes, notes - 1) == size &&
-        memcmp(causes->texts.data + start - size, causes->texts.data + start, size) == 0;
-    if (is_repeat)
-        causes->notes.items[notes - 1].last_deletion = count;
-    if (is_repeat || causes->texts.failed ||
-        !ARRAY_PUSH(NULL, &causes->notes, (cause_note){count, causes->texts.size}))
-        buffer_truncate(&causes->texts, start);
+    const cause_list *writes = &self->causes.writes;
+    size_t note = find_note(writes, ecs_hook_origin(self->stage.world, heard));
+    if (note < writes->notes.count)
+        append_texts(out, writes, note);
+    else
+        describe(&(deletion_causes){0}, NULL, out);
+    encode_number(out, 0);
+    encode_text(out, rpc_event_name(heard->kind));
+    encode_text(out, heard->definition->name);
+    encode_number(out, heard->entity);
+    encode_number(out, heard->target);
+}
+
+void causes_note_deletions(room *self, const char *handler, const ecs_change *heard)
+{
+    cause_list *deletions = &self->causes.deletions;
+    size_t count = ecs_deletion_count(self->stage.world);
+    forget_rolled_back(deletions, ecs_deletions_standing(self->stage.world));
+    if (count == noted_count(deletions) || !self->is_durable)
+        return;
+    if (heard)
+        describe_prompt(self, heard, &deletions->texts);
+    describe(&self->causes, handler, &deletions->texts);
+    add_note(deletions, count);
+}
+
+void causes_note_writes(room *self, const char *handler)
+{
+    cause_list *writes = &self->causes.writes;
+    size_t count = ecs_write_count(self->stage.world);
+    forget_rolled_back(writes, count);
+    if (count == noted_count(writes) || !self->is_durable)
+        return;
+    describe(&self->causes, handler, &writes->texts);
+    add_note(writes, count);
 }
 
 void causes_note(room *self, const char *handler)
 {
-    deletion_causes *causes = &self->causes;
-    size_t count = ecs_deletion_count(self->stage.world);
-    size_t standing = ecs_deletions_standing(self->stage.world);
-    if (standing < noted_count(causes))
-        forget_rolled_back(causes, standing);
-    if (count > noted_count(causes) && self->is_durable)
-        add_note(causes, count, handler);
+    causes_note_deletions(self, handler, NULL);
+    if (stage_has_hooks(&self->stage))
+        causes_note_writes(self, handler);
 }
 
 typedef struct {
-    const deletion_causes *causes;
+    const cause_list *causes;
     ecs_buffer *out;
     size_t written;
     size_t next_note;
@@ -76,15 +133,12 @@ typedef struct {
 static void write_deletion(void *context, const ecs_deletion *deletion)
 {
     causes_writer *self = context;
-    const deletion_causes *causes = self->causes;
+    const cause_list *causes = self->causes;
     if (self->written == noted_count(causes))
         return;
-    if (self->next_note == 0 ||
-        self->written == causes->notes.items[self->next_note - 1].last_deletion) {
-        size_t start = text_start(causes, self->next_note);
-        const cause_note *note = &causes->notes.items[self->next_note++];
-        buffer_append(self->out, causes->texts.data + start, note->text_end - start);
-        encode_number(self->out, note->last_deletion - self->written);
+    if (self->next_note == 0 || self->written == causes->notes.items[self->next_note - 1].end) {
+        append_texts(self->out, causes, self->next_note);
+        encode_number(self->out, causes->notes.items[self->next_note++].end - self->written);
     }
     self->written++;
     encode_number(self->out, deletion->entity);
@@ -101,21 +155,28 @@ static ecs_status save(void *subject, ecs_buffer *out)
     const room *self = subject;
     buffer_append_byte(out, RECORD_CAUSES);
     encode_number(out, wall_clock_ms());
-    ecs_deletions_visit(self->stage.world, write_deletion, &(causes_writer){&self->causes, out});
+    ecs_deletions_visit(self->stage.world, write_deletion, &(causes_writer){&self->causes.deletions, out});
     return out->failed ? ECS_ERR_NO_MEMORY : ECS_OK;
 }
 
 bool causes_journal(room *self)
 {
-    causes_note(self, NULL);
-    return self->causes.notes.count == 0 || stream_append(&self->stored, self->now, save, self);
+    causes_note_deletions(self, NULL, NULL);
+    return self->causes.deletions.notes.count == 0 ||
+           stream_append(&self->stored, self->now, save, self);
+}
+
+static void clear_list(cause_list *list)
+{
+    if (list->texts.data)
+        ecs_buffer_clear(&list->texts);
+    ARRAY_CLEAR(NULL, &list->notes);
 }
 
 void causes_clear(deletion_causes *causes)
 {
-    if (causes->texts.data)
-        ecs_buffer_clear(&causes->texts);
-    ARRAY_CLEAR(NULL, &causes->notes);
+    clear_list(&causes->deletions);
+    clear_list(&causes->writes);
 }
 
 causes_reader causes_begin_reading(decoder record)
@@ -125,16 +186,37 @@ causes_reader causes_begin_reading(decoder record)
     return reader;
 }
 
+static void read_cause(causes_reader *reader)
+{
+    for (size_t i = 0; i < CAUSE_TEXTS; i++)
+        reader->cause[i] = decode_text(&reader->in);
+    reader->left_in_cause = decode_count(&reader->in);
+}
+
+static void begin_group(causes_reader *reader)
+{
+    decoder *in = &reader->in;
+    cause_prompt *prompt = &reader->prompt;
+    *prompt = (cause_prompt){0};
+    read_cause(reader);
+    if (reader->left_in_cause > 0)
+        return;
+    memcpy(prompt->cause, reader->cause, sizeof prompt->cause);
+    prompt->event = decode_text(in);
+    prompt->definition = decode_text(in);
+    prompt->entity = decode_number(in, INT64_MAX);
+    prompt->target = decode_number(in, INT64_MAX);
+    read_cause(reader);
+    in->failed |= !prompt->event || !prompt->definition || reader->left_in_cause == 0;
+}
+
 bool causes_read(causes_reader *reader, ecs_deletion *deletion)
 {
     decoder *in = &reader->in;
     if (in->left == 0)
         return false;
-    if (reader->left_in_cause == 0) {
-        for (size_t i = 0; i < CAUSE_TEXTS; i++)
-            reader->cause[i] = decode_text(in);
-        reader->left_in_cause = decode_count(in);
-    }
+    if (reader->left_in_cause == 0)
+        begin_group(reader);
     reader->left_in_cause--;
     deletion->entity = decode_number(in, INT64_MAX);
     deletion->name = decode_text(in);

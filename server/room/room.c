@@ -15,9 +15,14 @@
 #include "server/room/summary.h"
 #include "server/room/tick.h"
 
-static void blame(stage *actor, const char *handler)
+static void blame(stage *actor, const char *handler, const ecs_change *heard)
 {
-    causes_note(CONTAINER_OF(actor, room, stage), handler);
+    causes_note_deletions(CONTAINER_OF(actor, room, stage), handler, heard);
+}
+
+static void credit(stage *actor, const char *handler)
+{
+    causes_note_writes(CONTAINER_OF(actor, room, stage), handler);
 }
 
 room *room_allocate(worker *owner, const char *name, bool is_durable)
@@ -32,6 +37,7 @@ room *room_allocate(worker *owner, const char *name, bool is_durable)
     stage_init(&self->stage, owner->shared->settings, self->name, &self->now.frame,
                room_report_failure);
     self->stage.blame = blame;
+    self->stage.credit = credit;
     seats_init(&self->seats);
     list_node *const nodes[] = {
         &self->members,   &self->observers, &self->siblings,       &self->due,

@@ -160,10 +160,17 @@ bool database_read_point(database *db, stream_point point, stream_contents *cont
 bool database_read_history(database *db, uint64_t stream, bool wants_journal,
                            stream_contents *contents);
 
-/* Appends the records of causes, and of restores, that were kept from journal older than that, and
- * lowers `oldest_tick` to where they start. */
-bool database_read_old_causes(database *db, uint64_t id, ecs_buffer *records,
-                              uint64_t *oldest_tick);
+/* Appends the records of causes, and of restores, that were kept from journal older than that. */
+bool database_read_old_causes(database *db, uint64_t id, ecs_buffer *records);
+
+typedef struct {
+    bool (*visit)(void *context, const char *records, size_t size); /* gives whether to go on */
+    void *context;
+    uint64_t oldest_tick; /* is set to where the history starts, if the visitor went on that far */
+} recollection;
+
+/* Visits that journal and then those records, in stretches of whole records, the newest first. */
+bool database_recall(database *db, uint64_t id, recollection *reader);
 void stream_contents_clear(stream_contents *contents);
 
 #endif

@@ -5,6 +5,10 @@
 #include "server/store/journal.h"
 #include "server/store/statement.h"
 
+enum {
+    STRETCH_BYTES = 256 * 1024, /* of journal that is read at a time, if its writes allow */
+};
+
 /* Of a restore only its first byte is kept, which says when it was. */
 static void extract(const ecs_buffer *journal_bytes, ecs_buffer *out)
 {
@@ -46,12 +50,16 @@ void sql_keep_causes(database *db, uint64_t id, const snapshot_info *end, uint64
     stream_contents_clear(&dropped);
 }
 
-bool database_read_old_causes(database *db, uint64_t id, ecs_buffer *records, uint64_t *oldest_tick)
+/* These give whether the visitor wants more. */
+
+static bool visit_old_causes(database *db, uint64_t id, recollection *reader)
 {
-    sqlite3_stmt *rows = sql_query(
-        db, "SELECT position, checksum, data, tick FROM causes WHERE stream = ? ORDER BY position",
-        SQL_VALUES(sql_number(id)));
-    while (sql_next(db, rows)) {
+    sqlite3_stmt *rows = sql_query(db,
+                                   "SELECT position, checksum, data, tick FROM causes"
+                                   " WHERE stream = ? ORDER BY position DESC",
+                                   SQL_VALUES(sql_number(id)));
+    bool goes_on = true;
+    while (goes_on && sql_next(db, rows)) {
         const char *bytes = sqlite3_column_blob(rows, 2);
         size_t size = (size_t)sqlite3_column_bytes(rows, 2);
         if (!bytes ||
@@ -59,8 +67,78 @@ bool database_read_old_causes(database *db, uint64_t id, ecs_buffer *records, ui
                 sql_checksum(id, CAUSES_CHECKSUM_TAG, sql_column_number(rows, 0), bytes, size))
             sql_fail(db, "the causes of its deletions fail their checksum");
         else
-            buffer_append(records, bytes, size);
-        *oldest_tick = size_min(*oldest_tick, sql_column_number(rows, 3));
+            goes_on = reader->visit(reader->context, bytes, size);
+        reader->oldest_tick = size_min(reader->oldest_tick, sql_column_number(rows, 3));
     }
-    return records->failed ? sql_fail_no_memory(db) : !db->has_failed;
+    sqlite3_reset(rows);
+    return goes_on;
+}
+
+typedef struct {
+    uint64_t stream;
+    uint64_t end; /* of what is still to be visited */
+    ecs_buffer bytes;
+    recollection *reader;
+} journal_walk;
+
+static bool visit_back_to(database *db, journal_walk *walk, uint64_t start)
+{
+    buffer_truncate(&walk->bytes, 0);
+    sql_read_journal(db, walk->stream, start, walk->end, &walk->bytes);
+    if (walk->end != INT64_MAX && walk->bytes.size != walk->end - start)
+        sql_fail(db, "its journal is cut short");
+    walk->end = start;
+    return !db->has_failed &&
+           walk->reader->visit(walk->reader->context, walk->bytes.data, walk->bytes.size);
+}
+
+/* Rows are cut anywhere, but those of one write have the same tick. So a record begins wherever a
+ * row has another tick than the row before. */
+static bool visit_journal(database *db, uint64_t id, uint64_t first, recollection *reader)
+{
+    sqlite3_stmt *rows = sql_query(db,
+                                   "SELECT position, tick FROM journal"
+                                   " WHERE stream = ? AND position >= ? ORDER BY position DESC",
+                                   SQL_VALUES(sql_number(id), sql_number(first)));
+    journal_walk walk = {id, INT64_MAX, .reader = reader};
+    uint64_t boundary = walk.end;
+    uint64_t later_position = walk.end;
+    uint64_t later_tick = 0;
+    bool goes_on = true;
+    while (goes_on && sql_next(db, rows)) {
+        uint64_t position = sql_column_number(rows, 0);
+        uint64_t tick = sql_column_number(rows, 1);
+        boundary = tick == later_tick ? boundary : later_position;
+        if (boundary < walk.end && walk.end - position > STRETCH_BYTES)
+            goes_on = visit_back_to(db, &walk, boundary);
+        later_position = position;
+        later_tick = tick;
+    }
+    sqlite3_reset(rows);
+    goes_on = goes_on && visit_back_to(db, &walk, first);
+    ecs_buffer_clear(&walk.bytes);
+    return goes_on;
+}
+
+bool database_recall(database *db, uint64_t id, recollection *reader)
+{
+    stream_contents kept;
+    database_read_history(db, id, false, &kept);
+    reader->oldest_tick = kept.base.tick;
+    if (visit_journal(db, id, kept.base.position, reader))
+        visit_old_causes(db, id, reader);
+    stream_contents_clear(&kept);
+    return !db->has_failed;
+}
+
+static bool append_records(void *records, const char *bytes, size_t size)
+{
+    buffer_append(records, bytes, size);
+    return true;
+}
+
+bool database_read_old_causes(database *db, uint64_t id, ecs_buffer *records)
+{
+    visit_old_causes(db, id, &(recollection){append_records, records});
+    return records->failed ? sql_fail(db, "out of memory") : !db->has_failed;
 }

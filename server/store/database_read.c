@@ -80,17 +80,21 @@ static void read_base(database *db, uint64_t stream, stream_contents *contents)
         sql_fail(db, "its snapshot is cut short");
 }
 
-static void read_journal(database *db, uint64_t stream, uint64_t end, stream_contents *contents)
+void sql_read_journal(database *db, uint64_t stream, uint64_t start, uint64_t end, ecs_buffer *out)
 {
-    uint64_t start = contents->base.position;
     sqlite3_stmt *rows =
         sql_query(db,
                   "SELECT position, checksum, data FROM journal WHERE stream = ?1 AND position < ?3"
                   " AND position >= (SELECT coalesce(max(position), 0) FROM journal"
                   "                  WHERE stream = ?1 AND position <= ?2) ORDER BY position",
                   SQL_VALUES(sql_number(stream), sql_number(start), sql_number(end)));
-    join_rows(db, rows, stream, 0, start, &contents->journal);
-    contents->journal.size = size_min(contents->journal.size, end - start);
+    join_rows(db, rows, stream, 0, start, out);
+    out->size = size_min(out->size, end - start);
+}
+
+static void read_journal(database *db, uint64_t stream, uint64_t end, stream_contents *contents)
+{
+    sql_read_journal(db, stream, contents->base.position, end, &contents->journal);
 }
 
 static void begin_reading(database *db, uint64_t stream, stream_contents *contents)

@@ -181,6 +181,79 @@ E2E_TEST(why, names_the_handler_and_its_line)
     cr_assert_null(find(why(c, "elder"), "role"));
 }
 
+static client *start_duel(void)
+{
+    start_with_scripts("");
+    script_write("duel.lua",
+                 "room.component('Health', {hp = 'i32'}) room.component('Doomed')\n"
+                 "room.component('Poisoned') room.component('Blessed') room.component('Cursed')\n"
+                 "room.relation('Guards', {inverse = 'GuardedBy'})\n"
+                 "room.on_set('Health', function(e, health)\n"
+                 "  if health.hp <= 0 then room.delete(e) end\n"
+                 "end)\n"
+                 "room.on_add('Doomed', function(e) room.delete(e) end)\n"
+                 "room.on_add('Cursed', function(e) room.set(e, {Doomed = {}}) end)\n"
+                 "room.on_remove('GuardedBy', function(e) room.delete(e) end)\n"
+                 "room.action('hit', {who = 'string', by = 'i32'}, function(_, args)\n"
+                 "  local health = room.get(args.who, 'Health')\n"
+                 "  health.hp = health.hp - args.by\n"
+                 "  if health.hp < -9 then room.refuse('too hard') end\n"
+                 "end)\n"
+                 "room.system('poison', {query = 'Poisoned', set = {['Health.hp'] = 0}})\n"
+                 "room.system('heal', {query = 'Health.hp > 0', set = {['Health.hp'] = 9}})");
+    client *c = open_room("arena", "duel", "");
+    call(c, "spawn {'count':99,'components':{'Health':{'hp':5},'Blessed':{}}}");
+    return c;
+}
+
+static void assert_set_off_by(client *c, const char *name, const char *expected)
+{
+    assert_has(at(why(c, name), "set_off_by"), "%s", expected);
+}
+
+E2E_TEST(why, names_the_write_that_set_off_a_hook)
+{
+    client *c = start_duel();
+    call(c, "spawn {'entities':[{'name':'a','components':{'Health':{'hp':5}}},"
+            "{'name':'b','components':{'Health':{'hp':5}}},{'name':'c'},{'name':'king'},"
+            "{'name':'guard','relations':{'Guards':'king'}}]}");
+    call(join_player("ann"), "call {'action':'hit','args':{'who':'a','by':5}}");
+    assert_set_off_by(c, "a",
+                      "{'event':'set','entity':100,'component':'Health','role':'player',"
+                      "'subject':'ann','method':'call','handler':'action \\\"hit\\\"'}");
+    cr_assert_null(find(why(c, "a"), "role"));
+
+    BATCH(c, "call {'action':'hit','args':{'who':'b','by':99}}",
+          "set {'entity':'b','components':{'Health':{'hp':0}}}",
+          "call {'action':'hit','args':{'who':'b','by':0}}");
+    assert_set_off_by(c, "b", "{'role':'admin','method':'batch'}");
+    cr_assert_null(find(why(c, "b"), "set_off_by.handler"));
+
+    call(c, "spawn {'name':'brief','components':{'Doomed':{}}}");
+    call(c, "set {'entity':'c','components':{'Cursed':{}}}");
+    call(c, "delete {'entity':'guard'}");
+    c = restart_in_arena(SIGKILL);
+    assert_set_off_by(c, "brief", "{'event':'add','component':'Doomed','method':'spawn'}");
+    assert_set_off_by(c, "c", "{'component':'Doomed','handler':'on_add \\\"Cursed\\\"'}");
+    assert_set_off_by(c, "king",
+                      "{'event':'remove','entity':103,'relation':'GuardedBy','target':104,"
+                      "'method':'delete'}");
+    cr_assert_null(find(why(c, "guard"), "set_off_by"));
+}
+
+/* Each of these systems saves the whole column, whichever of its rows it alters. */
+E2E_TEST(why, names_the_system_that_set_off_a_hook)
+{
+    client *c = start_duel();
+    call(c, "spawn {'name':'a','components':{'Health':{'hp':5},'Poisoned':{}}}");
+    call(c, "spawn {'name':'b','components':{'Health':{'hp':5},'Blessed':{}}}");
+    call(c, "system.define {'name':'smite','query':'name() == \\\"b\\\"','set':{'Health.hp':0}}");
+    call(c, "system.define {'name':'mend','query':'Health.hp > 0','set':{'Health.hp':8}}");
+    call(c, "room.step");
+    assert_set_off_by(c, "a", "{'handler':'system \\\"poison\\\"'}");
+    assert_set_off_by(c, "b", "{'handler':'a system from system.define'}");
+}
+
 E2E_TEST(why, does_not_blame_an_action_that_was_undone)
 {
     client *c = start_reaper();
@@ -208,4 +281,41 @@ ROOM_TEST(why, says_what_it_did_not_find)
 {
     assert_mentions(refused(c, "not_found", "why {'entity':'ada'}"), "no deletion of \"ada\" is");
     assert_mentions(refused(c, "not_found", "why {'entity':7}"), "no deletion of #7 is");
+}
+
+ROOM_TEST(why, refers_a_fork_to_its_source)
+{
+    spawn_named(c, "ada");
+    long long tick = tick_of(call(c, "delete {'entity':'ada'}"));
+    const char *referral = format("a fork of \"arena\" at its tick %lld", tick);
+    assert_mentions(refused(fork_as(c, "copy", ""), "not_found", "why {'entity':'ada'}"), referral);
+    assert_mentions(
+        refused(fork_as(c, "fleeting", ",'durable':false"), "not_found", "why {'entity':'ada'}"),
+        referral);
+}
+
+/* The journal is read a stretch at a time, and a large write is several rows of it. */
+ROOM_TEST(why, finds_the_latest_deletion_among_large_writes)
+{
+    enum {
+        ROUNDS = 6,
+    };
+    call(c, "component.define {'name':'Bulk','fields':{'a':'f64','b':'f64','c':'f64'}}");
+    call(c, "room.snapshot {'label':'empty'}");
+    long long ticks[ROUNDS];
+    long long last = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        call(c, "spawn {'name':'of %d'}", round);
+        last = spawn_named(c, "ada");
+        ticks[round] = tick_of(call(c, "delete {'entities':['ada','of %d']}", round));
+        call(c, "spawn {'count':%d,'components':{'Bulk':{'a':1}}}", round % 3 ? 5000 : 200000);
+        if (round == 1)
+            call(c, "room.restore {'snapshot':'empty'}");
+    }
+    assert_has(call(c, "why {'entity':'ada'}"), "{'entity':%lld}", last);
+    for (int round = 0; round < ROUNDS; round++) {
+        const cJSON *fate = call(c, "why {'entity':'of %d'}", round);
+        cr_assert_eq(number_at(fate, "deleted.tick"), ticks[round]);
+        cr_assert_eq(find(fate, "restored_at") != NULL, round <= 1);
+    }
 }
