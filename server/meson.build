@@ -3,6 +3,7 @@ server_sources = files(
     'data_directory.c',
     'history/diff.c',
     'history/difference.c',
+    'history/difference_schema.c',
     'history/fork.c',
     'history/restore.c',
     'history/why.c',

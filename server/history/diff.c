@@ -30,6 +30,19 @@ static bool choose_entity(const cJSON *ref, difference_request *request, rpc_err
            rpc_fail(error, RPC_NOT_FOUND, "the entity is not alive at either point");
 }
 
+static void write_difference(errand *self, ecs_world *before, ecs_world *after, ecs_buffer *out)
+{
+    const cJSON *limit = json_member(self->params, "limit");
+    difference_request request = {
+        before, after, .most_events = limit ? (uint64_t)limit->valuedouble : DEFAULT_EVENTS};
+    if (!choose_entity(json_member(self->params, "entity"), &request, &self->error))
+        return;
+    if (difference_write_entities(request, out) && difference_write_context(request, out))
+        difference_write_definitions(request, out);
+    else
+        (void)rpc_fail_no_memory(&self->error);
+}
+
 static void compare(errand *self)
 {
     diff_job *job = self->job;
@@ -44,15 +57,8 @@ static void compare(errand *self)
         json_count_member(&result, "frame", reached.frame);
         json_close(&result, '}');
     }
-    if (worlds[0] && worlds[1]) {
-        const cJSON *limit = json_member(self->params, "limit");
-        difference_request request = {worlds[0]->world, worlds[1]->world,
-                                      .most_events =
-                                          limit ? (uint64_t)limit->valuedouble : DEFAULT_EVENTS};
-        if (choose_entity(json_member(self->params, "entity"), &request, &self->error) &&
-            !difference_write(request, &result))
-            (void)rpc_fail_no_memory(&self->error);
-    }
+    if (worlds[0] && worlds[1])
+        write_difference(self, worlds[0]->world, worlds[1]->world, &result);
     errand_keep_result(self, &result);
     portable_world_destroy(worlds[0]);
     portable_world_destroy(worlds[1]);
