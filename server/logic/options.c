@@ -1,5 +1,6 @@
 #include "server/logic/options.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "protocol/property_keys.h"
