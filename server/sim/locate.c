@@ -4,6 +4,7 @@
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <unistr.h>
 
 #include "ecs/base/hash.h"
@@ -84,6 +85,21 @@ static bool hash_file(const char *path, uint64_t *hash, rpc_error *error)
     return is_read;
 }
 
+static void explain_absence(const char *given, rpc_error *error)
+{
+    /* A folder that cannot be entered may well have a room.lua. */
+    const char *inside = text_format(error, "%s/.", given);
+    if (!inside)
+        return;
+    if (access(given, F_OK) != 0 || (access(inside, F_OK) != 0 && errno == EACCES))
+        rpc_set_error(error, RPC_NOT_FOUND, "cannot find the script \"%s\": %s", given,
+                      strerror(errno));
+    else
+        rpc_set_error(error, RPC_NOT_FOUND,
+                      "\"%s\" is not a .lua or .so file, or a folder with a room.lua or room.so",
+                      given);
+}
+
 static bool find(const char *given, const char *scripts, script_source *found, rpc_error *error)
 {
     if (find_by_path(given, found, error))
@@ -93,11 +109,7 @@ static bool find(const char *given, const char *scripts, script_source *found, r
         return true;
     if (error->suggestion)
         nearest = error->suggestion;
-    rpc_set_error(
-        error, RPC_NOT_FOUND,
-        "\"%s\" is not a .lua or .so file, a folder with a room.lua or room.so, or a name "
-        "under --scripts",
-        given);
+    explain_absence(given, error);
     return rpc_suggest(error, nearest);
 }
 

@@ -215,10 +215,15 @@ static void warn_of_swept_values(const cJSON *list, const cJSON *defaults)
     const cJSON *value = list->child;
     for (; value && !is_of_another_type(value, usual); value = value->next)
         place++;
-    if (value)
-        log_line(LOG_WARNING,
-                 "\"%s\" is set to %s, but its default is %s: see value %zu of its sweep",
-                 list->string, json_type_phrase(value), json_type_phrase(usual), place);
+    if (!value)
+        return;
+    arena scratch = {0};
+    const char *text = json_as_text(&(rpc_error){.memory = &scratch}, value);
+    log_line(LOG_WARNING,
+             "\"%s\" is set to %s, but its default is %s: see value %zu of its sweep, %s",
+             list->string, json_type_phrase(value), json_type_phrase(usual), place,
+             text ? text : json_type_phrase(value));
+    arena_clear(&scratch);
 }
 
 void variants_warn_of_typos(const sim_plan *plan, const cJSON *defaults)

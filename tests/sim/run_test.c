@@ -45,6 +45,21 @@ E2E_TEST(run, a_script_is_a_path_a_folder_or_a_name)
     assert_fails(SIM("dual", "--frames", "1"), MISUSED, "did you mean \"duel\"?");
 }
 
+E2E_TEST(run, a_missing_script_is_told_from_a_thing_that_is_no_script)
+{
+    file_write("notes.txt", "");
+    cr_assert(mkdir("empty", 0700) == 0 && symlink("loop.lua", "loop.lua") == 0);
+    static const char *const mistakes[][2] = {
+        {"absent.lua", "cannot find the script \"absent.lua\": No such file"},
+        {"absent/room.lua", "cannot find the script \"absent/room.lua\": No such file"},
+        {"loop.lua", "cannot find the script \"loop.lua\": Too many levels"},
+        {"notes.txt", "\"notes.txt\" is not a .lua or .so file"},
+        {"empty", "or a folder with a room.lua"},
+    };
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++)
+        assert_fails(SIM(mistakes[i][0], "--frames", "1"), MISUSED, mistakes[i][1]);
+}
+
 E2E_TEST(run, a_file_is_not_mistaken_for_its_namesake)
 {
     cr_assert_eq(mkdir("counter", 0700), 0);

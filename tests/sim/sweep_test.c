@@ -68,7 +68,8 @@ E2E_TEST(sweep, warns_of_a_later_value_before_the_first_run_ends)
     write_counter("room.on_create(function() print('begun') end)");
     pid_t program = SIM_START("counter.lua", "--frames", FOR_EVER, "--sweep", "step=1,2,3O,4O",
                               "--sweep", "stpe=1,2", "--jobs", "1");
-    await_log("\"step\" is set to a string, but its default is a number: see value 3 of");
+    await_log("\"step\" is set to a string, but its default is a number: "
+              "see value 3 of its sweep, \"3O\"");
     await_log("no default for \"stpe\"");
     cr_assert_eq(count_lines(stop_with(program, SIGTERM).out), 1);
 }
