@@ -1,6 +1,5 @@
 """The Dockerfile, built by ENGINE on BASE_IMAGE, and used as docs/deploying.md says."""
 
-import csv
 import json
 import os
 import shlex
@@ -15,6 +14,7 @@ from support import Server, attempt, run, scratch_folder
 
 TOKEN = "a-token-from-the-environment-0123456789"
 LOOPBACK = "--env=ECSD_LISTEN=127.0.0.1:0"
+YOURSELF = "--user=1234:1234"
 
 SCRIPT = """
 room.defaults { births = 1 }
@@ -99,19 +99,34 @@ class ImageTest(unittest.TestCase):
         run(*container.execute, "rm", "/data/ecsd.sock")
         self.assertEqual(attempt(*container.execute, *check).returncode, 3)
 
-    def test_it_sweeps_a_script_and_leaves_the_results_to_their_user(self) -> None:
-        sweep = "sim rabbits.lua --frames 10 --seeds 1..2 --sweep births=1,3 --every 10"
+    def test_it_sweeps_a_script_and_leaves_the_last_frames_to_their_user(self) -> None:
+        sweep = "sim rabbits.lua --frames 10 --from 10 --seeds 1..2 --sweep births=1,3"
         arguments = f"{sweep} --sample 'n=count() of Rabbit' --output sweep.csv"
-        results = run(*self.create("--user=1234:1234", arguments=arguments).start)
+        results = run(*self.create(YOURSELF, arguments=arguments).start)
         counts = [json.loads(line)["entities"] for line in results.splitlines()]
         self.assertEqual(counts, [10, 10, 30, 30])
-        with (self.scripts / "sweep.csv").open() as rows:
-            self.assertEqual([int(row["n"]) for row in csv.DictReader(rows)][1::2], counts)
+        self.assertEqual(
+            (self.scripts / "sweep.csv").read_text().splitlines(),
+            ["seed,births,frame,n", "1,1,10,10", "2,1,10,10", "1,3,10,30", "2,3,10,30"],
+        )
 
-    def test_a_signal_ends_a_simulation_at_the_end_of_a_frame(self) -> None:
-        endless = "sim rabbits.lua --frames 1000000000000 --set births=0 --every 1000000000000"
-        container = self.create(arguments=f"{endless} --sample n=context.births")
-        simulation = self.start(container)
-        simulation.wait_for('"frame":0')
+    def test_a_stopped_sweep_is_resumed_and_then_served(self) -> None:
+        def sweep(frames: int) -> Container:
+            runs = f"--frames {frames} --seeds 1..2 --sweep births=0 --jobs 1 --data run"
+            return self.create(YOURSELF, arguments=f"sim rabbits.lua {runs}")
+
+        run(*sweep(10).start)
+        simulation = self.start(sweep(10**12))
+        simulation.wait_for("resuming at frame 10")
         self.assertEqual(simulation.stop(), 128 + signal.SIGTERM)
-        self.assertIn('"stopped":"SIGTERM"', simulation.log)
+        last = int(simulation.wait_for(r'"frame":(\d+).*"stopped":"SIGTERM"')[1]) + 1
+
+        resumed = attempt(*sweep(last).start)
+        self.assertEqual(resumed.returncode, 0, resumed.stderr)
+        self.assertIn(f"resuming at frame {last - 1}", resumed.stderr)
+
+        server = self.create(YOURSELF, LOOPBACK, "--env=ECSD_DATA=/scripts/run")
+        self.start(server).address()
+        info = run(*server.execute, "ecsctl", "--room=rabbits-2-births=0", "room.info")
+        self.assertEqual(json.loads(info)["frame"], last)
+        self.assertNotIn("script_error", json.loads(info))
