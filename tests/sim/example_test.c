@@ -1,4 +1,4 @@
-/* The examples, and the commands in docs/simulation.md. */
+/* The examples, and the commands that docs/simulation.md leaves to this file. */
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -73,9 +73,9 @@ E2E_TEST(example, the_manual_s_commands_run)
     char *rest = format("%s", file_read(SOURCE_DIRECTORY "/docs/simulation.md"));
     size_t commands = 0;
     bool is_in_block = false;
-    for (char *line; (line = strsep(&rest, "\n"));) {
+    for (const char *line, *previous = ""; (line = strsep(&rest, "\n")); previous = line) {
         if (strncmp(line, "```", 3) == 0) {
-            is_in_block = strcmp(line, "```sh") == 0;
+            is_in_block = strcmp(previous, "<!-- run by tests/sim/example_test.c -->") == 0;
         } else if (is_in_block) {
             program_outcome outcome = program_run(ARGS("/bin/sh", "-c", line), NULL);
             cr_assert_eq(outcome.status, 0, "%s: %s", line, outcome.err);
