@@ -121,12 +121,8 @@ static bool resolve_binding(rpc_call *call, const char *ref, ecs_entity *entity)
     return true;
 }
 
-bool rpc_resolve(rpc_call *call, const cJSON *ref, ecs_entity *entity)
+bool rpc_resolve_name(rpc_call *call, const cJSON *ref, ecs_entity *entity)
 {
-    if (json_is_integer(ref, 0, JSON_EXACT_INTEGER)) {
-        *entity = (ecs_entity)ref->valuedouble;
-        return true;
-    }
     if (ref->type == cJSON_Number)
         return rpc_fail(&call->error, RPC_INVALID_PARAMS,
                         "%.17g is not a handle, which is a whole number from 1 to 2^52 - 1",

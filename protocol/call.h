@@ -81,9 +81,18 @@ typedef struct {
 rpc_write rpc_write_begin(rpc_call *call, bool enforces_budget);
 ECS_NODISCARD bool rpc_write_end(rpc_call *call, rpc_write write, bool succeeded);
 
+/* Fails unless it is a name, or a transaction's $name. */
+ECS_NODISCARD bool rpc_resolve_name(rpc_call *call, const cJSON *ref, ecs_entity *entity);
+
 /* Turns a handle, a name or a transaction's $name into a handle. Whether a handle is alive is left
  * to the world, which checks it anyway. */
-ECS_NODISCARD bool rpc_resolve(rpc_call *call, const cJSON *ref, ecs_entity *entity);
+ECS_NODISCARD static inline bool rpc_resolve(rpc_call *call, const cJSON *ref, ecs_entity *entity)
+{
+    if (!json_is_integer(ref, 0, JSON_EXACT_INTEGER))
+        return rpc_resolve_name(call, ref, entity);
+    *entity = (ecs_entity)(int64_t)ref->valuedouble;
+    return true;
+}
 
 /* For a handle that the world is not going to be given. */
 ECS_NODISCARD bool rpc_require_alive(rpc_call *call, ecs_entity entity);
