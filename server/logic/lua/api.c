@@ -1,5 +1,6 @@
 #include "server/logic/lua/api.h"
 
+#include "protocol/methods/methods.h"
 #include "server/logic/lua/loan.h"
 
 enum {
@@ -44,10 +45,20 @@ void command_prepare(lua_State *L, const rpc_method *method, cJSON *params)
         loans_settle_context(L);
 }
 
+/* Only the commands that a loop is likely to repeat need be here. */
+static bool leaves_definitions(const rpc_method *method)
+{
+    return method == &rpc_set || method == &rpc_remove || method == &rpc_relate ||
+           method == &rpc_unrelate || method == &rpc_spawn || method == &rpc_delete;
+}
+
 void command_run(lua_State *L, const rpc_method *method, cJSON *params)
 {
     command_prepare(L, method, params);
-    interpreter_forget_values(interpreter_of(L));
+    if (leaves_definitions(method))
+        interpreter_forget_values(interpreter_of(L));
+    else
+        interpreter_forget_definitions(interpreter_of(L));
     if (!script_command(script_of(L), method, params))
         raise_call_error(L);
 }

@@ -219,7 +219,7 @@ bool interpreter_run(interpreter *self, lua_CFunction body)
 {
     self->script->write_place = blame_write_place;
     self->calls++;
-    interpreter_forget_values(self);
+    interpreter_forget_definitions(self);
     self->steps_left = (int64_t)self->script->stage->settings->max_script_steps;
     self->started_ns = uv_hrtime();
     self->cpu_deadline_ns = 0;

@@ -55,7 +55,7 @@ ALWAYS_INLINE int push_match(lua_State *L, const loop *self, ecs_entity entity)
             return 0;
         }
         if (term->is_given && value)
-            push_found_proxy(L, entity, ecs_definition_get(world, term->component), value);
+            push_found_proxy(L, (value_place){.entity = entity, .id = term->component}, value);
         else if (term->is_given)
             lua_pushnil(L);
         pushed += term->is_given;
@@ -101,7 +101,7 @@ ALWAYS_INLINE int step(lua_State *L, bool selects)
     return close_loop(L, self);
 }
 
-static int step_plainly(lua_State *L)
+HOT_PATH static int step_plainly(lua_State *L)
 {
     return step(L, false);
 }

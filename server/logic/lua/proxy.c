@@ -10,7 +10,13 @@ enum {
     PACKED_IDS = 1 << PACKED_ID_BITS,
 };
 
+typedef struct {
+    const ecs_definition *type;
+    const char *bytes;
+} found_value;
+
 static const char proxy_key[] = "ecsd.proxy";
+static const char known_keys_key[] = "ecsd.known keys";
 
 static inline bool can_pack(value_place place)
 {
@@ -23,7 +29,7 @@ static inline void *pack(value_place place)
     return (void *)(uintptr_t)(place.entity << PACKED_ID_BITS | place.id);
 }
 
-static inline found_value *recent_for(lua_State *L, const void *packed)
+static inline recent_value *recent_for(lua_State *L, const void *packed)
 {
     return &interpreter_of(L)->recent[(uintptr_t)packed % RECENT_VALUES];
 }
@@ -38,12 +44,22 @@ void push_proxy(lua_State *L, value_place place)
     luaL_setmetatable(L, proxy_key);
 }
 
-void push_found_proxy(lua_State *L, ecs_entity entity, const ecs_definition *type,
-                      const void *value)
+ALWAYS_INLINE void remember(lua_State *L, value_place place, const void *value)
 {
-    value_place place = {.entity = entity, .id = type->id};
+    recent_value *recent = recent_for(L, pack(place));
+    if (!recent->type || recent->type->id != place.id) {
+        recent->type = ecs_definition_get(script_of(L)->stage->world, (ecs_id)place.id);
+        recent->key_count = 0;
+    }
+    recent->packed = pack(place);
+    recent->bytes = (char *)value;
+    recent->is_editable = false;
+}
+
+HOT_PATH void push_found_proxy(lua_State *L, value_place place, const void *value)
+{
     if (can_pack(place))
-        *recent_for(L, pack(place)) = (found_value){pack(place), type, (char *)value};
+        remember(L, place, value);
     push_proxy(L, place);
 }
 
@@ -78,28 +94,12 @@ static found_value find_value(lua_State *L, value_place place)
 {
     const ecs_world *world = script_of(L)->stage->world;
     found_value held = {.type = ecs_definition_get(world, (ecs_id)place.id),
-                        .bytes = (char *)place_value(world, place)};
+                        .bytes = place_value(world, place)};
     if (!held.bytes) {
         refuse_stale(L, place, held.type);
         __builtin_unreachable();
     }
     return held;
-}
-
-SIDE_PATH static void find_again(lua_State *L, const void *packed, found_value *recent)
-{
-    *recent = find_value(L, unpack(packed));
-    recent->packed = packed;
-}
-
-/* Of the packed proxy at index 1. */
-ALWAYS_INLINE found_value *recall_value(lua_State *L)
-{
-    const void *packed = lua_touserdata(L, 1);
-    found_value *recent = recent_for(L, packed);
-    if (recent->packed != packed)
-        find_again(L, packed, recent);
-    return recent;
 }
 
 SIDE_PATH static void refuse_key(lua_State *L, const ecs_definition *type)
@@ -110,7 +110,7 @@ SIDE_PATH static void refuse_key(lua_State *L, const ecs_definition *type)
 }
 
 /* A key may hold zero bytes, and is followed by one. */
-ALWAYS_INLINE bool key_is(const char *key, size_t length, const char *name)
+static bool key_is(const char *key, size_t length, const char *name)
 {
     size_t same = 0;
     while (name[same] && name[same] == key[same])
@@ -119,7 +119,7 @@ ALWAYS_INLINE bool key_is(const char *key, size_t length, const char *name)
 }
 
 /* The field that the key at index 2 names. */
-ALWAYS_INLINE const ecs_field *find_field(lua_State *L, const ecs_definition *type)
+static const ecs_field *find_field(lua_State *L, const ecs_definition *type)
 {
     size_t length;
     const char *key = lua_tolstring(L, 2, &length);
@@ -132,47 +132,45 @@ ALWAYS_INLINE const ecs_field *find_field(lua_State *L, const ecs_definition *ty
     __builtin_unreachable();
 }
 
-ALWAYS_INLINE void push_field(lua_State *L, const ecs_field *field, const char *value)
+SIDE_PATH static void push_cell(lua_State *L, ecs_type type, const void *cell)
 {
-    const void *cell = value + field->offset;
     const char *const *text = cell;
-    if (field->type == ECS_F32)
+    if (type == ECS_F32)
         lua_pushnumber(L, *(const float *)cell);
-    else if (field->type == ECS_F64)
+    else if (type == ECS_F64)
         lua_pushnumber(L, *(const double *)cell);
-    else if (field->type == ECS_BOOL)
+    else if (type == ECS_BOOL)
         lua_pushboolean(L, *(const bool *)cell);
-    else if (field->type == ECS_STRING)
+    else if (type == ECS_STRING)
         lua_pushstring(L, *text ? *text : "");
-    else if (field->type == ECS_JSON)
+    else if (type == ECS_JSON)
         push_json_text(L, *text);
     else
-        lua_pushinteger(L, rpc_integer_in(field->type, cell));
+        lua_pushinteger(L, rpc_integer_in(type, cell));
 }
 
 void push_value_copy(lua_State *L, const ecs_definition *type, const void *value)
 {
     lua_createtable(L, 0, (int)type->field_count);
     for (size_t i = 0; i < type->field_count; i++) {
-        push_field(L, &type->fields[i], value);
+        push_cell(L, type->fields[i].type, (const char *)value + type->fields[i].offset);
         lua_setfield(L, -2, type->fields[i].name);
     }
 }
 
-SIDE_PATH static void lend_field(lua_State *L, size_t position)
+static void lend_field(lua_State *L, size_t position)
 {
     value_place place = {0};
     proxy_read(L, 1, &place);
     loan_push_field(L, place, position);
 }
 
-ALWAYS_INLINE int read_field(lua_State *L, const found_value *held)
+static int read_field(lua_State *L, found_value held, const ecs_field *field)
 {
-    const ecs_field *field = find_field(L, held->type);
     if (field->type == ECS_JSON)
-        lend_field(L, (size_t)(field - held->type->fields));
+        lend_field(L, (size_t)(field - held.type->fields));
     else
-        push_field(L, field, held->bytes);
+        push_cell(L, field->type, held.bytes + field->offset);
     return 1;
 }
 
@@ -206,27 +204,6 @@ SIDE_PATH static int assign_field(lua_State *L)
     return 0;
 }
 
-/* A component with texts cannot be. */
-static bool make_editable(lua_State *L, found_value *held)
-{
-    void *bytes;
-    held->is_editable = ecs_edit(script_of(L)->stage->world, unpack(held->packed).entity,
-                                 held->type->id, &bytes) == ECS_OK;
-    if (held->is_editable)
-        held->bytes = bytes;
-    return held->is_editable;
-}
-
-/* Puts a number that fits straight into its cell. Anything else, errors too, goes the long way. */
-static int assign_packed(lua_State *L)
-{
-    found_value *held = recall_value(L);
-    const ecs_field *field = find_field(L, held->type);
-    bool is_done = lua_type(L, 3) == LUA_TNUMBER && (held->is_editable || make_editable(L, held)) &&
-                   rpc_number_store(field->type, held->bytes + field->offset, lua_tonumber(L, 3));
-    return is_done ? 0 : assign_field(L);
-}
-
 cJSON *proxy_to_json(lua_State *L, value_place place)
 {
     const ecs_definition *type = find_value(L, place).type;
@@ -244,16 +221,113 @@ cJSON *proxy_to_json(lua_State *L, value_place place)
     return check_built(L, value);
 }
 
-static int read_packed(lua_State *L)
-{
-    return read_field(L, recall_value(L));
-}
-
 static int read_boxed(lua_State *L)
 {
     found_value held = find_value(L, *(const value_place *)lua_touserdata(L, 1));
-    return read_field(L, &held);
+    return read_field(L, held, find_field(L, held.type));
 }
+
+/* ---- The short way, for a packed proxy at index 1 and a key at index 2 ---- */
+
+/* A known key is kept from the collector, so that no other string can get its address. */
+static void learn_key(lua_State *L, recent_value *recent, const ecs_field *field)
+{
+    known_key *key = recent->keys;
+    while (key < recent->keys + recent->key_count && key->offset != field->offset)
+        key++;
+    if (key == recent->keys + KNOWN_KEYS)
+        return;
+    const void *address = lua_topointer(L, 2);
+    if (key->address != address) {
+        luaL_getsubtable(L, LUA_REGISTRYINDEX, known_keys_key);
+        lua_pushvalue(L, 2);
+        lua_rawsetp(L, -2, key);
+        lua_pop(L, 1);
+    }
+    *key = (known_key){address, field->type, field->offset};
+    recent->key_count += key == recent->keys + recent->key_count;
+}
+
+/* Gives the field, and leaves both it and the value remembered. */
+static const ecs_field *find_again(lua_State *L, const void *packed)
+{
+    recent_value *recent = recent_for(L, packed);
+    if (recent->packed != packed)
+        remember(L, unpack(packed), find_value(L, unpack(packed)).bytes);
+    const ecs_field *field = find_field(L, recent->type);
+    learn_key(L, recent, field);
+    return field;
+}
+
+/* NULL unless both the proxy and the key are remembered. */
+ALWAYS_INLINE const known_key *recall_key(const recent_value *recent, const void *packed,
+                                          const void *address)
+{
+    if (LIKELY(recent->packed == packed)) {
+        for (const known_key *key = recent->keys; key < recent->keys + recent->key_count; key++) {
+            if (key->address == address)
+                return key;
+        }
+    }
+    return NULL;
+}
+
+SIDE_PATH HOT_PATH static int read_afresh(lua_State *L, const void *packed)
+{
+    const ecs_field *field = find_again(L, packed);
+    const recent_value *recent = recent_for(L, packed);
+    return read_field(L, (found_value){recent->type, recent->bytes}, field);
+}
+
+static int read_packed(lua_State *L)
+{
+    const void *packed = lua_touserdata(L, 1);
+    const recent_value *recent = recent_for(L, packed);
+    const known_key *key = recall_key(recent, packed, lua_topointer(L, 2));
+    if (LIKELY(key && key->type == ECS_F32))
+        lua_pushnumber(L, *(const float *)(const void *)(recent->bytes + key->offset));
+    else if (key && key->type != ECS_JSON)
+        push_cell(L, key->type, recent->bytes + key->offset);
+    else
+        return read_afresh(L, packed);
+    return 1;
+}
+
+/* A component with texts cannot be. */
+static bool make_editable(lua_State *L, recent_value *recent)
+{
+    void *bytes;
+    recent->is_editable = ecs_edit(script_of(L)->stage->world, unpack(recent->packed).entity,
+                                   recent->type->id, &bytes) == ECS_OK;
+    if (recent->is_editable)
+        recent->bytes = bytes;
+    return recent->is_editable;
+}
+
+/* Puts a number that fits straight into its cell. Anything else, errors too, goes the long way. */
+ALWAYS_INLINE int assign_cell(lua_State *L, recent_value *recent, ecs_type type, size_t offset)
+{
+    bool is_done = lua_type(L, 3) == LUA_TNUMBER &&
+                   (recent->is_editable || make_editable(L, recent)) &&
+                   rpc_number_store(type, recent->bytes + offset, lua_tonumber(L, 3));
+    return LIKELY(is_done) ? 0 : assign_field(L);
+}
+
+SIDE_PATH static int assign_afresh(lua_State *L, const void *packed)
+{
+    const ecs_field *field = find_again(L, packed);
+    return assign_cell(L, recent_for(L, packed), field->type, field->offset);
+}
+
+HOT_PATH static int assign_packed(lua_State *L)
+{
+    const void *packed = lua_touserdata(L, 1);
+    recent_value *recent = recent_for(L, packed);
+    const known_key *key = recall_key(recent, packed, lua_topointer(L, 2));
+    return LIKELY(key) ? assign_cell(L, recent, key->type, key->offset) : assign_afresh(L, packed);
+}
+
+/* ---- The metatables ---- */
 
 static int list_fields(lua_State *L)
 {

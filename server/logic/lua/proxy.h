@@ -2,8 +2,8 @@
  * field goes to the world, so a proxy is never stale, and a write is checked at its own line.
  *
  * A component's proxy is a light userdata that packs the entity and the id, so it takes no memory.
- * The interpreter remembers where the latest were found, until the next command.
- */
+ * The interpreter remembers where the latest were found, until the next command, and knows their
+ * fields by the addresses of the keys. */
 #ifndef SERVER_LOGIC_LUA_PROXY_H
 #define SERVER_LOGIC_LUA_PROXY_H
 
@@ -18,9 +18,8 @@ typedef struct {
 void proxies_open(lua_State *L);
 void push_proxy(lua_State *L, value_place place);
 
-/* The same for a component whose value has just been found, which its first use need not repeat. */
-void push_found_proxy(lua_State *L, ecs_entity entity, const ecs_definition *type,
-                      const void *value);
+/* The same for a value that has just been found, which its first use need not repeat. */
+void push_found_proxy(lua_State *L, value_place place, const void *value);
 
 /* Gives false if the value at this index is not a proxy. */
 bool proxy_read(lua_State *L, int index, value_place *place);

@@ -35,8 +35,8 @@ static ecs_id check_relation(lua_State *L, int index)
     return found->id;
 }
 
-/* Reads an entity, a definition and perhaps a target, and says whether there is such a value. */
-static bool find_place(lua_State *L, bool takes_any_target, value_place *place)
+/* Reads an entity, a definition and perhaps a target, and gives that value or NULL. */
+static const void *find_place(lua_State *L, bool takes_any_target, value_place *place)
 {
     *place = (value_place){.entity = check_entity(L, 1)};
     const ecs_definition *type = check_definition(L, 2);
@@ -47,14 +47,15 @@ static bool find_place(lua_State *L, bool takes_any_target, value_place *place)
         place->target = ecs_target(world_of(L), place->entity, type->id);
     else
         place->target = check_entity(L, 3);
-    return place_value(world_of(L), *place) != NULL;
+    return place_value(world_of(L), *place);
 }
 
 static int get(lua_State *L)
 {
     value_place place;
-    if (find_place(L, false, &place))
-        push_proxy(L, place);
+    const void *value = find_place(L, false, &place);
+    if (value)
+        push_found_proxy(L, place, value);
     else
         lua_pushnil(L);
     return 1;
@@ -63,7 +64,7 @@ static int get(lua_State *L)
 static int has(lua_State *L)
 {
     value_place place;
-    lua_pushboolean(L, find_place(L, true, &place));
+    lua_pushboolean(L, find_place(L, true, &place) != NULL);
     return 1;
 }
 

@@ -170,3 +170,28 @@ room.action("live values agree with a model through any mix of writes", function
   end
 end)
 room.timer("unheard", error)
+
+room.action("a key means the field of that name, whatever had its address or its place", function()
+  local values = {}
+  for i = 1, 20 do -- more than are remembered at once, each with its `shared` in another place
+    room.component("Wide" .. i, { shared = "i32", [(i % 2 == 0 and "a" or "z") .. i] = "i32" })
+    values[i] = room.get(room.spawn { ["Wide" .. i] = { shared = i } }, "Wide" .. i)
+  end
+  for _ = 1, 3 do
+    for i, value in ipairs(values) do
+      local own = (i % 2 == 0 and "a" or "z") .. i
+      value[own] = value[own] + 1
+      equal(value.shared, i)
+      fails("has no field", function() return value[#own] end)
+      local _ = ("x"):rep(100000)
+    end
+  end
+  equal({ values[1].z1, values[20].a20 }, { 3, 3 })
+
+  local entity = room.spawn { Wide1 = true }
+  equal(room.get(entity, "Wide1").shared, 0)
+  room.command("component.delete", { name = "Wide1" })
+  room.component("Wide1", { other = "i32" })
+  room.set(entity, "Wide1")
+  fails("has no field", function() return room.get(entity, "Wide1").shared end)
+end)
