@@ -47,12 +47,11 @@ rpc_seed_text rpc_seed_write(const rpc_seed *seed)
 void rpc_seed_read(rpc_seed *seed, const char *json)
 {
     rpc_seed_tidy(seed);
-    *seed = (rpc_seed){.is_secret = json && *json == '"' &&
-                                    strspn(json + 1, hex_digits) == SEED_SECRET_DIGITS};
-    if (!seed->is_secret) {
-        seed->number = json ? (uint64_t)strtod(json, NULL) : 0;
+    if (!json || *json != '"' || strspn(json + 1, hex_digits) != SEED_SECRET_DIGITS) {
+        *seed = (rpc_seed){.number = json ? (uint64_t)strtod(json, NULL) : 0};
         return;
     }
+    seed->is_secret = true;
     const unsigned char *digit = (const unsigned char *)json + 1;
     for (size_t i = 0; i < SEED_SECRET_BYTES; i++, digit += 2)
         seed->secret[i] =
