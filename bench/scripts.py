@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 
 import systems
-from harness import BenchmarkError, Settings, resident_bytes, take_turns
+from harness import BenchmarkError, Settings, expect, resident_bytes, take_turns
 from report import BYTES, KILOBYTES, NANOSECONDS, AtMost, Result, Within, print_alone, print_table
 from servers import Ecsd
 from systems import DT, WARM_UP_FRAMES
@@ -61,11 +61,6 @@ def daemon(settings: Settings, scripts: Path = LUA) -> Iterator[Ecsd]:
     server = Ecsd(settings.build / "server/ecsd", scripts)
     with server.running(settings.scratch):
         yield server
-
-
-def expect(what: str, found: object, expected: object) -> None:
-    if found != expected:
-        raise BenchmarkError(f"{what} gave {found}, not {expected}")
 
 
 def time_frames(server: Ecsd, size: int, frames: int, speed: str, seed: int) -> float:
