@@ -172,6 +172,8 @@ SIDE_PATH static bool save_by_swapping(ecs_world *world, column_writer *writer,
 bool column_writer_vacate(ecs_world *world, column_writer *writer, table_column *values,
                           uint32_t row, uint32_t count)
 {
+    if (values == writer->last_saved_whole)
+        return true;
     const value_layout *layout = &values->component->layout;
     bool is_most = count >= size_max(FEWEST_ROWS_SAVED_WHOLE, values->owner->count / 2);
     if (is_most && layout->size > 0 && layout->is_plain) /* padding would be left undefined */

@@ -8,7 +8,7 @@
 #include "ecs/world.h"
 
 enum {
-    ENTITIES_AHEAD = 4, /* of a list of them, how far on each further pointer is followed */
+    ENTITIES_AHEAD = 12,/* of a list of them, how far on each further pointer is followed */
     LARGE_CASCADE = 64, /* from here on, the order of deaths is chosen to suit memory */
 };
 
