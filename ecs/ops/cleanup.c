@@ -46,19 +46,31 @@ ALWAYS_INLINE const entity_record *likely_parent(const ecs_world *world, uint32_
     return world_record(world, first->count == 1 ? list_halves(first)->other : slot);
 }
 
-/* Adds to cascade_prefetch() the steps to the parent's list, each for a nearer entity. */
+/* The list that is likely to hold the entity among its siblings, if it is not empty; or NULL. */
+ALWAYS_INLINE const edge_list *likely_siblings(const ecs_world *world, uint32_t slot)
+{
+    const entity_record *parent = likely_parent(world, slot);
+    const edge_list *second = record_list_count(parent) > 1 ? &parent->spilled.items[1] : NULL;
+    return second && second->count > 0 ? second : NULL;
+}
+
+/* Adds to cascade_prefetch() the steps to the sibling that will fill the gap in the parent's list,
+ * each for a nearer entity. */
 ALWAYS_INLINE void prefetch_victims(const ecs_world *world, const uint32_t *slot, ptrdiff_t step,
                                     size_t left)
 {
-    if (left < (size_t)3 * ENTITIES_AHEAD)
+    if (left < (size_t)4 * ENTITIES_AHEAD)
         return;
     ptrdiff_t stride = step * ENTITIES_AHEAD;
-    cascade_prefetch(world, slot + 3 * stride, step, left - (size_t)3 * ENTITIES_AHEAD);
-    record_prefetch(likely_parent(world, slot[3 * stride]));
-    record_prefetch_lists(likely_parent(world, slot[2 * stride]));
-    const entity_record *parent = likely_parent(world, slot[stride]);
-    if (record_list_count(parent) > 1) /* the list of its children follows that of its parent */
-        __builtin_prefetch(parent->spilled.items[1].many);
+    cascade_prefetch(world, slot + 4 * stride, step, left - (size_t)4 * ENTITIES_AHEAD);
+    record_prefetch(likely_parent(world, slot[4 * stride]));
+    record_prefetch_lists(likely_parent(world, slot[3 * stride]));
+    const edge_list *later = likely_siblings(world, slot[2 * stride]);
+    if (later)
+        __builtin_prefetch(later->many);
+    const edge_list *sooner = likely_siblings(world, slot[stride]);
+    if (sooner)
+        record_prefetch(world_record(world, list_last(sooner).other));
 }
 
 /* Asks for the values of earlier rows, and for the room in the log that they will take. A sweep has
