@@ -4,6 +4,7 @@
 
 enum {
     PLACES_PER_LOOKUP = 4, /* so many are passed in order in the time that one is looked up */
+    PREFETCHED_MEMBERS = 256,
 };
 
 static uint32_t place_of(const ecs_watch *watch, uint32_t slot)
@@ -115,9 +116,13 @@ static void list_matches(query_run *run, const block *matches)
         update_fail(update, ECS_ERR_NO_MEMORY);
         return;
     }
-    memcpy(found->items + found->count, matches->columns[THIS_VARIABLE],
-           matches->count * sizeof *found->items);
-    found->count += matches->count;
+    for (size_t row = 0; row < matches->count; row++) {
+        uint32_t slot = matches->columns[THIS_VARIABLE][row];
+        ARRAY_APPEND(found, slot);
+        /* A scan reads no records, and these are about to be marked and have their rows found. */
+        __builtin_prefetch(&world_record(run->world, slot)->table);
+        __builtin_prefetch(&world_record(run->world, slot)->flags, 1);
+    }
 }
 
 static void confirm_by_look_up(ecs_watch *watch, u32_array *matches)
@@ -190,6 +195,9 @@ static void leave_unless_confirmed(watch_update *update, uint32_t place)
 
 static void retest_everybody(watch_update *update)
 {
+    const ecs_watch *watch = update->watch;
+    column_prefetch((const char *)watch->members.items,
+                    size_min(watch->members.count, PREFETCHED_MEMBERS) * sizeof(member));
     size_t steps_before = update->run.steps;
     test(update, near_search(update) ? &update->scratch->frontiers[0] : NULL);
     update->watch->full_steps = update->run.steps - steps_before;

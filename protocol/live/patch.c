@@ -106,9 +106,10 @@ ALWAYS_INLINE void put_long(bit_writer *out, uint64_t bits, unsigned count)
     put_bits(out, bits >> 32, count < 32 ? 0 : count - 32);
 }
 
+/* Without a branch, as about half of what is coded is 0 here. */
 ALWAYS_INLINE unsigned bit_length(uint64_t number)
 {
-    return number ? 64 - (unsigned)__builtin_clzll(number) : 0;
+    return 64 - (unsigned)__builtin_clzll(number | 1) - (number == 0);
 }
 
 /* Puts `lead` one bits, 0 or 1 of them, and then the number's code. */
@@ -157,13 +158,14 @@ void patch_write(const patch *self, ecs_buffer *out)
 
     bit_writer bits = {0};
     const uint64_t *distance = self->distances.items;
+    const uint32_t *places = self->places.items;
     uint32_t next = 0;
     for (size_t row = 0; row < count; row++) {
         bits.at = buffer_reserve(out, (field_count + 2) * LONGEST_CODE);
         if (!bits.at)
             return;
-        put_code(&bits, 0, self->places.items[row] - next, gap_order);
-        next = self->places.items[row] + 1;
+        put_code(&bits, 0, places[row] - next, gap_order);
+        next = places[row] + 1;
         for (size_t field = 0; field < field_count; field++, distance++) {
             if (*distance)
                 put_code(&bits, 1, *distance - 1, orders[field]);

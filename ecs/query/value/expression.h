@@ -68,7 +68,7 @@ static inline bool type_is_text(ecs_scalar_type type)
 /* Whether it applies the operator or function of numbers with this name. */
 static inline bool expression_is(const expression *node, const char *name)
 {
-    return node->kind == EXPRESSION_KERNEL && strcmp(node->operation->name, name) == 0;
+    return node->kind == EXPRESSION_KERNEL && is_same_word(node->operation->name, name);
 }
 
 /* These give NULL on failure. A test lists in `implied` the goals without which it is false. */

@@ -78,10 +78,15 @@ static expression *compile_random(compiler *with, const syntax_expression *call)
     return node;
 }
 
+static bool is_numeric(const ecs_field *field)
+{
+    return field->type > ECS_BOOL && field->type < ECS_STRING;
+}
+
 const ecs_field *numeric_field(const ecs_definition *type, const char *name)
 {
     const ecs_field *field = fields_find(type->fields, type->field_count, name);
-    return field && field->type > ECS_BOOL && field->type < ECS_STRING ? field : NULL;
+    return field && is_numeric(field) ? field : NULL;
 }
 
 static bool is_axis(const char *name)
@@ -104,14 +109,13 @@ static expression *compile_distance(compiler *with, const syntax_expression *cal
     bool has_axes = numeric_field(type, "x") != NULL;
     expression *sum = NULL;
     for (size_t i = 0; i < type->field_count; i++) {
-        const ecs_field *here = numeric_field(type, type->fields[i].name);
-        const ecs_field *there = numeric_field(&owner_type(to)->view, type->fields[i].name);
-        if (!here || !there || (has_axes && !is_axis(here->name)))
+        const ecs_field *here = &type->fields[i];
+        const ecs_field *there = numeric_field(&owner_type(to)->view, here->name);
+        if (!is_numeric(here) || !there || (has_axes && !is_axis(here->name)))
             continue;
-        expression *gap = compiler_apply(with, "-", at, compiler_field(with, from, here, at),
-                                         compiler_field(with, to, there, at), NULL);
-        expression *square = compiler_apply(with, "square", at, gap, NULL, NULL);
-        sum = sum ? compiler_apply(with, "+", at, sum, square, NULL) : square;
+        sum = compiler_apply(with, sum ? "(a-b)^2+c" : "(a-b)^2", at,
+                             compiler_field(with, from, here, at),
+                             compiler_field(with, to, there, at), sum);
     }
     if (!sum)
         run_refuse(with->run, at, "distance() needs two values that share numeric fields");
@@ -210,11 +214,11 @@ expression *compile_call(compiler *with, const syntax_expression *call)
                    syntax_list_length(call->arguments) == 1))
         return compile_kernel(with, call, entry);
     for (size_t i = 0; i < COUNT_OF(aggregate_names); i++) {
-        if (strcmp(aggregate_names[i], name) == 0)
+        if (is_same_word(aggregate_names[i], name))
             return compile_aggregate(with, call, (aggregate_kind)i);
     }
     for (size_t i = 0; i < COUNT_OF(world_functions); i++) {
-        if (strcmp(world_functions[i].name, name) == 0)
+        if (is_same_word(world_functions[i].name, name))
             return world_functions[i].compile(with, call);
     }
     refuse_unknown(with, call);

@@ -16,7 +16,8 @@
 #define WIDE
 #endif
 
-/* name, function, arity, result, and the formula of a[i], b[i] and c[i] */
+/* name, function, arity, result, and the formula of a[i], b[i] and c[i]. Those that are named for
+ * their formulas are parts of distance(), and no query can call them. */
 #define VECTOR_KERNELS(X)                                                                          \
     X("+", add, 2, NUMBER, a[i] + b[i])                                                            \
     X("-", subtract, 2, NUMBER, a[i] - b[i])                                                       \
@@ -28,6 +29,8 @@
     X("<=", at_most, 2, TRUTH, a[i] <= b[i] ? 1.0 : 0.0)                                           \
     X(">", greater, 2, TRUTH, a[i] > b[i] ? 1.0 : 0.0)                                             \
     X(">=", at_least, 2, TRUTH, a[i] >= b[i] ? 1.0 : 0.0)                                          \
+    X("(a-b)^2", gap, 2, NUMBER, (a[i] - b[i]) * (a[i] - b[i]))                                    \
+    X("(a-b)^2+c", add_gap, 3, NUMBER, c[i] + (a[i] - b[i]) * (a[i] - b[i]))                       \
     X("negate", negate, 1, NUMBER, -a[i])                                                          \
     X("abs", abs, 1, NUMBER, fabs(a[i]))                                                           \
     X("sqrt", sqrt, 1, NUMBER, sqrt(a[i]))                                                         \
