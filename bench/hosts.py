@@ -47,6 +47,9 @@ class Host(ABC):
         """Bytes, by each way of counting them."""
         return {"resident": resident_bytes(self.pid)}
 
+    def has_sleepers(self) -> bool:
+        return False
+
     def put_rooms_to_sleep(self) -> bool:
         """Waits until idle rooms have left memory, and says whether they ever do."""
         return False
@@ -72,6 +75,9 @@ class EcsdHost(Host):
     def ticket(self, room: str, place: int) -> str:
         reply = self.server.call("token.create", role="player", room=room, subject=str(place))
         return str(reply["token"])
+
+    def has_sleepers(self) -> bool:
+        return any(room.get("asleep") for room in self.server.call("room.list")["rooms"])
 
     def put_rooms_to_sleep(self) -> bool:
         time.sleep(SLEEP_AFTER_SECONDS + TRIM_SECONDS)

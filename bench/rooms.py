@@ -116,6 +116,8 @@ def measure_idle(host: Host, scene: Scene, settings: Settings) -> dict[str, floa
 
     count = FULL_ROOMS if scene.creatures else EMPTY_ROOMS
     bare, before, after = host.memory(), add_rooms(count // 4), add_rooms(count)
+    if host.has_sleepers():
+        raise BenchmarkError("some rooms fell asleep before the last was made. Is the disk slow?")
     awake = min(after[way] - before[way] for way in after) / count
     if not host.put_rooms_to_sleep():
         return {"memory": awake, "settled": awake}

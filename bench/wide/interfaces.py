@@ -58,14 +58,6 @@ class Interface(ABC):
         return 0
 
 
-class LongWebSocket(WebSocket):
-    def frame(self, message: bytes) -> bytes:
-        if len(message) < 1 << 16:
-            return super().frame(message)
-        start = bytes([self.WHOLE_TEXT, self.MASKED | 127]) + len(message).to_bytes(8)
-        return start + bytes(4) + message  # a mask of zeros
-
-
 class Transport(Interface):
     def __init__(self, link: Link) -> None:
         self.link = link
@@ -212,7 +204,7 @@ def dial(name: str, build: Path, server: Ecsd, cleanup: ExitStack) -> Interface:
 
     makers: dict[str, Callable[[], Interface]] = {
         "tcp": lambda: Transport(link(Tcp)),
-        "websocket": lambda: Transport(link(LongWebSocket)),
+        "websocket": lambda: Transport(link(WebSocket)),
         "http": lambda: Transport(link(Http)),
         "lua": lambda: Lua(link(Tcp)),
         "ecsctl": lambda: Ecsctl(build / "clients/ecsctl/ecsctl", server),

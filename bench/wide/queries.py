@@ -38,6 +38,8 @@ TERMS: list[tuple[str, Collection[str], Callable[[Shape], int]]] = [
     ("Health($x).hp == 0, Position.x == Position($x).x", TREE, lambda shape: len(shape.marked)),
     ("Health($x).hp == 0, distance(Position, Position($x)) < 1.5", TREE,
      lambda shape: sum(3 - (entity == shape.size) for entity in shape.marked)),
+    ("Position.x > Position($x).x, Position.x < Position($x).x + 2, Health($x).hp == 0", TREE,
+     lambda shape: len(shape.marked - {shape.size})),
     ("R", DISTINCT, lambda shape: len(shape.sources())),
     ("?R, !R(*, $this)", DISTINCT, lambda shape: shape.size - len(shape.targets())),
     ("R($root)", DISTINCT, lambda shape: len(shape.sources({ROOT}))),
@@ -84,7 +86,7 @@ def follow(query: str, trial: Trial) -> None:
     shape = trial.shape
     params = params_of(f"has({query}), Position.y > 0" if query else "Position.y > 0", shape)
     subscription = trial.time("subscribe", **params)["subscription"]
-    trial.nanoseconds = trial.work = 0
+    trial.discard_costs()
     for parent in trial.sample()[:TICKS]:
         leaf = trial.time("spawn", components={"Position": {"y": 1}, "Health": {}},
                           relations={"R": parent})["entity"]
@@ -162,7 +164,7 @@ def mirror(trial: Trial) -> None:
 @CASES.add("unsubscribe")
 def unsubscribe(trial: Trial) -> None:
     subscription = trial.time("subscribe", query="Health.hp == 0")["subscription"]
-    trial.nanoseconds = trial.client_nanoseconds = trial.work = 0
+    trial.discard_costs()
     trial.time("unsubscribe", len(trial.shape.marked), subscription=subscription)
 
 

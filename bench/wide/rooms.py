@@ -106,6 +106,15 @@ def why(trial: Trial) -> None:
     expect("oldest_tick" in trial.time("room.history"), True)
 
 
+@CASES.add("why of an earlier deletion", durable=True, spoils=True)
+def why_early(trial: Trial) -> None:
+    entity = trial.ask("spawn")["entity"]
+    trial.ask("delete", entity=entity)
+    trial.ask("update", query="", set={"Position.y": "Position.x"})
+    trial.asks("set", [{"entity": it, "components": {"Extra": {}}} for it in trial.sample()])
+    expect(trial.time("why", trial.shape.size, entity=entity)["deleted"]["method"], "delete")
+
+
 def download(trial: Trial) -> list[str]:
     pages = [trial.time("transfer.read")]
     while not pages[-1]["last"]:

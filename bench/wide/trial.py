@@ -62,8 +62,11 @@ class Trial:
 
     def begin(self) -> None:
         self.stream = random.Random(self.settings.seed)
-        self.nanoseconds = self.client_nanoseconds = self.work = 0
         self.timed: set[str] = set()
+        self.discard_costs()
+
+    def discard_costs(self) -> None:
+        self.nanoseconds = self.client_nanoseconds = self.work = 0
 
     def build(self) -> None:
         """Makes the shape, or brings it back."""
