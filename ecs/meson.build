@@ -50,6 +50,7 @@ ecs_static = static_library(
         'ops/relation.c',
         'ops/transplant.c',
         'query/cycles.c',
+        'query/forest.c',
         'query/goal.c',
         'query/order.c',
         'query/order_depth.c',

@@ -1,5 +1,6 @@
 #include "server/logic/options.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -62,6 +62,14 @@ Test(query_cost, a_query_on_one_target_costs_its_result)
     fixture_destroy(f);
 }
 
+Test(query_cost, the_first_match_of_a_lone_path_costs_a_few_edges)
+{
+    fixture *f = fixture_with_steps(50);
+    add_crowd(f);
+    assert_count(f, QUERY("Likes+(crowd)"), &(ecs_query_options){.limit = &(uint64_t){1}}, 1);
+    fixture_destroy(f);
+}
+
 Test(query_cost, a_limit_spares_keeping_every_row_to_sort)
 {
     fixture *f = fixture_with_steps((size_t)CROWD * 2);
@@ -112,6 +120,20 @@ Test(query_cost, a_deep_chain_costs_its_length)
                        ORDER_BY("depth(ChildOf)")),
                  NULL, CHAIN);
     cr_assert_eq(health_of(f, link), CHAIN);
+    fixture_destroy(f);
+}
+
+Test(query_cost, a_path_between_two_variables_costs_a_deep_tree_its_size)
+{
+    fixture *f = fixture_with_steps((size_t)CROWD * 30);
+    /* A chain with a leaf on each link. Every entity likes the one as far from the other end. */
+    ecs_entity root = spawn(f, NULL);
+    for (ecs_entity i = 1; i < CROWD; i++)
+        spawn_child(f, NULL, root + (i - 1) / 2 * 2);
+    for (ecs_entity i = 0; i < CROWD; i++)
+        relate(f, root + i, f->likes, root + CROWD - 1 - i);
+    assert_count(f, QUERY("Likes($x), ChildOf+($x)"), NULL, CROWD / 4);
+    assert_count(f, QUERY("Likes($x), !ChildOf+($x, $this)"), NULL, CROWD - CROWD / 4);
     fixture_destroy(f);
 }
 

@@ -183,6 +183,7 @@ typedef enum {
     REACHES_NO_WEAK,
     IS_REACHED_BY_THE_WEAK,
     REACHES_ITS_PARENT,
+    REACHES_ITS_EQUAL,
     PATH_QUESTION_COUNT,
 } path_question;
 
@@ -197,11 +198,24 @@ static bool is_joined_to_the_weak(const scene *stage, int relation, int entity, 
     return false;
 }
 
+static bool reaches_its_equal(const scene *stage, int relation, int entity)
+{
+    const int32_t *own = scene_component(stage, entity, HEALTH);
+    for (int other = 0; own && other < stage->count; other++) {
+        const int32_t *health = scene_component(stage, other, HEALTH);
+        if (stage->paths[relation][entity][other] && health && *health / 40 == *own / 40)
+            return true;
+    }
+    return false;
+}
+
 static bool holds(const scene *stage, path_question asked, int relation, int entity)
 {
     int parent = scene_target(stage, entity, CHILD_OF);
     if (asked == IS_ON_A_CYCLE)
         return stage->paths[relation][entity][entity];
+    if (asked == REACHES_ITS_EQUAL)
+        return reaches_its_equal(stage, relation, entity);
     if (asked == REACHES_ITS_PARENT)
         return parent != NOBODY && stage->paths[relation][entity][parent];
     return is_joined_to_the_weak(stage, relation, entity, asked != IS_REACHED_BY_THE_WEAK) !=
@@ -216,6 +230,8 @@ static void check_paths(const scene *stage, path_question asked, int relation)
         [REACHES_NO_WEAK] = {"!(", "+($x), Health($x).hp < -80)"},
         [IS_REACHED_BY_THE_WEAK] = {"", "+($x, $this), Health($x).hp < -80"},
         [REACHES_ITS_PARENT] = {"ChildOf($x), ", "+($x)"},
+        /* Under !, the path cannot bind $x, and is tested for each pair. */
+        [REACHES_ITS_EQUAL] = {"trunc(Health.hp / 40) == trunc(Health($x).hp / 40), !!", "+($x)"},
     };
     digest expected = {0};
     for (int entity = 0; entity < stage->count; entity++) {

@@ -35,16 +35,22 @@ static bool is_open(operand end, variable_set bound)
     return (operand_variables(end) & ~bound) != 0;
 }
 
+/* A query of one term has no choice to make, so a sample would only be shown. */
+static bool is_worth_a_sample(const query_run *run, const goal *path)
+{
+    return run->options.explain || run->root->children != path || path->next;
+}
+
 static double count_closure(query_run *run, goal *path, direction way, uint32_t start)
 {
+    double most = (double)direction_roster((direction){way.relation, !way.is_backwards})->count;
+    if (!is_worth_a_sample(run, path))
+        return most;
     run_store *scratch = path->is_counted ? NULL : run_new_store(run);
     if (scratch) {
         walk_closure(run, way, start, NO_SLOT, CLOSURE_SAMPLE, &scratch->slots);
         size_t count = scratch->slots.count;
-        path->count =
-            (double)(count < CLOSURE_SAMPLE
-                         ? count
-                         : direction_roster((direction){way.relation, !way.is_backwards})->count);
+        path->count = count < CLOSURE_SAMPLE ? (double)count : most;
         path->is_counted = true;
     }
     return path->count;

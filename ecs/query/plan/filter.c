@@ -65,24 +65,62 @@ static bool has_path(query_run *run, const step *self, uint32_t source, uint32_t
     return is_connected;
 }
 
-/* Likewise, until that has cost as much as finding every cycle. All have one hub, which is 0. */
+/* Whether the step's walks have cost as much as remembering something of every edge would. */
+static bool has_walked_enough(const step *self)
+{
+    size_t edges = self->subject->subject->declared->edges.edge_count;
+    return self->state->roamed.steps > edges * STEPS_PER_REMEMBERED;
+}
+
+static bool walk_on_account(query_run *run, const step *self, uint32_t source, uint32_t target)
+{
+    size_t steps_before = run->steps;
+    bool is_connected = walk_path(run, self->subject, source, target, &self->state->store->slots);
+    self->state->roamed.steps += run->steps - steps_before;
+    return is_connected;
+}
+
+/* Walks from each row, and then finds every cycle. All have one hub, which is 0. */
 static bool is_on_cycle(query_run *run, const step *self, uint32_t slot)
 {
     const definition *relation = self->subject->subject;
     run_store *store = self->state->store;
     if (relation->view.acyclic)
         return false;
-    size_t allowance = relation->declared->edges.edge_count * STEPS_PER_REMEMBERED;
-    if (self->state->roamed.steps > allowance)
+    if (has_walked_enough(self))
         return map_find(&store->map, hub_key(0, slot)) != NULL;
-
-    size_t steps_before = run->steps;
-    bool is_connected = walk_path(run, self->subject, slot, slot, &store->slots);
-    if ((self->state->roamed.steps += run->steps - steps_before) > allowance) {
+    bool is_connected = walk_on_account(run, self, slot, slot);
+    if (has_walked_enough(self)) {
         walk_cycles(run, relation, &store->slots);
         remember_slots(run, 0, store);
     }
     return is_connected;
+}
+
+/* Walks from each row, and then numbers the whole forest, which needs no hub. */
+static bool has_path_in_forest(query_run *run, const step *self, uint32_t source, uint32_t target)
+{
+    const definition *relation = self->subject->subject;
+    run_store *store = self->state->store;
+    if (has_walked_enough(self))
+        return relation == relation->declared ? forest_is_below(store, source, target)
+                                              : forest_is_below(store, target, source);
+    bool is_connected = walk_on_account(run, self, source, target);
+    if (has_walked_enough(self))
+        forest_number(run, relation->declared, store);
+    return is_connected;
+}
+
+static bool path_holds(query_run *run, const step *self, uint32_t source, uint32_t target)
+{
+    const goal *path = self->subject;
+    const ecs_definition *traits = &path->subject->declared->view;
+    if (path->source.variable == NO_VARIABLE || path->target.variable == NO_VARIABLE)
+        return has_path(run, self, source, target);
+    if (path->source.variable == path->target.variable)
+        return is_on_cycle(run, self, source);
+    return traits->exclusive && traits->acyclic ? has_path_in_forest(run, self, source, target)
+                                                : has_path(run, self, source, target);
 }
 
 static bool holds(query_run *run, const step *self, const block *in, size_t row)
@@ -100,9 +138,7 @@ static bool holds(query_run *run, const step *self, const block *in, size_t row)
     case GOAL_UP:
         return walk_up(run, subject, source) != NO_SLOT;
     case GOAL_PATH:
-        return subject->source.variable == subject->target.variable && subject->mentioned
-                   ? is_on_cycle(run, self, source)
-                   : has_path(run, self, source, target);
+        return path_holds(run, self, source, target);
     default:
         return false;
     }
