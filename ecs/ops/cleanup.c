@@ -56,14 +56,16 @@ ALWAYS_INLINE const edge_list *likely_siblings(const ecs_world *world, uint32_t 
 
 /* Adds to cascade_prefetch() the steps to the sibling that will fill the gap in the parent's list,
  * each for a nearer entity. */
-ALWAYS_INLINE void prefetch_victims(const ecs_world *world, const uint32_t *slot, ptrdiff_t step,
-                                    size_t left)
+ALWAYS_INLINE void prefetch_victims(const ecs_world *world, const change_log *log,
+                                    const uint32_t *slot, ptrdiff_t step, size_t left)
 {
     if (left < (size_t)4 * ENTITIES_AHEAD)
         return;
     ptrdiff_t stride = step * ENTITIES_AHEAD;
     cascade_prefetch(world, slot + 4 * stride, step, left - (size_t)4 * ENTITIES_AHEAD);
     record_prefetch(likely_parent(world, slot[4 * stride]));
+    if (!log)
+        return; /* the edge is abandoned, and leaves no gap */
     record_prefetch_lists(likely_parent(world, slot[3 * stride]));
     const edge_list *later = likely_siblings(world, slot[2 * stride]);
     if (later)
@@ -91,7 +93,7 @@ static size_t sweep_table(cascade *search, change_log *log, const table *rows)
     size_t destroyed = 0;
     for (uint32_t row = rows->count; search->status == ECS_OK && row-- > 0;) {
         const uint32_t *slot = &table_slots(rows)[row];
-        prefetch_victims(world, slot, -1, row);
+        prefetch_victims(world, log, slot, -1, row);
         if (log && row % ROWS_A_PREFETCH == 0)
             prefetch_saving(log, rows, row);
         const entity_record *record = world_record(world, *slot);
@@ -117,7 +119,7 @@ static void destroy_doomed(cascade *search, change_log *log)
             left -= sweep_table(search, log, CONTAINER_OF(node, table, siblings));
     }
     for (size_t i = 0; search->status == ECS_OK && left > 0; i++) {
-        prefetch_victims(world, &doomed->items[i], 1, doomed->count - i - 1);
+        prefetch_victims(world, log, &doomed->items[i], 1, doomed->count - i - 1);
         if (!record_is(world_record(world, doomed->items[i]), RECORD_DOOMED))
             continue;
         if (!destroy(world, log, doomed->items[i], true))
