@@ -76,12 +76,19 @@ static int serve(int argc, char **argv)
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+/* getopt() begins its messages with the first argument, which should be the program's name. */
+static char **drop_command(char **argv)
+{
+    argv[1] = argv[0];
+    return argv + 1;
+}
+
 int main(int argc, char **argv)
 {
     prepare_process();
     if (argc > 1 && strcmp(argv[1], "sim") == 0)
-        return sim_main(argc - 1, argv + 1);
+        return sim_main(argc - 1, drop_command(argv));
     if (argc > 1 && strcmp(argv[1], "check") == 0)
-        return check_main(argc - 1, argv + 1);
+        return check_main(argc - 1, drop_command(argv));
     return serve(argc, argv);
 }

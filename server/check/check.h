@@ -3,7 +3,7 @@
 #ifndef SERVER_CHECK_CHECK_H
 #define SERVER_CHECK_CHECK_H
 
-/* The arguments begin with "check". Gives the exit status. */
+/* The arguments are without the word "check". Gives the exit status. */
 int check_main(int argc, char **argv);
 
 #endif

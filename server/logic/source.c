@@ -52,8 +52,9 @@ static void suggest_from(const char *folder, const char *name, rpc_error *error)
         char stem[sizeof entry->d_name];
         snprintf(stem, sizeof stem, "%.*s", (int)strcspn(entry->d_name, "."), entry->d_name);
         search.nearest = NULL;
-        if (*stem && strcmp(stem, name) != 0)
-            spelling_consider(&search, stem);
+        const char *candidate = strchr(name, '.') ? entry->d_name : stem;
+        if (*stem && strcmp(candidate, name) != 0)
+            spelling_consider(&search, candidate);
         rpc_suggest(error, search.nearest);
     }
     closedir(listing);

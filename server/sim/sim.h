@@ -2,7 +2,7 @@
 #ifndef SERVER_SIM_SIM_H
 #define SERVER_SIM_SIM_H
 
-/* `argv` starts at the word "sim". Gives the exit status. */
+/* The arguments are without the word "sim". Gives the exit status. */
 int sim_main(int argc, char **argv);
 
 #endif

@@ -22,6 +22,9 @@ E2E_TEST(load, a_name_is_a_file_or_a_folder)
     assert_is(act(open_room("a", "game", ""), "which"), "'folder'");
     script_write("game.lua", giving("'file'"));
     assert_is(act(open_room("b", "game", ""), "which"), "'file'");
+    assert_mentions(
+        refused(connect_admin(), "not_found", "room.create {'name':'x','script':'gaem.lua'}"),
+        "did you mean \"game.lua\"");
     assert_is(act(open_room("c", "game/room.lua", ""), "which"), "'folder'");
     assert_mentions(refused(c, "not_found", "room.create {'name':'d','script':'gaem'}"),
                     "did you mean \"game\"");

@@ -43,6 +43,7 @@ E2E_TEST(run, a_script_is_a_path_a_folder_or_a_name)
                    "{'room':'duel','frame':0,'entities':3}");
     }
     assert_fails(SIM("dual", "--frames", "1"), MISUSED, "did you mean \"duel\"?");
+    assert_fails(SIM("duel", "--form", "1"), MISUSED, "ecsd: unrecognized option");
 }
 
 E2E_TEST(run, a_missing_script_is_told_from_a_thing_that_is_no_script)
