@@ -2,7 +2,7 @@
 
 #include <unistr.h>
 
-char *json_grow(ecs_buffer *out, size_t most)
+SIDE_PATH char *json_grow(ecs_buffer *out, size_t most)
 {
     size_t limit = out->limit; /* json_advance() holds what is really written to that */
     out->limit = 0;
@@ -23,7 +23,7 @@ static void write_escape(ecs_buffer *out, unsigned char byte)
         buffer_append(out, (char[]){'\\', 'u', '0', '0', digits[byte >> 4], digits[byte & 15]}, 6);
 }
 
-void json_text(ecs_buffer *out, const char *text)
+SIDE_PATH void json_text(ecs_buffer *out, const char *text)
 {
     buffer_append_byte(out, '"');
     for (const unsigned char *at = (const unsigned char *)text;; at++) {

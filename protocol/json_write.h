@@ -39,7 +39,7 @@ static inline char *json_put(char *at, const char *text)
     return (char *)memcpy(at, text, length) + length;
 }
 
-static inline void json_punctuate(ecs_buffer *out, char mark)
+ALWAYS_INLINE void json_punctuate(ecs_buffer *out, char mark)
 {
     char *at = json_reserve(out, 1);
     if (at) {

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ecs/base/memory.h"
 #include "protocol/shortest.h"
 
 enum {
@@ -175,7 +176,7 @@ static decimal shortest_of_fraction(uint64_t fraction, int bits)
     uint64_t half = UINT64_C(1) << (bits - 1);
     uint32_t nearest = (uint32_t)((scaled + half - 1 + (scaled >> bits & 1)) >> bits);
     uint32_t shorter = (uint32_t)((scaled + spacing / 2) >> bits) / 10;
-    bool is_near_enough = shorter * 10 > (scaled - spacing / 2) >> bits;
+    bool is_near_enough = shorter * 10 > (uint32_t)((scaled - spacing / 2) >> bits);
     uint32_t digits = nearest + ((shorter - nearest) & -(uint32_t)is_near_enough); /* no branch */
     for (places -= is_near_enough; digits % 10 == 0; places--)
         digits /= 10;
@@ -183,14 +184,17 @@ static decimal shortest_of_fraction(uint64_t fraction, int bits)
 }
 
 /* A float above 1 that is not whole, as most are, is a fixed-point number of 24 bits, whose digits
- * need no search. */
+ * need no search. Gives NULL for any other. */
 static char *put_mixed_number(char *at, float number)
 {
     uint32_t pattern;
     memcpy(&pattern, &number, sizeof pattern);
     int exponent = (int)(pattern >> FRACTION_BITS & 0xff) - (FLT_MAX_EXP - 1);
     int bits = FRACTION_BITS - exponent;
-    decimal fraction = shortest_of_fraction(pattern & ((1U << bits) - 1), bits);
+    uint32_t below_point = exponent >= 0 && bits > 0 ? pattern & ((1U << bits) - 1) : 0;
+    if (below_point == 0)
+        return NULL;
+    decimal fraction = shortest_of_fraction(below_point, bits);
 
     uint32_t whole = (uint32_t)fabsf(number);
     at = put_sign(at, number < 0);
@@ -199,18 +203,22 @@ static char *put_mixed_number(char *at, float number)
     return put_group(at, spell_group((uint32_t)fraction.digits), -fraction.exponent);
 }
 
-char *float_text(char *at, float number)
+SIDE_PATH static char *put_other_float(char *at, float number)
 {
     char *end = put_simple(at, number, 0x1p24);
     if (end)
         return end;
-    if (fabsf(number) > 1 && fabsf(number) < 0x1p23F)
-        return put_mixed_number(at, number);
     /* JSON is read as doubles. This one's shortest text, rounded twice, would give its neighbour.
      */
     return put_decimal(at, number,
                        fabsf(number) == 0x1.5c87fap-84F ? (decimal){70385307, -33}
                                                         : shortest_of_float(number));
+}
+
+char *float_text(char *at, float number)
+{
+    char *end = put_mixed_number(at, number);
+    return end ? end : put_other_float(at, number);
 }
 
 char *double_text(char *at, double number)

@@ -24,7 +24,8 @@ static void open_component(row_writer *row, const ecs_definition *component)
                                             component->name));
 }
 
-static void write_component(void *context, const ecs_definition *component, const void *value)
+HOT_PATH static void write_component(void *context, const ecs_definition *component,
+                                     const void *value)
 {
     row_writer *row = context;
     open_component(row, component);
@@ -124,13 +125,13 @@ void row_begin_change(row_writer *row, ecs_buffer *out, const ecs_world *world, 
     write_handle(row, entity);
 }
 
-void row_begin(row_writer *row, ecs_buffer *out, const ecs_world *world, ecs_entity entity)
+HOT_PATH void row_begin(row_writer *row, ecs_buffer *out, const ecs_world *world, ecs_entity entity)
 {
     row_begin_change(row, out, world, entity);
     write_name(row, entity);
 }
 
-void row_end(row_writer *row)
+HOT_PATH void row_end(row_writer *row)
 {
     if (row->section == SECTION_RELATIONS)
         json_close(row->out, ']');
