@@ -4,7 +4,7 @@ enum {
     MORE_FOLLOWS = 0x80,
 };
 
-void encode_number(ecs_buffer *out, uint64_t number)
+SIDE_PATH static void encode_any_number(ecs_buffer *out, uint64_t number)
 {
     size_t size = (size_t)(63 - __builtin_clzll(number | 1)) / 7 + 1;
     char *at = buffer_reserve(out, size);
@@ -14,6 +14,22 @@ void encode_number(ecs_buffer *out, uint64_t number)
         *at++ = (char)(number | MORE_FOLLOWS);
     *at = (char)number;
     out->size += size;
+}
+
+/* Most numbers take at most four bytes, but no branch could predict how many. */
+void encode_number(ecs_buffer *out, uint64_t number)
+{
+    size_t start = out->size;
+    if (number >> 28 || out->capacity - start < sizeof(uint32_t) || out->limit) {
+        encode_any_number(out, number);
+        return;
+    }
+    uint32_t low = (uint32_t)number;
+    int extra = (low >= 1U << 7) + (low >= 1U << 14) + (low >= 1U << 21);
+    uint32_t bytes = (low & 0x7f) | (low << 1 & 0x7f00) | (low << 2 & 0x7f0000) |
+                     (low << 3 & 0x7f000000) | 0x808080U >> (24 - 8 * extra);
+    memcpy(out->data + start, &bytes, sizeof bytes);
+    out->size = start + 1 + (size_t)extra;
 }
 
 void encode_bytes(ecs_buffer *out, const void *bytes, size_t size)

@@ -68,9 +68,10 @@ static void prefetch_ahead(const ecs_world *world, const graph *edges, edge_side
     if (position + (size_t)3 * STRIDE >= roster->count)
         return;
     const uint32_t *slots = roster->items + position;
-    __builtin_prefetch(&world_record(world, slots[(size_t)3 * STRIDE])->flags);
-    __builtin_prefetch(record_lists(world_record(world, slots[(size_t)2 * STRIDE])));
-    __builtin_prefetch(list_halves(graph_list(&world->entities, edges, slots[STRIDE], side)));
+    record_prefetch(world_record(world, slots[(size_t)3 * STRIDE]));
+    record_prefetch_first_lists(world_record(world, slots[(size_t)2 * STRIDE]));
+    if (side == SIDE_OUT)
+        record_prefetch_halves(world_record(world, slots[STRIDE]), list_key(edges->relation, side));
 }
 
 /* Lists of sources are given only their lengths: the twins in the lists of targets fill them. */

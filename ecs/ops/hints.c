@@ -19,8 +19,22 @@ static void prefetch_records(const entity_index *index, const ecs_entity *entiti
     for (size_t i = 0; i < count; i++) {
         uint32_t slot = entity_index_find(index, entities[i]);
         if (slot != NO_SLOT)
-            record_prefetch_lists(record_at(index, slot));
+            record_prefetch_first_lists(record_at(index, slot));
     }
+}
+
+static void prefetch_edges_in_the_way(const ecs_world *world, const definition *name,
+                                      const ecs_entity *ends, size_t count)
+{
+    removal_batch in_the_way;
+    in_the_way.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const edge_list *list =
+            read_list(world, i % 2 ? read_sources : read_targets, name, ends[i]);
+        if (list && list_side(list) == SIDE_OUT)
+            removal_batch_add(&in_the_way, &name->declared->edges, list);
+    }
+    removal_batch_prefetch(&world->entities, &in_the_way);
 }
 
 HOT_PATH void ecs_edges_prefetch(const ecs_world *world, ecs_id relation, const ecs_entity *ends,
@@ -30,20 +44,17 @@ HOT_PATH void ecs_edges_prefetch(const ecs_world *world, ecs_id relation, const 
     if (!name)
         return;
     prefetch_records(&world->entities, ends, count);
-    const definition *declared = name->declared;
-    removal_batch in_the_way;
-    in_the_way.count = 0;
+    const graph *edges = &name->declared->edges;
+    edge_side side = definition_side(name);
+    uint32_t keys[] = {list_key(edges->relation, side),
+                       list_key(edges->relation, graph_opposite(edges, side))};
     for (size_t i = 0; i < count; i++) {
-        const edge_list *list =
-            read_list(world, i % 2 ? read_sources : read_targets, name, ends[i]);
-        if (!list)
-            continue;
-        __builtin_prefetch(list_halves(list));
-        __builtin_prefetch(list_halves(list) + list->count);
-        if (declared->view.exclusive && list_side(list) == SIDE_OUT)
-            removal_batch_add(&in_the_way, &declared->edges, list);
+        uint32_t slot = entity_index_find(&world->entities, ends[i]);
+        if (slot != NO_SLOT)
+            record_prefetch_halves(world_record(world, slot), keys[i % 2]);
     }
-    removal_batch_prefetch(&world->entities, &in_the_way);
+    if (name->declared->view.exclusive)
+        prefetch_edges_in_the_way(world, name, ends, count);
 }
 
 static void prefetch_lists(const ecs_world *world, list_reader read, ecs_id relation,

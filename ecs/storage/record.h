@@ -108,6 +108,34 @@ ALWAYS_INLINE void record_prefetch_lists(const entity_record *record)
     __builtin_prefetch(record->spilled.items);
 }
 
+/* The next three are for hints about random entities, where a branch on the record's shape would
+ * be mispredicted, and would cancel the requests that follow it. */
+ALWAYS_INLINE const edge_list *record_first_list(const entity_record *record)
+{
+    const edge_list *places[] = {&record->only, record->spilled.items};
+    return places[record_is_spilled(record)];
+}
+
+ALWAYS_INLINE void record_prefetch_first_lists(const entity_record *record)
+{
+    const char *lists = (const char *)record_first_list(record);
+    __builtin_prefetch(lists);
+    __builtin_prefetch(lists + 2 * sizeof(edge_list) - 1);
+}
+
+/* Asks for both ends of the halves of the list with this key, or of some other if there is none. */
+ALWAYS_INLINE void record_prefetch_halves(const entity_record *record, uint32_t key)
+{
+    const edge_list *list = record_first_list(record);
+    size_t left = record->spilled.count & -(uint32_t)record_is_spilled(record);
+    for (; left > 2; left -= left / 2)
+        list += list[left / 2].key <= key ? left / 2 : 0;
+    list += left / 2 & -(size_t)(list[left / 2].key <= key);
+    const half_edge *places[] = {&list->one, list->many};
+    __builtin_prefetch(places[list->capacity > 1]);
+    __builtin_prefetch(places[list->capacity > 1] + list->count);
+}
+
 /* Adds an empty list, or gives NULL without memory. Both calls move the record's other lists. */
 edge_list *record_add_list(list_memory *memory, entity_record *record, uint32_t key);
 void record_drop_list(list_memory *memory, entity_record *record, edge_list *list);
