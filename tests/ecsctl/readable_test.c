@@ -77,6 +77,7 @@ ROOM_TEST(readable, the_past_is_told_in_words)
                     "3 remove\n        1  remove  ChildOf\n        2  remove  Health\n");
     const char *why = SHOWN("why", "2");
     assert_mentions(why, "#2 was deleted at tick 5");
+    cr_assert_null(strstr(why, "set off"));
     assert_mentions(
         why, "  because it was ChildOf 宇宙船 #1\n  which was deleted by delete, sent as admin");
     assert_mentions(SHOWN("schema"), "components\n  Health  hp: i32\n");
@@ -106,6 +107,23 @@ ROOM_TEST(readable, why_names_the_player_whose_seat_ended)
     call(ann, "leave");
     call(c, "room.step");
     assert_mentions(SHOWN("why", seat), "in the end of a seat, on the departure of ann\n");
+}
+
+E2E_TEST(readable, why_names_the_change_that_set_off_a_hook)
+{
+    file_write("game.lua", "room.component('Doomed') room.relation('Guards')\n"
+                           "room.on_add('Doomed', function(e) room.delete(e) end)\n"
+                           "room.on_remove('Guards', function(e) room.delete(e) end)");
+    client *c = start_in_arena("--scripts .");
+    call(c, "room.create {'name':'game','script':'game'}");
+    call(c, "join {'room':'game'}");
+    call(c, "spawn {'entities':[{'name':'king'},{'name':'guard','relations':{'Guards':'king'}}]}");
+    call(c, "unrelate {'source':'guard','relation':'Guards','target':'king'}");
+    call(c, "set {'entity':'king','components':{'Doomed':{}}}");
+    assert_mentions(printed_text(CTL("-r", "game", "--table", "why", "king")),
+                    "game.lua:2\n  set off by add Doomed on #1 by set, sent as admin from ");
+    assert_mentions(printed_text(CTL("-r", "game", "--table", "why", "guard")),
+                    "\n  set off by remove Guards → #1 on #2 by unrelate, sent as admin from ");
 }
 
 ROOM_TEST(readable, no_form_lets_a_control_character_through)

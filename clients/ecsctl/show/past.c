@@ -30,15 +30,21 @@ static ink ink_of(const char *kind)
     return strcmp(kind, "spawn") == 0 || strcmp(kind, "add") == 0 ? INK_GOOD : INK_BAD;
 }
 
+static void add_component_or_edge(page *out, const cJSON *event)
+{
+    page_add(out, INK_PLAIN, "%s%s", json_text_at(event, "component"),
+             json_text_at(event, "relation"));
+    if (json_member(event, "target"))
+        page_add(out, INK_PLAIN, " → #%.0f", json_number_at(event, "target"));
+}
+
 void show_event(page *out, const cJSON *event)
 {
     const char *kind = json_text_at(event, "event");
     page_add(out, ink_of(kind), "%-6s  ", kind);
     add_identity(out, event);
-    page_add(out, INK_PLAIN, "  %s%s", json_text_at(event, "component"),
-             json_text_at(event, "relation"));
-    if (json_member(event, "target"))
-        page_add(out, INK_PLAIN, " → #%.0f", json_number_at(event, "target"));
+    page_add(out, INK_PLAIN, "  ");
+    add_component_or_edge(out, event);
     page_add(out, INK_PLAIN, "  ");
     add_alteration(out, json_member(event, "before"), json_member(event, "value"));
     if (json_member(event, "cause"))
@@ -131,6 +137,19 @@ static void add_causes(page *out, const cJSON *deleted)
     }
 }
 
+/* The change that a hook heard of, and who made it. */
+static void add_prompt(page *out, const cJSON *change)
+{
+    const char *kind = json_text_at(change, "event");
+    page_add(out, INK_PLAIN, "  set off by ");
+    page_add(out, ink_of(kind), "%s ", kind);
+    add_component_or_edge(out, change);
+    page_add(out, INK_PLAIN, " on ");
+    add_identity(out, change);
+    add_causes(out, change);
+    page_end_line(out);
+}
+
 void show_why(showing *shown)
 {
     page *out = &shown->page;
@@ -149,6 +168,8 @@ void show_why(showing *shown)
              json_first(json_member(deleted, "cascade")) ? "which was deleted" : "directly");
     add_causes(out, deleted);
     page_end_line(out);
+    if (json_member(deleted, "set_off_by"))
+        add_prompt(out, json_member(deleted, "set_off_by"));
     if (json_member(shown->result, "restored_at"))
         page_line(out, INK_NOTABLE, "The room has since been restored, at tick %.0f.",
                   json_number_at(shown->result, "restored_at"));

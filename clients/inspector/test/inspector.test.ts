@@ -82,6 +82,7 @@ test("a vanished entity is traced to its sender, and found again in a fork", asy
     "pilot#3followed, by ChildOf",
   ]);
   await sees(page.getByLabel("Cause"), MARKUP);
+  assert.equal(await page.getByLabel("Set off by").count(), 0);
 
   const { snapshot } = await admin.request("room.snapshot");
   await admin.request("room.restore", { snapshot });
@@ -92,6 +93,32 @@ test("a vanished entity is traced to its sender, and found again in a fork", asy
   await button(page, "Fork and open").click();
   await sees(page.getByRole("heading", { level: 1 }), "arena-fork");
   assert.equal(await page.getByLabel("Position.x").inputValue(), "2");
+});
+
+test("a hook's deletion is traced to the change that set it off", async (t) => {
+  const scripts = scratchFolder(t);
+  writeFiles(scripts, {
+    "duel.lua": `room.component("Doomed") room.relation("Guards")
+      room.on_add("Doomed", function(e) room.delete(e) end)
+      room.on_remove("Guards", function(e) room.delete(e) end)`,
+  });
+  const daemon = await Daemon.start(t, "--scripts", scripts);
+  const admin = await daemon.connect({ token: daemon.token });
+  await admin.request("room.create", { name: "arena", script: "duel" });
+  const job = await daemon.connect({ token: await tokenFor(admin, "writer", MARKUP) });
+  await job.request("spawn", { name: "king" });
+  await job.request("spawn", { name: "guard", relations: { Guards: "king" } });
+  await job.request("unrelate", { source: "guard", relation: "Guards", target: "king" });
+  await job.request("set", { entity: "king", components: { Doomed: {} } });
+
+  const page = await visit(t, daemon.port, `token=${daemon.token}&room=arena&entity=guard`);
+  const prompt = page.getByLabel("Set off by");
+  await sees(page.getByLabel("Cause"), 'on_remove "Guards"');
+  await sees(prompt, /remove Guards → .*#1 on .*#2/);
+  await sees(prompt, "unrelate");
+  await sees(prompt, MARKUP);
+  await prompt.getByRole("link", { name: "#1" }).click();
+  await sees(prompt, /add Doomed on .*#1/);
 });
 
 test("an entity is edited, deleted with its cascade shown first, and restored", async (t) => {

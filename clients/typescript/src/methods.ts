@@ -202,14 +202,26 @@ export interface Difference<S extends Schema = AnySchema> {
   definitions: { added: string[]; changed: string[]; removed: string[] };
 }
 
-export interface Deletion extends Moment {
-  /** Seconds since 1970. */
-  time: number;
+/** Who sent the request that made a change, and which part of a script made it. */
+export interface Cause {
   role?: Role;
   subject?: string;
   address?: string;
   method?: string;
   handler?: string;
+}
+
+/** A change that a hook heard of. */
+export type HeardChange = Cause & { event: WorldEvent["event"]; entity: Entity } & (
+    | { component: string; relation?: never; target?: never }
+    | { component?: never; relation: string; target: Entity }
+  );
+
+export interface Deletion extends Moment, Cause {
+  /** Seconds since 1970. */
+  time: number;
+  /** If the handler is a hook. */
+  set_off_by?: HeardChange;
   /** From the target whose death took this entity, to the one that was deleted outright. */
   cascade: { relation: string; entity: Entity; name?: string }[];
   cascade_length: number;

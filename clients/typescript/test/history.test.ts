@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { httpClient } from "ecsd-client";
 import { Daemon } from "./support/daemon.js";
 import { ENCODINGS } from "./support/mirrors.js";
-import { SCRIPTS } from "./support/programs.js";
+import { SCRIPTS, scratchFolder, writeFiles } from "./support/programs.js";
 import { until } from "./support/waiting.js";
 
 test("a restore changes the epoch, resets mirrors, and is a gap to observers", async (t) => {
@@ -57,4 +57,22 @@ test("the past can be compared, explained and forked", async (t) => {
   assert.ok((await client.request("room.history")).oldest_tick <= ship.tick);
   const fork = await client.request("room.fork", { name: "copy", tick: pilot.tick });
   assert.equal(fork.from.tick, pilot.tick);
+});
+
+test("a hook's deletion names the change that set it off", async (t) => {
+  const scripts = scratchFolder(t);
+  writeFiles(scripts, {
+    "doom.lua": 'room.component("Doomed") room.on_add("Doomed", function(e) room.delete(e) end)',
+  });
+  const daemon = await Daemon.start(t, "--scripts", scripts);
+  const admin = await daemon.connect({ token: daemon.token });
+  await admin.request("room.create", { name: "doom", script: "doom" });
+  await admin.join("doom");
+  const { entity } = await admin.request("spawn", { components: { Doomed: {} } });
+
+  const change = (await admin.request("why", { entity })).deleted?.set_off_by;
+  assert.deepEqual(
+    [change?.event, change?.entity, change?.component, change?.role, change?.method],
+    ["add", entity, "Doomed", "admin", "spawn"],
+  );
 });

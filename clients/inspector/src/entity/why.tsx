@@ -1,5 +1,5 @@
 /** What became of an entity that is not alive. */
-import type { Deletion, Fate, Ref } from "ecsd-client";
+import type { Cause, Deletion, Fate, HeardChange, Ref } from "ecsd-client";
 import { useEffect, useState } from "preact/hooks";
 import { ForkDialog } from "../app/fork-dialog.js";
 import { useRoom } from "../data/room.js";
@@ -33,16 +33,54 @@ function Cascade({ fate, deleted }: { fate: Fate; deleted: Deletion }) {
   );
 }
 
+function Facts({ cause }: { cause: Cause }) {
+  const facts = {
+    Method: cause.method,
+    Script: cause.handler,
+    Subject: cause.subject,
+    Role: cause.role,
+    Address: cause.address,
+  };
+  return (
+    <dl class="fields block">
+      {Object.entries(facts)
+        .filter(([, fact]) => fact)
+        .map(([title, fact]) => (
+          <div key={title}>
+            <dt>{title}</dt>
+            <dd>
+              <code>{fact}</code>
+            </dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+/** The change that a hook heard of, and who made it. */
+function Prompt({ change }: { change: HeardChange }) {
+  return (
+    <section aria-label="Set off by">
+      <h3>Set off by</h3>
+      <p>
+        {change.event} <code>{change.component ?? change.relation}</code>
+        {change.target !== undefined && (
+          <>
+            {" → "}
+            <EntityLink entity={change.target} />
+          </>
+        )}
+        {" on "}
+        <EntityLink entity={change.entity} />
+      </p>
+      <Facts cause={change} />
+    </section>
+  );
+}
+
 function Account({ fate, deleted }: { fate: Fate; deleted: Deletion }) {
   const { isAdmin } = useRoom();
   const [isForking, setForking] = useState(false);
-  const facts = {
-    Method: deleted.method,
-    Script: deleted.handler,
-    Subject: deleted.subject,
-    Role: deleted.role,
-    Address: deleted.address,
-  };
   return (
     <>
       <div class="verdict">
@@ -60,19 +98,9 @@ function Account({ fate, deleted }: { fate: Fate; deleted: Deletion }) {
       </section>
       <section aria-label="Cause">
         <h3>By whom</h3>
-        <dl class="fields block">
-          {Object.entries(facts)
-            .filter(([, fact]) => fact)
-            .map(([title, fact]) => (
-              <div key={title}>
-                <dt>{title}</dt>
-                <dd>
-                  <code>{fact}</code>
-                </dd>
-              </div>
-            ))}
-        </dl>
+        <Facts cause={deleted} />
       </section>
+      {deleted.set_off_by && <Prompt change={deleted.set_off_by} />}
       {isAdmin && (
         <Button icon="fork" onClick={() => setForking(true)}>
           Fork from before this
