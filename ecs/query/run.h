@@ -155,6 +155,12 @@ map_entry *run_remember(query_run *run, run_store *store, uint64_t key);
 /* Treats a store's map as a set of slots. Gives false if it had this one, or on failure. */
 bool run_add_slot(query_run *run, run_store *store, uint32_t slot);
 
+/* Appends to one of the stores' arrays, or gives false on failure. */
+static inline bool run_push(query_run *run, u32_array *array, uint32_t item)
+{
+    return ARRAY_PUSH(run->world->allocator, array, item) || run_fail(run, ECS_ERR_NO_MEMORY);
+}
+
 /* Room for `size` more bytes at the end of a store's, which may move; or NULL on failure. */
 void *run_extend(query_run *run, run_store *store, size_t size);
 

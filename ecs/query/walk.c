@@ -63,8 +63,8 @@ static bool reach_from(query_run *run, direction way, uint32_t slot, uint32_t wa
             return false;
         if (record_is(record, RECORD_ABOVE))
             continue;
-        if (!ARRAY_PUSH(run->world->allocator, reached, other))
-            return run_fail(run, ECS_ERR_NO_MEMORY);
+        if (!run_push(run, reached, other))
+            return false;
         record_mark(record, RECORD_ABOVE);
         if (other == wanted || reached->count == most)
             return false;
@@ -88,9 +88,8 @@ static void reach_unseen(query_run *run, direction way, uint32_t slot, run_store
     const edge_list *list = direction_list(run->world, way, slot);
     for (uint32_t i = 0; list && i < list->count && run_charge(run, 1); i++) {
         uint32_t other = list_halves(list)[i].other;
-        if (run_add_slot(run, seen, other) &&
-            !ARRAY_PUSH(run->world->allocator, &seen->slots, other))
-            run_fail(run, ECS_ERR_NO_MEMORY);
+        if (run_add_slot(run, seen, other))
+            run_push(run, &seen->slots, other);
     }
 }
 

@@ -36,14 +36,6 @@ void walk_closure(query_run *run, direction way, uint32_t start, uint32_t wanted
 /* Lists in the store's slots what `start` reaches, and no earlier call with that store did. */
 void walk_further(query_run *run, direction way, uint32_t start, run_store *seen);
 
-/* Lists the entities that reach themselves. */
-void walk_cycles(query_run *run, const definition *relation, u32_array *found);
-
-/* Fills a store, whose map is empty, with what tells in one step whether an entity is a descendant
- * of another. The relation is exclusive and acyclic, and no inverse name. */
-void forest_number(query_run *run, const definition *relation, run_store *numbered);
-bool forest_is_below(const run_store *numbered, uint32_t lower, uint32_t upper);
-
 /* The nearest ancestor that has the component of a GOAL_UP, or NO_SLOT. */
 uint32_t walk_up(query_run *run, const goal *up, uint32_t slot);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "tests/query/ask.h"
+#include "tests/support/rng.h"
 
 enum {
     CROWD = 20000,
@@ -135,6 +136,162 @@ Test(query_cost, a_path_between_two_variables_costs_a_deep_tree_its_size)
     assert_count(f, QUERY("Likes($x), ChildOf+($x)"), NULL, CROWD / 4);
     assert_count(f, QUERY("Likes($x), !ChildOf+($x, $this)"), NULL, CROWD - CROWD / 4);
     fixture_destroy(f);
+}
+
+enum {
+    SHAPE_SIZE = 4000,
+    MIDDLE = SHAPE_SIZE / 2,
+    NO_TARGET = -1,
+    STEPS_PER_SHAPED_ENTITY = 100,
+};
+
+/* A graph on numbered entities, with a formula for its paths. */
+typedef struct {
+    int (*target)(int source, int nth); /* the first or the second */
+    bool (*reaches)(int source, int target);
+} shape;
+
+static int chain_target(int source, int nth)
+{
+    return nth == 0 ? source - 1 : NO_TARGET;
+}
+
+static bool chain_reaches(int source, int target)
+{
+    return target < source;
+}
+
+/* The upper half is a ring, from which the lower half hangs as a chain. */
+static int lasso_target(int source, int nth)
+{
+    return nth == 1 && source == MIDDLE ? SHAPE_SIZE - 1 : chain_target(source, nth);
+}
+
+static bool lasso_reaches(int source, int target)
+{
+    return source >= MIDDLE || target < source;
+}
+
+static int ring_target(int source, int nth)
+{
+    return nth == 0 ? (source + 1) % SHAPE_SIZE : NO_TARGET;
+}
+
+static bool ring_reaches(int source, int target)
+{
+    (void)source;
+    (void)target;
+    return true;
+}
+
+/* Two chains, of the odd and the even, which join in the middle. */
+static int fork_target(int source, int nth)
+{
+    return nth == 0 && source > MIDDLE + 1 ? source - 2 : chain_target(source, nth);
+}
+
+static bool fork_reaches(int source, int target)
+{
+    return target < source && (target <= MIDDLE || (source - target) % 2 == 0);
+}
+
+/* A chain, each of whose links also has a shortcut to its end. */
+static int fan_target(int source, int nth)
+{
+    return nth == 1 && source > 1 ? 0 : chain_target(source, nth);
+}
+
+/* Every third entity is the top of one diamond and the bottom of the next. */
+static int diamonds_target(int source, int nth)
+{
+    if (source % 3 == 0)
+        return source - 1 - nth;
+    return nth == 0 ? source - source % 3 : NO_TARGET;
+}
+
+static bool diamonds_reaches(int source, int target)
+{
+    return target < source && !(source % 3 == 2 && target == source - 1);
+}
+
+/* Two rails, with a rung from each odd entity to the even one below it. */
+static int ladder_target(int source, int nth)
+{
+    if (nth == 0)
+        return source - 2;
+    return source % 2 ? source - 1 : NO_TARGET;
+}
+
+static bool ladder_reaches(int source, int target)
+{
+    return target < source && (source % 2 == 1 || target % 2 == 0);
+}
+
+static int star_target(int source, int nth)
+{
+    return nth == 0 && source > 0 ? 0 : NO_TARGET;
+}
+
+static bool star_reaches(int source, int target)
+{
+    return source > 0 && target == 0;
+}
+
+/* Adds it under Owns, and under the symmetric Near, in a random order. */
+static void add_shape(fixture *f, const shape *graph, ecs_entity first, rng *random)
+{
+    int order[SHAPE_SIZE * 2] = {0};
+    for (int i = 0; i < SHAPE_SIZE * 2; i++) {
+        size_t place = rng_below(random, (size_t)i + 1);
+        order[i] = order[place];
+        order[place] = i;
+    }
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        ecs_entity source = first + (ecs_entity)(order[i] / 2);
+        int target = graph->target(order[i] / 2, order[i] % 2);
+        if (target < 0)
+            continue;
+        relate(f, source, f->owns, first + (ecs_entity)target);
+        relate(f, source, f->near, first + (ecs_entity)target);
+    }
+}
+
+static void check_paths_in(const shape *graph)
+{
+    fixture *f = fixture_with_steps((size_t)SHAPE_SIZE * STEPS_PER_SHAPED_ENTITY);
+    rng random = {1};
+    ecs_entity first = spawn(f, NULL);
+    for (int i = 1; i < SHAPE_SIZE; i++)
+        spawn(f, NULL);
+    add_shape(f, graph, first, &random);
+    size_t forwards = 0;
+    size_t backwards = 0;
+    size_t on_cycles = 0;
+    for (int i = 0; i < SHAPE_SIZE; i++) {
+        int liked = (int)rng_below(&random, SHAPE_SIZE);
+        relate(f, first + (ecs_entity)i, f->likes, first + (ecs_entity)liked);
+        forwards += graph->reaches(i, liked);
+        backwards += graph->reaches(liked, i);
+        on_cycles += graph->reaches(i, i);
+    }
+    assert_count(f, QUERY("Likes($x), Owns+($x)"), NULL, forwards);
+    assert_count(f, QUERY("Likes($x), OwnedBy+($x)"), NULL, backwards);
+    assert_count(f, QUERY("Likes($x), !Owns+($x, $this)"), NULL, SHAPE_SIZE - backwards);
+    assert_count(f, QUERY("Owns+($this)"), NULL, on_cycles);
+    assert_count(f, QUERY("Likes($x), Near+($x)"), NULL, SHAPE_SIZE);
+    fixture_destroy(f);
+}
+
+Test(query_cost, a_path_between_two_variables_costs_a_graph_its_size)
+{
+    static const shape shapes[] = {
+        {chain_target, chain_reaches},   {ring_target, ring_reaches},
+        {lasso_target, lasso_reaches},   {fork_target, fork_reaches},
+        {fan_target, chain_reaches},     {diamonds_target, diamonds_reaches},
+        {ladder_target, ladder_reaches}, {star_target, star_reaches},
+    };
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        check_paths_in(&shapes[i]);
 }
 
 Test(query_cost, a_join_by_value_or_distance_costs_its_sides_and_its_result)

@@ -50,6 +50,11 @@ Test(query_memory, entities_and_rows)
     fail_each_allocation(QUERY("Likes($x)", ORDER_BY("name($x) desc", "depth(ChildOf)")));
 }
 
+Test(query_memory, an_index_of_paths)
+{
+    fail_each_allocation(QUERY("Health, Health($x), !ChildOf+($x)", SELECT("count()")));
+}
+
 Test(query_memory, values_and_aggregates)
 {
     fail_each_allocation(QUERY("?*($x), Likes($y) || Owns($y)",

@@ -11,6 +11,8 @@
 enum {
     WORLDS = 4,
     ENTITIES = 270, /* more than a block */
+    SMALL_WORLDS = 16,
+    SMALL_WORLD = 101, /* the fewest of which most have a position */
     JOINS = 20,
     MOST_COMPARED = 5, /* more than an index serves */
 };
@@ -251,6 +253,33 @@ Test(query_shortcut, paths_are_those_of_a_search_from_each_entity)
             for (path_question asked = 0; asked < PATH_QUESTION_COUNT; asked++)
                 check_paths(stage, asked, relation);
         }
+        scene_destroy(stage);
+    }
+}
+
+/* So many tests bring on the index of paths, which then answers for most of the pairs. */
+static void check_every_pair(const scene *stage, int relation)
+{
+    static const char *const wording[] = {"Position, Position($x), !!", "+($x)"};
+    digest expected = {0};
+    for (int source = 0; source < stage->count; source++) {
+        for (int target = 0; target < stage->count; target++) {
+            if (stage->paths[relation][source][target] &&
+                scene_component(stage, source, POSITION) &&
+                scene_component(stage, target, POSITION))
+                digest_add(&expected, stage->handles[source], stage->handles[target]);
+        }
+    }
+    terms worded = put_between(wording, stage->relations[relation]->name);
+    assert_digest(stage, QUERY(worded.text, SELECT("$this", "$x")), expected);
+}
+
+Test(query_shortcut, the_index_of_paths_is_right_for_every_pair)
+{
+    for (uint64_t seed = 0; seed < SMALL_WORLDS; seed++) {
+        scene *stage = scene_create(seed, SMALL_WORLD);
+        for (int relation = 0; relation < RELATION_COUNT; relation++)
+            check_every_pair(stage, relation);
         scene_destroy(stage);
     }
 }

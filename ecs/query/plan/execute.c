@@ -17,6 +17,7 @@ static bool prepare(query_run *run, step *self)
     state->gathered = gathered;
     state->roamed = (roaming_cost){0};
     state->store = store;
+    state->paths = NULL;
     self->state = state;
     return true;
 }

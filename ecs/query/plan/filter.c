@@ -22,8 +22,9 @@ static uint64_t hub_key(uint32_t hub, uint32_t other)
     return pair_key(hub + 1, other);
 }
 
-static void remember_slots(query_run *run, uint32_t hub, run_store *store)
+static void remember_hub(query_run *run, direction way, uint32_t hub, run_store *store)
 {
+    walk_closure(run, way, hub, NO_SLOT, SIZE_MAX, &store->slots);
     for (size_t i = 0; i < store->slots.count; i++)
         run_remember(run, store, hub_key(hub, store->slots.items[i]));
 }
@@ -38,89 +39,39 @@ static bool walk_path(query_run *run, const goal *path, uint32_t source, uint32_
     return reached->count > 0 && reached->items[reached->count - 1] == wanted;
 }
 
-/* Walks from each row, until that has cost as much as one walk from the hub could. */
+/* Walks from each row. Once the searches to one hub have cost as much as a walk from it could, that
+ * is remembered. Once all of them have cost as much as an index would, they go by that. */
 static bool has_path(query_run *run, const step *self, uint32_t source, uint32_t target)
 {
     const goal *path = self->subject;
-    run_store *store = self->state->store;
+    const definition *declared = path->subject->declared;
+    if (source == target && declared->view.acyclic)
+        return false;
+    step_state *state = self->state;
+    run_store *store = state->store;
     bool hub_is_target =
         path->source.variable != NO_VARIABLE &&
         (path->target.variable == NO_VARIABLE || definition_side(path->subject) != SIDE_IN);
     uint32_t hub = hub_is_target ? target : source;
-    size_t allowance = path->subject->declared->edges.edge_count;
+    size_t edges = declared->edges.edge_count;
     map_entry *spent = map_find(&store->map, hub_key(hub, NO_SLOT));
-    if (spent && spent->number > allowance)
+    if (spent && spent->number > edges)
         return map_find(&store->map, hub_key(hub, hub_is_target ? source : target)) != NULL;
+    if (!state->paths && state->roamed.steps > edges * PATH_INDEX_STEPS_PER_EDGE)
+        state->paths = path_index_create(run, path->subject);
 
     size_t steps_before = run->steps;
-    bool is_connected = walk_path(run, path, source, target, &store->slots);
+    bool is_connected = state->paths ? path_index_connects(run, state->paths, source, target)
+                                     : walk_path(run, path, source, target, &store->slots);
     size_t cost = run->steps - steps_before;
-    if (!spent && cost > SHORT_WALK)
+    if (cost <= SHORT_WALK)
+        return is_connected;
+    if (!spent)
         spent = run_remember(run, store, hub_key(hub, NO_SLOT));
-    if (spent && (spent->number += cost) > allowance) {
-        walk_closure(run, (direction){path->subject, hub_is_target}, hub, NO_SLOT, SIZE_MAX,
-                     &store->slots);
-        remember_slots(run, hub, store);
-    }
+    if (spent && (spent->number += cost) > edges)
+        remember_hub(run, (direction){path->subject, hub_is_target}, hub, store);
+    state->roamed.steps += run->steps - steps_before;
     return is_connected;
-}
-
-/* Whether the step's walks have cost as much as remembering something of every edge would. */
-static bool has_walked_enough(const step *self)
-{
-    size_t edges = self->subject->subject->declared->edges.edge_count;
-    return self->state->roamed.steps > edges * STEPS_PER_REMEMBERED;
-}
-
-static bool walk_on_account(query_run *run, const step *self, uint32_t source, uint32_t target)
-{
-    size_t steps_before = run->steps;
-    bool is_connected = walk_path(run, self->subject, source, target, &self->state->store->slots);
-    self->state->roamed.steps += run->steps - steps_before;
-    return is_connected;
-}
-
-/* Walks from each row, and then finds every cycle. All have one hub, which is 0. */
-static bool is_on_cycle(query_run *run, const step *self, uint32_t slot)
-{
-    const definition *relation = self->subject->subject;
-    run_store *store = self->state->store;
-    if (relation->view.acyclic)
-        return false;
-    if (has_walked_enough(self))
-        return map_find(&store->map, hub_key(0, slot)) != NULL;
-    bool is_connected = walk_on_account(run, self, slot, slot);
-    if (has_walked_enough(self)) {
-        walk_cycles(run, relation, &store->slots);
-        remember_slots(run, 0, store);
-    }
-    return is_connected;
-}
-
-/* Walks from each row, and then numbers the whole forest, which needs no hub. */
-static bool has_path_in_forest(query_run *run, const step *self, uint32_t source, uint32_t target)
-{
-    const definition *relation = self->subject->subject;
-    run_store *store = self->state->store;
-    if (has_walked_enough(self))
-        return relation == relation->declared ? forest_is_below(store, source, target)
-                                              : forest_is_below(store, target, source);
-    bool is_connected = walk_on_account(run, self, source, target);
-    if (has_walked_enough(self))
-        forest_number(run, relation->declared, store);
-    return is_connected;
-}
-
-static bool path_holds(query_run *run, const step *self, uint32_t source, uint32_t target)
-{
-    const goal *path = self->subject;
-    const ecs_definition *traits = &path->subject->declared->view;
-    if (path->source.variable == NO_VARIABLE || path->target.variable == NO_VARIABLE)
-        return has_path(run, self, source, target);
-    if (path->source.variable == path->target.variable)
-        return is_on_cycle(run, self, source);
-    return traits->exclusive && traits->acyclic ? has_path_in_forest(run, self, source, target)
-                                                : has_path(run, self, source, target);
 }
 
 static bool holds(query_run *run, const step *self, const block *in, size_t row)
@@ -138,7 +89,7 @@ static bool holds(query_run *run, const step *self, const block *in, size_t row)
     case GOAL_UP:
         return walk_up(run, subject, source) != NO_SLOT;
     case GOAL_PATH:
-        return path_holds(run, self, source, target);
+        return has_path(run, self, source, target);
     default:
         return false;
     }

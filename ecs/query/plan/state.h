@@ -2,6 +2,7 @@
 #ifndef ECS_QUERY_PLAN_STATE_H
 #define ECS_QUERY_PLAN_STATE_H
 
+#include "ecs/query/path_index.h"
 #include "ecs/query/plan/plan.h"
 
 enum {
@@ -27,6 +28,7 @@ typedef struct step_state {
     bool found[BLOCK_ROWS]; /* by them, for each row of that */
     roaming_cost roamed;
     run_store *store;
+    path_index *paths; /* once testing a path has roamed enough */
 } step_state;
 
 /* Passes on the picked rows of `in`, if there are any. Says whether the run goes on. */

@@ -1,0 +1,23 @@
+/* Telling whether one entity reaches another, in any graph, for the rest of a run.
+ *
+ * It takes time and memory in proportion to the relation's edges. It answers at once within a cycle
+ * or a tree, whichever way that points. Elsewhere it may search, among the few entities that it can
+ * rule neither in nor out. */
+#ifndef ECS_QUERY_PATH_INDEX_H
+#define ECS_QUERY_PATH_INDEX_H
+
+#include "ecs/query/run.h"
+
+enum {
+    PATH_INDEX_STEPS_PER_EDGE = 8, /* about the least that making one takes */
+};
+
+typedef struct path_index path_index;
+
+/* The relation has an edge. Gives NULL if the run does not go on. */
+path_index *path_index_create(query_run *run, const definition *relation);
+
+/* Whether one or more edges lead from `source` to `target`. */
+bool path_index_connects(query_run *run, path_index *index, uint32_t source, uint32_t target);
+
+#endif
