@@ -26,6 +26,7 @@ typedef struct {
     size_t position; /* of its first entity, among all */
     size_t depth;    /* of the run's own transaction */
     bool has_failed;
+    bool has_bypassed_writer; /* and so has handed out pointers that it does not know of */
     column_writer writer;
 } span_cursor;
 
@@ -182,10 +183,12 @@ static bool track_write(span_cursor *cursor, table_column *values, bool is_overw
         return true;
     const row_range *range = cursor->range;
     /* A visitor's own transaction can be rolled back alone, and take with it what it saved. */
-    if (world->open_transactions > cursor->depth)
+    if (world->open_transactions > cursor->depth) {
+        cursor->has_bypassed_writer = true;
         return column_save_rows(world, values, range->first, range->count);
-    /* An outer visitor may hold pointers into the column, which then has to stay where it is. */
-    if (is_overwritten && world->readers == 1)
+    }
+    /* A column has to stay where it is if this visitor, or an outer one, may yet write to it. */
+    if (is_overwritten && world->readers == 1 && !cursor->has_bypassed_writer)
         return column_writer_vacate(world, &cursor->writer, values, range->first, range->count);
     return column_writer_touch(world, &cursor->writer, values, range->first, range->count);
 }

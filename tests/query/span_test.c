@@ -319,6 +319,33 @@ WORLD_TEST(span, a_column_stays_put_while_a_visitor_may_write_to_it)
     ecs_query_destroy(inner.query);
 }
 
+/* Writes through a pointer that it took in a transaction of its own. */
+static bool write_after_a_commit(void *context, ecs_span *span)
+{
+    const fixture *f = context;
+    ecs_transaction part = ecs_begin(f->world);
+    position *own = ecs_span_write(span, f->position);
+    ASSERT_OK(ecs_commit(f->world, part));
+    cr_assert_eq(ecs_span_overwrite(span, f->position, NULL), own);
+    for (size_t i = 0; i < span->count; i++)
+        own[i] = (position){3, 4};
+    return true;
+}
+
+WORLD_TEST(span, a_column_stays_put_after_a_write_in_the_visitors_own_transaction)
+{
+    ecs_entity first;
+    ecs_entity last = spawn_chain(f, &first);
+    ecs_query *query = query_chain(f);
+    uint64_t before = ecs_world_digest(f->world);
+    ecs_transaction trial = ecs_begin(f->world);
+    ASSERT_OK(ecs_query_spans(query, NULL, write_after_a_commit, f));
+    cr_assert_eq(x_of(f, last), 3);
+    ecs_rollback(f->world, trial);
+    cr_assert_eq(ecs_world_digest(f->world), before);
+    ecs_query_destroy(query);
+}
+
 WORLD_TEST(span, up_is_kept_when_an_update_swaps_a_column)
 {
     reader in = reader_create(f, QUERY("Health, ?up(ChildOf, Position)"));
