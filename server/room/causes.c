@@ -61,15 +61,23 @@ static void add_note(cause_list *list, size_t end)
         buffer_truncate(&list->texts, start);
 }
 
+/* A faulty request may have none. It writes nothing, but inherits what add_note() had to drop. */
+static const char *method_name(const rpc_message *message)
+{
+    if (message->is_batch)
+        return "batch";
+    const rpc_method *method = message->requests[0].method;
+    return method ? method->name : NULL;
+}
+
 static void describe(const deletion_causes *causes, const char *handler, ecs_buffer *out)
 {
     const char *texts[CAUSE_TEXTS] = {[CAUSE_SUBJECT] = causes->leaver, [CAUSE_HANDLER] = handler};
     if (causes->sender) {
-        const rpc_message *message = causes->message;
         texts[CAUSE_ROLE] = rpc_role_name(causes->sender->role);
         texts[CAUSE_SUBJECT] = causes->sender->subject;
         texts[CAUSE_ADDRESS] = connection_address(causes->sender);
-        texts[CAUSE_METHOD] = message->is_batch ? "batch" : message->requests[0].method->name;
+        texts[CAUSE_METHOD] = method_name(causes->message);
     }
     for (size_t i = 0; i < CAUSE_TEXTS; i++)
         encode_text(out, texts[i]);
@@ -155,7 +163,8 @@ static ecs_status save(void *subject, ecs_buffer *out)
     const room *self = subject;
     buffer_append_byte(out, RECORD_CAUSES);
     encode_number(out, wall_clock_ms());
-    ecs_deletions_visit(self->stage.world, write_deletion, &(causes_writer){&self->causes.deletions, out});
+    ecs_deletions_visit(self->stage.world, write_deletion,
+                        &(causes_writer){&self->causes.deletions, out});
     return out->failed ? ECS_ERR_NO_MEMORY : ECS_OK;
 }
 
