@@ -10,7 +10,9 @@ void edge_hints_begin(edge_hints *hints, const ecs_world *world)
 
 static ecs_entity handle_in(const cJSON *ref)
 {
-    return ref && json_is_integer(ref, 0, JSON_EXACT_INTEGER) ? (ecs_entity)(int64_t)ref->valuedouble : 0;
+    return ref && json_is_integer(ref, 0, JSON_EXACT_INTEGER)
+               ? (ecs_entity)(int64_t)ref->valuedouble
+               : 0;
 }
 
 void edge_hints_add(edge_hints *hints, const char *relation, const cJSON *source,

@@ -75,8 +75,9 @@ static void trace(tracer *self, const log_entry *rows)
     const ecs_world *world = self->world;
     for (size_t index = self->request.start; index < self->request.end; index++) {
         const log_entry *entry = &world->log.entries.items[index];
-        bool is_expanded = entry->kind == LOG_COLUMN &&
-                           definition_has_hooks(registry_at(&world->definitions, entry->definition));
+        bool is_expanded =
+            entry->kind == LOG_COLUMN &&
+            definition_has_hooks(registry_at(&world->definitions, entry->definition));
         for (uint32_t left = is_expanded ? entry->position : 1; left > 0; left--)
             consider(self, rows++, index);
     }

@@ -4,8 +4,7 @@
 
 #include "ecs/world.h"
 
-/* Changes to components and edges, which are the net change of the entries from `start` up to `end`.
- */
+/* Changes to components and edges, the net result of the entries from `start` up to `end`. */
 typedef struct {
     const ecs_change *changes;
     size_t count;

@@ -8,8 +8,8 @@
 #include "ecs/world.h"
 
 enum {
-    ENTITIES_AHEAD = 12,/* of a list of them, how far on each further pointer is followed */
-    LARGE_CASCADE = 64, /* from here on, the order of deaths is chosen to suit memory */
+    ENTITIES_AHEAD = 12, /* of a list of them, how far on each further pointer is followed */
+    LARGE_CASCADE = 64,  /* from here on, the order of deaths is chosen to suit memory */
 };
 
 /* An entity whose dependants are being searched, and how far the search has come. */

@@ -36,8 +36,8 @@ typedef struct {
     cause_list writes; /* only where there are hooks, which one of them may set off */
 } deletion_causes;
 
-/* Put the deletions, or the writes, since the last note of them down to the sender and to `handler`,
- * which may be NULL. `heard` is the change that a running hook was given, or NULL. */
+/* Put the deletions, or the writes, since the last note of them down to the sender and to
+ * `handler`, which may be NULL. `heard` is the change that a running hook was given, or NULL. */
 void causes_note_deletions(room *self, const char *handler, const ecs_change *heard);
 void causes_note_writes(room *self, const char *handler);
 

@@ -98,8 +98,7 @@ typedef ecs_status (*stream_saver)(void *subject, ecs_buffer *out);
 ECS_NODISCARD bool stream_create(stream *source, journal *log, const stream_identity *identity,
                                  stream_saver save, void *subject);
 
-/* Takes up a stream where its stored contents end. */
-/* It keeps what it knew of its summary. */
+/* Takes up a stream where its stored contents end. It keeps what it knew of its summary. */
 void stream_resume(stream *source, journal *log, uint64_t id, const stream_contents *contents);
 ECS_NODISCARD bool stream_drop(stream *source);
 
