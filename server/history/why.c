@@ -185,11 +185,13 @@ static void inquire(errand *self)
     errand_keep_result(self, &back.result);
 }
 
-/* A fork has none of its source's history. Without memory, that goes unsaid. */
+/* A fork has none of its source's history. That goes unsaid without memory, and to a token for the
+ * fork alone, which may learn no other room's name. */
 static const char *refer_to_origin(errand *self, const room *subject)
 {
     uint64_t tick;
-    const char *source = stage_origin(&subject->stage, &tick);
+    const connection *asker = CONTAINER_OF(self, connection, errand);
+    const char *source = asker->scope ? NULL : stage_origin(&subject->stage, &tick);
     const char *referral = source
                                ? arena_format(self->error.memory,
                                               "; this room is a fork of \"%s\" at its tick %" PRIu64

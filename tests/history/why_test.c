@@ -292,6 +292,12 @@ ROOM_TEST(why, refers_a_fork_to_its_source)
     assert_mentions(
         refused(fork_as(c, "fleeting", ",'durable':false"), "not_found", "why {'entity':'ada'}"),
         referral);
+
+    client *confined = connect_tcp();
+    call(confined, "auth {'token':'%s'}",
+         text_at(call(c, "token.create {'role':'reader','room':'copy'}"), "token"));
+    call(confined, "join {'room':'copy'}");
+    cr_assert_null(strstr(refused(confined, "not_found", "why {'entity':'ada'}"), "arena"));
 }
 
 /* The journal is read a stretch at a time, and a large write is several rows of it. */
