@@ -138,6 +138,25 @@ Test(query_cost, a_path_between_two_variables_costs_a_deep_tree_its_size)
     fixture_destroy(f);
 }
 
+Test(query_cost, a_deep_path_is_tested_and_not_listed_though_the_other_term_has_many_rows)
+{
+    enum {
+        LENGTH = 4000,
+        LIKED = 12
+    };
+    fixture *f = fixture_with_steps((size_t)LENGTH * LIKED * 10);
+    ecs_entity root = spawn(f, NULL);
+    for (ecs_entity i = 1; i < LENGTH; i++)
+        spawn_child(f, NULL, root + i - 1);
+    for (ecs_entity i = 0; i < LENGTH; i++) {
+        for (ecs_entity k = 0; k < LIKED; k++)
+            relate(f, root + i, f->likes, root + LENGTH / 2 + k);
+    }
+    assert_count(f, QUERY("Likes($x), ChildOf+($x)"), NULL, LENGTH / 2 - 1);
+    assert_count(f, QUERY("Likes($x), ChildOf+($x, $this)"), NULL, LENGTH / 2 + LIKED - 1);
+    fixture_destroy(f);
+}
+
 enum {
     SHAPE_SIZE = 4000,
     MIDDLE = SHAPE_SIZE / 2,

@@ -4,6 +4,8 @@
 
 enum {
     CLOSURE_SAMPLE = 1024,
+    SAMPLED_STARTS = 3,
+    SHALLOW_CLOSURE = 64,
     TABLE_SAMPLE = 64,
     TYPICAL_PATH_FACTOR = 8,
     TYPICAL_DEGREE = 8, /* over all relations together */
@@ -41,18 +43,28 @@ static bool is_worth_a_sample(const query_run *run, const goal *path)
     return run->options.explain || run->root->children != path || path->next;
 }
 
+static double most_reached(direction way)
+{
+    return (double)direction_roster((direction){way.relation, !way.is_backwards})->count;
+}
+
+/* What is larger than the sample is taken to be all that it could be. */
+static double sample_closure(query_run *run, direction way, uint32_t start, size_t sample)
+{
+    run_store *scratch = run_new_store(run);
+    if (scratch)
+        walk_closure(run, way, start, NO_SLOT, sample, &scratch->slots);
+    return scratch && scratch->slots.count < sample ? (double)scratch->slots.count
+                                                    : most_reached(way);
+}
+
 static double count_closure(query_run *run, goal *path, direction way, uint32_t start)
 {
-    double most = (double)direction_roster((direction){way.relation, !way.is_backwards})->count;
     if (!is_worth_a_sample(run, path))
-        return most;
-    run_store *scratch = path->is_counted ? NULL : run_new_store(run);
-    if (scratch) {
-        walk_closure(run, way, start, NO_SLOT, CLOSURE_SAMPLE, &scratch->slots);
-        size_t count = scratch->slots.count;
-        path->count = count < CLOSURE_SAMPLE ? (double)count : most;
-        path->is_counted = true;
-    }
+        return most_reached(way);
+    if (!path->is_counted)
+        path->count = sample_closure(run, way, start, CLOSURE_SAMPLE);
+    path->is_counted = true;
     return path->count;
 }
 
@@ -65,6 +77,22 @@ static double typical_degree(direction way)
     return (double)halves / (double)size_max(direction_roster(way)->count, 1);
 }
 
+/* Most graphs are shallow. A few walks show up one that is not, where listing each entity's closure
+ * would be quadratic. As many pairs are joined either way, so one count serves for both. */
+static double typical_closure(query_run *run, goal *path, direction way)
+{
+    const u32_array *starts = direction_roster(way);
+    if (!path->is_counted && starts->count > CLOSURE_SAMPLE && is_worth_a_sample(run, path)) {
+        for (size_t i = 0; i < SAMPLED_STARTS; i++) {
+            uint32_t start = starts->items[(2 * i + 1) * starts->count / SAMPLED_STARTS / 2];
+            path->count += sample_closure(run, way, start, SHALLOW_CLOSURE) / SAMPLED_STARTS;
+        }
+        path->is_counted = true;
+    }
+    return fmin(fmax(path->count, typical_degree(way) * TYPICAL_PATH_FACTOR),
+                (double)run->world->entities.alive);
+}
+
 static approach follow(query_run *run, goal *subject, operand from, operand to, direction way)
 {
     bool is_path = subject->kind == GOAL_PATH;
@@ -74,9 +102,7 @@ static approach follow(query_run *run, goal *subject, operand from, operand to, 
                       .way = way,
                       .settles_goal = true};
     if (from.variable != NO_VARIABLE)
-        found.rows = is_path ? fmin(typical_degree(way) * TYPICAL_PATH_FACTOR,
-                                    (double)run->world->entities.alive)
-                             : typical_degree(way);
+        found.rows = is_path ? typical_closure(run, subject, way) : typical_degree(way);
     else if (is_path)
         found.rows = count_closure(run, subject, way, from.slot);
     else
