@@ -132,26 +132,35 @@ SIDE_PATH static uint32_t find_in_long(const edge_list *list, uint32_t other)
     return NO_POSITION;
 }
 
-/* A bit for each of the first few halves, in use or not, that leads to `other`. */
+/* A bit for each of the first four halves, in use or not, that leads to `other`. */
 static uint32_t match_group(const half_edge *halves, uint32_t other)
 {
-    uint32_t matches = 0;
-    for (unsigned i = 0; i < FIRST_SPILL; i++)
-        matches |= (uint32_t)(halves[i].other == other) << i;
-    return matches;
+    typedef uint32_t two_halves __attribute__((vector_size(16), aligned(4), may_alias));
+    const two_halves *group = (const two_halves *)halves;
+    two_halves bits = ((group[0] == other) & (two_halves){1, 0, 2, 0}) |
+                      ((group[1] == other) & (two_halves){4, 0, 8, 0});
+    return bits[0] | bits[2];
 }
 
+static uint32_t first_match(const edge_list *list, uint32_t matches)
+{
+    return (uint32_t)__builtin_ffs((int)(matches & ((1U << list->count) - 1))) - 1;
+}
+
+/* A short list is searched with no early exit, and in few instructions: a branch on what has yet to
+ * come from memory would hold up the next call, and so does each step that waits for it. */
 uint32_t edge_list_find(const edge_list *list, uint32_t other)
 {
+    if (list->capacity == FIRST_SPILL)
+        return first_match(list, match_group(list->many, other));
     if (list->capacity == 1)
         return list->count == 1 && list->one.other == other ? 0 : NO_POSITION;
     if (list->capacity > LONGEST_SCAN)
         return find_in_long(list, other);
-    /* No early exit: a branch on what has yet to come from memory would hold up the next call. */
-    uint32_t matches = match_group(list->many, other);
-    for (uint32_t i = FIRST_SPILL; i < list->count; i += FIRST_SPILL)
+    uint32_t matches = 0;
+    for (uint32_t i = 0; i < list->count; i += FIRST_SPILL)
         matches |= match_group(list->many + i, other) << i;
-    return (uint32_t)__builtin_ffs((int)(matches & ((1U << list->count) - 1))) - 1;
+    return first_match(list, matches);
 }
 
 void edge_list_insert(edge_list *list, uint32_t position, half_edge half)
