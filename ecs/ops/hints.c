@@ -3,10 +3,6 @@
 #include "ecs/ops/read.h"
 #include "ecs/storage/prefetch.h"
 
-enum {
-    MOST_HALVES_ASKED_FOR = 64, /* of one list; the processor follows a longer one by itself */
-};
-
 static void prefetch_records(const entity_index *index, const ecs_entity *entities, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -67,8 +63,7 @@ static void prefetch_lists(const ecs_world *world, list_reader read, ecs_id rela
     for (size_t i = 0; i < count; i++) {
         const edge_list *list = read_list(world, read, name, entities[i]);
         if (list)
-            column_prefetch((const char *)list_halves(list),
-                            size_min(list->count, MOST_HALVES_ASKED_FOR) * sizeof(half_edge));
+            edge_list_prefetch(list);
     }
 }
 

@@ -1,5 +1,10 @@
 #include "ecs/ops/read.h"
 
+enum {
+    SLOTS_AHEAD = 8,
+    HANDLES_IN_A_GROUP = 8,
+};
+
 HOT_PATH const void *ecs_edge_get(const ecs_world *world, ecs_entity source, ecs_id relation,
                                   ecs_entity target)
 {
@@ -13,17 +18,50 @@ HOT_PATH const void *ecs_edge_get(const ecs_world *world, ecs_entity source, ecs
     return to == NO_SLOT ? NULL : read_edge(world, name, from, to);
 }
 
+/* Queries mostly give entities in the order of their slots, but the lists lie anywhere. So a caller
+ * who reads a long one is taken to be on such a walk, and a later one is asked for. */
+ALWAYS_INLINE void read_ahead(const entity_index *index, uint32_t slot, uint32_t key)
+{
+    if (index->records.count - slot <= SLOTS_AHEAD)
+        return;
+    const edge_list *later = record_list(record_at(index, slot + SLOTS_AHEAD), key);
+    if (later)
+        edge_list_prefetch(later);
+}
+
+static void copy_handles(const entity_index *index, const half_edge *halves, size_t count,
+                         ecs_entity *found)
+{
+    for (size_t i = 0; i < count; i++)
+        found[i] = handle_at(index, halves[i].other);
+}
+
+/* In whole groups, the last of which overlaps, so that there are fewer branches to guess. */
+static void copy_many_handles(const entity_index *index, const half_edge *halves, size_t count,
+                              ecs_entity *found)
+{
+    for (size_t next = 0; next < count; next += HANDLES_IN_A_GROUP) {
+        size_t first = size_min(next, count - HANDLES_IN_A_GROUP);
+        copy_handles(index, halves + first, HANDLES_IN_A_GROUP, found + first);
+    }
+}
+
 static size_t copy_ends(const ecs_world *world, list_reader read, ecs_entity entity,
                         ecs_id relation, ecs_entity *found, size_t capacity)
 {
+    const entity_index *index = &world->entities;
     const definition *name = world_definition(world, relation, ECS_RELATION);
-    const edge_list *list = name ? read_list(world, read, name, entity) : NULL;
+    uint32_t slot = entity_index_find(index, entity);
+    const edge_list *list = name && slot != NO_SLOT ? read(world, name, slot) : NULL;
     if (!list)
         return 0;
-    const half_edge *halves = list_halves(list);
     size_t count = size_min(list->count, capacity);
-    for (size_t i = 0; i < count; i++)
-        found[i] = handle_at(&world->entities, halves[i].other);
+    if (count < HANDLES_IN_A_GROUP) {
+        copy_handles(index, list_halves(list), count, found);
+    } else {
+        read_ahead(index, slot, list->key);
+        copy_many_handles(index, list->many, count, found);
+    }
     return list->count;
 }
 

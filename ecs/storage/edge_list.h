@@ -1,8 +1,8 @@
 /* One entity's edges of one relation, on one side.
  *
  * An edge is two halves, one in each end's list, and each knows where its twin is, so removal costs
- * the same at any degree. A single half is kept inline. A long list of targets is followed in
- * memory by a hash index of its positions. Only edge_list_trim() gives memory back. */
+ * the same at any degree (but see graph.h). A single half is kept inline. A long list of targets is
+ * followed in memory by a hash index of its positions. Only edge_list_trim() gives memory back. */
 #ifndef ECS_STORAGE_EDGE_LIST_H
 #define ECS_STORAGE_EDGE_LIST_H
 
@@ -68,6 +68,19 @@ static inline half_edge list_last(const edge_list *list)
 static inline bool edge_list_is_slack(const edge_list *list)
 {
     return list->count * (size_t)8 <= list->capacity;
+}
+
+/* Asks for the first few cache lines of halves. The processor follows a longer list by itself. */
+ALWAYS_INLINE void edge_list_prefetch(const edge_list *list)
+{
+    enum {
+        MOST_HALVES = 64
+    };
+    const half_edge *halves = list_halves(list);
+    size_t count = size_min(list->count, MOST_HALVES);
+    for (size_t i = 0; i < count; i += CACHE_LINE / sizeof *halves)
+        __builtin_prefetch(halves + i);
+    __builtin_prefetch((const char *)(halves + count) - 1); /* they need not start a line */
 }
 
 ECS_NODISCARD bool edge_list_reserve(list_memory *memory, edge_list *list, size_t extra);

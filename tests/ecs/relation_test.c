@@ -57,6 +57,27 @@ WORLD_TEST(relation, a_short_list_is_filled_and_the_whole_count_given)
     cr_assert(found[0] == ecs_target(f->world, t.a, f->likes) && found[1] == 0);
 }
 
+WORLD_TEST(relation, a_long_list_is_copied_in_order_to_any_capacity)
+{
+    enum {
+        COUNT = 21
+    };
+    ecs_entity target = spawn(f, NULL);
+    ecs_entity sources[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        if (i % 3 == 0) /* so that some handles have a version */
+            ASSERT_OK(ecs_delete(f->world, spawn(f, NULL), NULL));
+        sources[i] = spawn(f, NULL);
+        relate(f, sources[i], f->likes, target);
+    }
+    for (size_t capacity = 0; capacity <= COUNT + 1; capacity++) {
+        ecs_entity found[COUNT + 1] = {0};
+        cr_assert_eq(ecs_sources(f->world, target, f->likes, found, capacity), COUNT);
+        for (size_t i = 0; i <= COUNT; i++)
+            cr_assert_eq(found[i], i < capacity && i < COUNT ? sources[i] : 0);
+    }
+}
+
 WORLD_TEST(relation, unrelating_all_leaves_incoming_edges)
 {
     trio t = spawn_trio(f);
