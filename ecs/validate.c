@@ -83,7 +83,9 @@ static const char *check_list(const ecs_world *world, const definition *relation
         REQUIRE(is_living_slot(world, half.other));
         const edge_list *twins =
             graph_list(&world->entities, edges, half.other, graph_opposite(edges, side));
-        REQUIRE(twins && half.twin < twins->count);
+        REQUIRE(twins);
+        half.twin = graph_find_twin(edges, twins, slot, half.twin);
+        REQUIRE(half.twin < twins->count);
         half_edge twin = list_halves(twins)[half.twin];
         REQUIRE(twin.other == slot && twin.twin == position);
         REQUIRE(edge_list_find(list, half.other) == position);

@@ -44,6 +44,12 @@ static void undo_component(ecs_world *world, const log_entry *entry)
         restore_saved(world, entry, cell);
 }
 
+static void undo_link(ecs_world *world, const log_entry *entry)
+{
+    edge link = log_edge(entry);
+    graph_remove(&world->entities, &definition_in(world, entry)->edges, &link);
+}
+
 static void undo_edge_set(ecs_world *world, const log_entry *entry)
 {
     definition *relation = definition_in(world, entry);
@@ -124,7 +130,7 @@ static void undo(ecs_world *world, const log_entry *entry)
         undo_component(world, entry);
         break;
     case LOG_LINK:
-        graph_remove(index, &definition_in(world, entry)->edges, log_edge(entry));
+        undo_link(world, entry);
         break;
     case LOG_EDGE_SET:
         undo_edge_set(world, entry);

@@ -152,7 +152,8 @@ static bool load_side(ecs_world *world, graph *edges, edge_side side, decoder *i
             break;
         }
         edge_list *list = graph_open_list(&world->entities, edges, slot, side);
-        if (!list || !edge_list_reserve(&world->entities.lists, list, count))
+        if (!list ||
+            !record_grow_list(&world->entities.lists, world_record(world, slot), list, count))
             return false;
         while (list->count < count && !in->failed) {
             if (side == SIDE_IN)

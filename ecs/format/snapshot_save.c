@@ -74,9 +74,11 @@ static void prefetch_ahead(const ecs_world *world, const graph *edges, edge_side
         record_prefetch_halves(world_record(world, slots[STRIDE]), list_key(edges->relation, side));
 }
 
-/* Lists of sources are given only their lengths: the twins in the lists of targets fill them. */
+/* Lists of sources are given only their lengths: the twins in the lists of targets fill them. In a
+ * many-to-one graph those may be guesses, so the first side notes in `places` where each source is.
+ */
 static void save_side(const ecs_world *world, const graph *edges, edge_side side,
-                      const uint32_t *numbers, ecs_buffer *out)
+                      const uint32_t *numbers, uint32_t *places, ecs_buffer *out)
 {
     const u32_array *roster = &edges->rosters[side];
     encode_number(out, roster->count);
@@ -85,9 +87,16 @@ static void save_side(const ecs_world *world, const graph *edges, edge_side side
         const edge_list *list = graph_list(&world->entities, edges, roster->items[i], side);
         encode_number(out, numbers[roster->items[i]]);
         encode_number(out, list->count);
-        for (uint32_t position = 0; side == SIDE_OUT && position < list->count; position++) {
-            encode_number(out, numbers[list_halves(list)[position].other]);
-            encode_number(out, list_halves(list)[position].twin);
+        const half_edge *halves = list_halves(list);
+        if (side == SIDE_OUT) {
+            for (uint32_t position = 0; position < list->count; position++) {
+                encode_number(out, numbers[halves[position].other]);
+                encode_number(out, edges->is_many_to_one ? places[roster->items[i]]
+                                                         : halves[position].twin);
+            }
+        } else if (edges->is_many_to_one) {
+            for (uint32_t position = 0; position < list->count; position++)
+                places[halves[position].other] = position;
         }
     }
 }
@@ -105,7 +114,8 @@ static void save_edge_values(const definition *declared, const uint32_t *numbers
     }
 }
 
-static void save_relations(const ecs_world *world, const uint32_t *numbers, ecs_buffer *out)
+static void save_relations(const ecs_world *world, const uint32_t *numbers, uint32_t *places,
+                           ecs_buffer *out)
 {
     const registry *known = &world->definitions;
     for (const definition *next = registry_next(known, 0); next;
@@ -113,8 +123,8 @@ static void save_relations(const ecs_world *world, const uint32_t *numbers, ecs_
         if (next->edges.edge_count == 0)
             continue;
         encode_number(out, next->view.id);
-        save_side(world, &next->edges, SIDE_IN, numbers, out);
-        save_side(world, &next->edges, SIDE_OUT, numbers, out);
+        save_side(world, &next->edges, SIDE_IN, numbers, places, out);
+        save_side(world, &next->edges, SIDE_OUT, numbers, places, out);
         save_edge_values(next, numbers, out);
     }
 }
@@ -123,8 +133,9 @@ ecs_status ecs_world_save(ecs_world *world, ecs_buffer *out)
 {
     if (world->open_transactions > 0)
         return world_fail(world, ECS_ERR_BUSY, "a world cannot be saved inside a transaction");
-    u32_array numbers = {0}; /* by slot */
-    if (!ARRAY_RESERVE(world->allocator, &numbers, world->entities.records.count + 1))
+    size_t slot_count = world->entities.records.count;
+    u32_array numbers = {0}; /* by slot, and then as much again for save_side() */
+    if (!ARRAY_RESERVE(world->allocator, &numbers, 2 * slot_count + 1))
         return world_report(world, ECS_ERR_NO_MEMORY);
 
     size_t start = out->size;
@@ -134,7 +145,7 @@ ecs_status ecs_world_save(ecs_world *world, ecs_buffer *out)
     save_definitions(world, out);
     save_properties(world, out);
     save_tables(world, numbers.items, out);
-    save_relations(world, numbers.items, out);
+    save_relations(world, numbers.items, numbers.items + slot_count, out);
     encode_number(out, 0);
     if (world->owns_ids)
         id_space_encode(world->ids, true, out);

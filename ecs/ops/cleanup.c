@@ -71,7 +71,7 @@ ALWAYS_INLINE void prefetch_victims(const ecs_world *world, const change_log *lo
     if (later)
         __builtin_prefetch(later->many);
     const edge_list *sooner = likely_siblings(world, slot[stride]);
-    if (sooner)
+    if (sooner && sooner->count > LOOSE_POSITIONS)
         record_prefetch(world_record(world, list_last(sooner).other));
 }
 

@@ -55,7 +55,7 @@ bool edge_unlink(ecs_world *world, change_log *log, definition *declared, edge l
 {
     if (!prepare_unlink(world, log, declared, link))
         return false;
-    graph_remains left = graph_remove(&world->entities, &declared->edges, link);
+    graph_remains left = graph_remove(&world->entities, &declared->edges, &link);
     record_unlink(world, log, &declared->edges, link, log ? death_flags(world, link) : 0, left);
     return true;
 }
@@ -150,7 +150,10 @@ static uint32_t prepare_list(ecs_world *world, change_log *log, graph *edges, ui
     edge_list *list = graph_list(&world->entities, edges, slot, side);
     if (!list)
         list = open_list(world, log, edges, slot, side);
-    return list && edge_list_reserve(&world->entities.lists, list, 1) ? list->count : NO_POSITION;
+    bool has_room =
+        list && (list->count < list->capacity ||
+                 record_grow_list(&world->entities.lists, world_record(world, slot), list, 1));
+    return has_room ? list->count : NO_POSITION;
 }
 
 bool edge_link(ecs_world *world, change_log *log, graph *edges, edge link)
@@ -180,7 +183,7 @@ bool edge_retarget(ecs_world *world, change_log *log, definition *declared, edge
     edge link = {old.source, target, 0, prepare_list(world, log, edges, target, SIDE_IN)};
     if (link.target_position == NO_POSITION || !prepare_unlink(world, log, declared, old))
         return false;
-    graph_remains left = graph_retarget(&world->entities, edges, old, target);
+    graph_remains left = graph_retarget(&world->entities, edges, &old, target);
     record_unlink(world, log, edges, old, 0, left);
     write_record(world, log, log_edge_entry(LOG_LINK, 0, edges->relation, link));
     return true;

@@ -25,6 +25,10 @@ static ecs_status ensure_edge(ecs_world *world, change_log *log, definition *dec
 {
     const ecs_definition *traits = &declared->view;
     graph *edges = &declared->edges;
+    if (edges->is_many_to_one) {
+        record_prefetch(world_record(world, link.source));
+        record_prefetch_spill(world_record(world, link.target));
+    }
     const edge_list *targets = graph_list(&world->entities, edges, link.source, SIDE_OUT);
     if (targets && edge_list_find(targets, link.target) != NO_POSITION)
         return ECS_OK;
@@ -32,7 +36,7 @@ static ecs_status ensure_edge(ecs_world *world, change_log *log, definition *dec
     if (status != ECS_OK)
         return status;
 
-    if (traits->exclusive && !edges->symmetric && targets && targets->count > 0) {
+    if (edges->is_many_to_one && targets && targets->count > 0) {
         edge old = {link.source, targets->one.other, 0, targets->one.twin};
         return edge_retarget(world, log, declared, old, link.target) ? ECS_OK : ECS_ERR_NO_MEMORY;
     }

@@ -5,6 +5,23 @@ enum {
     ROSTER_AHEAD = 4,
 };
 
+static bool is_loose(const graph *edges, uint32_t position)
+{
+    return edges->is_many_to_one && position < LOOSE_POSITIONS;
+}
+
+uint32_t graph_find_twin(const graph *edges, const edge_list *twins, uint32_t slot, uint32_t guess)
+{
+    const half_edge *halves = list_halves(twins);
+    if (!is_loose(edges, guess) || (guess < twins->count && halves[guess].other == slot))
+        return guess;
+    for (uint32_t position = 0; position < size_min(twins->count, LOOSE_POSITIONS); position++) {
+        if (halves[position].other == slot)
+            return position;
+    }
+    return NO_POSITION;
+}
+
 edge graph_edge_at(const entity_index *index, const graph *edges, uint32_t slot,
                    const edge_list *list, uint32_t position)
 {
@@ -81,6 +98,8 @@ void graph_tidy(entity_index *index, graph *edges, uint32_t slot, edge_side side
 static void forewarn_twin(const entity_index *index, const graph *edges, const edge_list *list,
                           uint32_t from, uint32_t to)
 {
+    if (is_loose(edges, (uint32_t)size_max(from, to)))
+        return;
     half_edge half = list_halves(list)[from];
     edge_list *twins = graph_list(index, edges, half.other, graph_opposite(edges, list_side(list)));
     list_halves(twins)[half.twin].twin = to;
@@ -149,32 +168,38 @@ void graph_insert(const entity_index *index, graph *edges, edge link)
     follow_depths(index, edges, link);
 }
 
-graph_remains graph_remove(const entity_index *index, graph *edges, edge link)
+graph_remains graph_remove(const entity_index *index, graph *edges, edge *link)
 {
-    edge_list *out = graph_list(index, edges, link.source, SIDE_OUT);
-    edge_list *in = graph_list(index, edges, link.target, graph_opposite(edges, SIDE_OUT));
+    edge_list *out = graph_list(index, edges, link->source, SIDE_OUT);
+    edge_list *in = graph_list(index, edges, link->target, graph_opposite(edges, SIDE_OUT));
     ECS_ASSERT(out && in);
+    link->target_position = graph_find_twin(edges, in, link->source, link->target_position);
     if (in != out)
-        remove_half(index, edges, in, link.target_position);
-    remove_half(index, edges, out, link.source_position);
+        remove_half(index, edges, in, link->target_position);
+    remove_half(index, edges, out, link->source_position);
     edges->edge_count--;
     graph_remains left = (graph_remains)size_max(remains_of(out), remains_of(in));
-    follow_depths(index, edges, link);
+    follow_depths(index, edges, *link);
     return left;
 }
 
-graph_remains graph_retarget(const entity_index *index, graph *edges, edge old, uint32_t target)
+graph_remains graph_retarget(const entity_index *index, graph *edges, edge *old, uint32_t target)
 {
-    edge_list *out = graph_list(index, edges, old.source, SIDE_OUT);
-    edge_list *from = graph_list(index, edges, old.target, SIDE_IN);
+    edge_list *out = graph_list(index, edges, old->source, SIDE_OUT);
     edge_list *to = graph_list(index, edges, target, SIDE_IN);
-    ECS_ASSERT(out && from && to && out->capacity == 1);
+    ECS_ASSERT(out && to && out->capacity == 1);
     out->one = (half_edge){target, to->count};
-    insert_half(index, edges, to, to->count, (half_edge){old.source, 0});
-    remove_half(index, edges, from, old.target_position);
+    insert_half(index, edges, to, to->count, (half_edge){old->source, 0});
+
+    /* The old target comes last, as its record is the last to arrive. */
+    record_prefetch_spill(record_at(index, old->target));
+    edge_list *from = graph_list(index, edges, old->target, SIDE_IN);
+    ECS_ASSERT(from);
+    old->target_position = graph_find_twin(edges, from, old->source, old->target_position);
+    remove_half(index, edges, from, old->target_position);
     graph_remains left = remains_of(from);
     edges->depths[SIDE_IN].is_fresh = false; /* it has changed in two places */
-    follow_depths(index, edges, old);
+    follow_depths(index, edges, *old);
     return left;
 }
 

@@ -3,12 +3,20 @@
  * A symmetric edge is always named with its lower handle as the source: slots differ once a world
  * has been loaded, and the order of everything that is done to its two ends would differ with them.
  * A list that has become empty stays until graph_tidy(), so a removed edge can be put back without
- * allocating. */
+ * allocating.
+ *
+ * In a many-to-one graph, a source is not told when its half moves among the LOOSE_POSITIONS at the
+ * start of its target's list: to search those costs less than to visit a sibling. So a target
+ * position that was read from the source's half is only a guess until graph_find_twin(). */
 #ifndef ECS_STORAGE_GRAPH_H
 #define ECS_STORAGE_GRAPH_H
 
 #include "ecs/storage/edge_values.h"
 #include "ecs/storage/entity_index.h"
+
+enum {
+    LOOSE_POSITIONS = 4,
+};
 
 /* Depths along one side; see depth.h. Once fresh, they follow each change that is simple to. */
 typedef struct {
@@ -27,6 +35,7 @@ typedef struct {
 typedef struct {
     ecs_id relation;
     bool symmetric;
+    bool is_many_to_one; /* exclusive, and not symmetric */
     size_t edge_count;
     u32_array rosters[2]; /* by side: the slots that have a list */
     edge_values values;
@@ -78,6 +87,10 @@ static inline edge graph_orient(const entity_index *index, const graph *edges, e
                         : (edge){.source = from, .target = to};
 }
 
+/* The position of the slot's half in `twins`, given where the slot has it. In a graph that is not
+ * sound, that may be past the end. */
+uint32_t graph_find_twin(const graph *edges, const edge_list *twins, uint32_t slot, uint32_t guess);
+
 /* The edge that has a half at `position` in one of the slot's lists. */
 edge graph_edge_at(const entity_index *index, const graph *edges, uint32_t slot,
                    const edge_list *list, uint32_t position);
@@ -111,14 +124,14 @@ typedef enum {
     LEFT_EMPTY,
 } graph_remains;
 
-/* Puts an edge at its positions, in lists that have room. Removal is the exact inverse.
- * Neither touches the edge's value. */
+/* Puts an edge at its positions, in lists that have room. Removal is the exact inverse, and
+ * corrects a position that was a guess. Neither touches the edge's value. */
 void graph_insert(const entity_index *index, graph *edges, edge link);
-graph_remains graph_remove(const entity_index *index, graph *edges, edge link);
+graph_remains graph_remove(const entity_index *index, graph *edges, edge *link);
 
-/* Removes an edge that is its source's only one, and inserts one to `target`, whose list has room.
- * The relation is not symmetric. What is left is said of the old target's list. */
-graph_remains graph_retarget(const entity_index *index, graph *edges, edge old, uint32_t target);
+/* Removes an edge of a many-to-one graph, and inserts one from its source to `target`, whose list
+ * has room. What is left is said of the old target's list. */
+graph_remains graph_retarget(const entity_index *index, graph *edges, edge *old, uint32_t target);
 
 /* Empties a list whose owner is about to go for good, down to its last half that leads to an entity
  * that stays, which is one that lives and is not RECORD_DOOMED. The twins are left to their owners.

@@ -2,14 +2,15 @@
 
 #include <string.h>
 
-enum {
-    FIRST_SPILL = 2, /* lists */
-};
+static size_t spill_capacity(const entity_record *record)
+{
+    return (size_t)FIRST_LISTS_SPILLED << record->spill_doublings;
+}
 
 static void free_spilled(list_memory *memory, const entity_record *record)
 {
-    size_t size = record->spilled.capacity * sizeof(edge_list);
-    if (record->spilled.capacity == FIRST_SPILL)
+    size_t size = spill_capacity(record) * sizeof(edge_list);
+    if (record->spill_doublings == 0)
         pool_give(memory->allocator, &memory->lists, record->spilled.items, size);
     else
         memory_free(memory->allocator, record->spilled.items, size);
@@ -32,14 +33,15 @@ static size_t list_position(const entity_record *record, uint32_t key)
 
 static bool spill(list_memory *memory, entity_record *record)
 {
-    edge_list *lists = pool_take(memory->allocator, &memory->lists, FIRST_SPILL * sizeof *lists);
+    edge_list *lists =
+        pool_take(memory->allocator, &memory->lists, FIRST_LISTS_SPILLED * sizeof *lists);
     if (!lists)
         return false;
     lists[0] = record->only;
     record->spilled.key = SPILLED_KEY;
     record->spilled.items = lists;
     record->spilled.count = 1;
-    record->spilled.capacity = FIRST_SPILL;
+    record->spilled.grown = list_halves(lists);
     return true;
 }
 
@@ -47,16 +49,16 @@ static bool make_room_for_list(list_memory *memory, entity_record *record)
 {
     if (!record_is_spilled(record))
         return spill(memory, record);
-    if (record->spilled.count < record->spilled.capacity)
+    if (record->spilled.count < spill_capacity(record))
         return true;
-    size_t size = record->spilled.capacity * sizeof(edge_list);
+    size_t size = spill_capacity(record) * sizeof(edge_list);
     edge_list *lists = memory_alloc(memory->allocator, size * 2);
     if (!lists)
         return false;
     memcpy(lists, record->spilled.items, size);
     free_spilled(memory, record);
     record->spilled.items = lists;
-    record->spilled.capacity *= 2;
+    record->spill_doublings++;
     return true;
 }
 
@@ -83,6 +85,15 @@ void record_drop_list(list_memory *memory, entity_record *record, edge_list *lis
     }
     const edge_list *end = record->spilled.items + --record->spilled.count;
     memmove(list, list + 1, (size_t)(end - list) * sizeof *list);
+}
+
+bool record_grow_list(list_memory *memory, entity_record *record, edge_list *list, size_t extra)
+{
+    if (!edge_list_reserve(memory, list, extra))
+        return false;
+    if (record_is_spilled(record) && list->capacity > 1)
+        record->spilled.grown = list->many;
+    return true;
 }
 
 void record_clear(list_memory *memory, entity_record *record)

@@ -9,6 +9,10 @@
 #define SPILLED_KEY UINT32_MAX /* which no list has */
 
 enum {
+    FIRST_LISTS_SPILLED = 2,
+};
+
+enum {
     RECORD_ALIVE = 1 << 0,
 
     /* Marks, which whoever sets them clears again before it returns. */
@@ -25,13 +29,14 @@ typedef struct {
     uint32_t next; /* in its bucket, or among the free slots */
     uint32_t table;
     uint32_t row;
-    uint32_t flags;
-    union {             /* its edge lists, sorted by key */
-        edge_list only; /* its key is 0 if there is none */
+    uint16_t flags;
+    uint16_t spill_doublings; /* how often the room for its spilled lists has doubled */
+    union {                   /* its edge lists, sorted by key */
+        edge_list only;       /* its key is 0 if there is none */
         struct {
             uint32_t key; /* SPILLED_KEY */
             uint32_t count;
-            uint32_t capacity;
+            const void *grown; /* the halves that last grew; only a hint, which may dangle */
             edge_list *items;
         } spilled;
     };
@@ -44,12 +49,12 @@ static inline bool record_is(const entity_record *record, unsigned flag)
 
 static inline void record_mark(entity_record *record, unsigned flag)
 {
-    record->flags |= flag;
+    record->flags |= (uint16_t)flag;
 }
 
 static inline void record_unmark(entity_record *record, unsigned flag)
 {
-    record->flags &= ~flag;
+    record->flags &= (uint16_t)~flag;
 }
 
 /* Whether its lists are on the heap. */
@@ -136,9 +141,24 @@ ALWAYS_INLINE void record_prefetch_halves(const entity_record *record, uint32_t 
     __builtin_prefetch(places[list->capacity > 1] + list->count);
 }
 
+/* Asks for a spilled record's first lists together with the halves that are most likely to be
+ * wanted, which would otherwise be known only once the lists had come. */
+ALWAYS_INLINE void record_prefetch_spill(const entity_record *record)
+{
+    if (!record_is_spilled(record))
+        return;
+    __builtin_prefetch(record->spilled.items);
+    __builtin_prefetch((const char *)(record->spilled.items + FIRST_LISTS_SPILLED) - 1);
+    __builtin_prefetch(record->spilled.grown);
+}
+
 /* Adds an empty list, or gives NULL without memory. Both calls move the record's other lists. */
 edge_list *record_add_list(list_memory *memory, entity_record *record, uint32_t key);
 void record_drop_list(list_memory *memory, entity_record *record, edge_list *list);
+
+/* Makes room for more halves in one of the record's lists. */
+ECS_NODISCARD bool record_grow_list(list_memory *memory, entity_record *record, edge_list *list,
+                                    size_t extra);
 
 /* Frees its lists, and zeroes it. */
 void record_clear(list_memory *memory, entity_record *record);

@@ -63,7 +63,9 @@ static definition *create(const ecs_allocator *allocator, const ecs_definition *
     created->view.inverse_of = 0;
     created->layout.is_plain = true;
     created->declared = created;
-    created->edges = (graph){.relation = id, .symmetric = description->symmetric};
+    created->edges = (graph){.relation = id,
+                             .symmetric = description->symmetric,
+                             .is_many_to_one = description->exclusive && !description->symmetric};
     list_init(&created->columns);
     return created;
 }

@@ -5,6 +5,10 @@
 #include "ecs/base/hash.h"
 #include "tests/support/fixture.h"
 
+enum {
+    MOST_CHILDREN = 10,
+};
+
 typedef void (*damage_reader)(fixture *f, char *bytes, size_t size);
 
 static ecs_buffer saved_world(fixture *f)
@@ -125,6 +129,40 @@ WORLD_TEST(save, a_loaded_world_is_the_same_and_saves_the_same_bytes)
     cr_assert_arr_eq(first.data, second.data, first.size);
     ecs_buffer_clear(&first);
     ecs_buffer_clear(&second);
+}
+
+static void assert_same_children(ecs_world *world, ecs_entity parent, const ecs_entity *expected,
+                                 size_t count)
+{
+    ecs_entity found[MOST_CHILDREN];
+    cr_assert_eq(ecs_sources(world, parent, ECS_CHILD_OF, found, MOST_CHILDREN), count);
+    cr_assert_arr_eq(found, expected, count * sizeof *found);
+}
+
+/* The last child fills each gap, and among the first few it is not told of that. */
+WORLD_TEST(save, children_who_have_filled_gaps_keep_their_order)
+{
+    ecs_entity parents[] = {spawn(f, NULL), spawn(f, NULL)};
+    for (size_t size = 2; size <= MOST_CHILDREN; size++) {
+        ecs_entity children[MOST_CHILDREN];
+        for (size_t i = 0; i < size; i++)
+            children[i] = spawn_child(f, NULL, parents[0]);
+        for (size_t left = size; left > 0; left--) {
+            size_t gap = size % left;
+            ecs_transaction transaction = ecs_begin(f->world);
+            delete_entity(f, children[gap]);
+            relate(f, left > 1 ? children[(gap + 1) % left] : spawn(f, NULL), ECS_CHILD_OF,
+                   parents[1]);
+            ecs_rollback(f->world, transaction);
+            assert_same_children(f->world, parents[0], children, left);
+
+            relate(f, children[gap], ECS_CHILD_OF, parents[1]);
+            children[gap] = children[left - 1];
+            ecs_world *copy = reloaded(f->world, NULL);
+            assert_same_children(copy, parents[0], children, left - 1);
+            ecs_world_destroy(copy);
+        }
+    }
 }
 
 WORLD_TEST(save, a_save_that_does_not_fit_appends_nothing)
