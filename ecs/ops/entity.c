@@ -33,8 +33,9 @@ ecs_status entity_check_name(ecs_world *world, const char *name)
 
 static bool fill_cell(ecs_world *world, const table_column *cells, uint32_t row, const void *value)
 {
-    return value_fill(world->allocator, &cells->component->layout, table_cell(cells, row), value,
-                      NULL);
+    void *cell = table_cell(cells, row);
+    column_prefetch_room(cell);
+    return value_fill(world->allocator, &cells->component->layout, cell, value, NULL);
 }
 
 /* After a failure the rest are zeroed, so that the rollback can release the whole row. */
@@ -76,6 +77,8 @@ static ecs_status place(ecs_world *world, change_log *log, table *rows, const ch
             id_space_undo_take(world->ids, *handle);
         return ECS_ERR_NO_MEMORY;
     }
+    column_prefetch_room(&table_handles(rows)[rows->count]);
+    column_prefetch_room(&table_slots(rows)[rows->count]);
     table_insert(&world->entities, rows, rows->count, slot);
     uint8_t flags = takes_handle ? LOG_USED_ID_SPACE : 0;
     write_record(world, log, (log_entry){.kind = LOG_SPAWN, .flags = flags, .slot = slot});

@@ -23,6 +23,13 @@ static inline void column_prefetch(const char *cells, size_t bytes)
         __builtin_prefetch(cells + at);
 }
 
+/* Asks for the room that later appends will take, as a store that has to wait for its memory holds
+ * up all those behind it. That too may be past the end. */
+ALWAYS_INLINE void column_prefetch_room(const void *appended)
+{
+    __builtin_prefetch((const char *)appended + (size_t)8 * CACHE_LINE);
+}
+
 ECS_NODISCARD bool column_reserve(const ecs_allocator *allocator, column *cells, size_t bytes);
 
 /* Gives back what is allocated beyond `bytes`, if it can. At zero it always can. */
