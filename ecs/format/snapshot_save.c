@@ -75,8 +75,7 @@ static void prefetch_ahead(const ecs_world *world, const graph *edges, edge_side
 }
 
 /* Lists of sources are given only their lengths: the twins in the lists of targets fill them. In a
- * many-to-one graph those may be guesses, so the first side notes in `places` where each source is.
- */
+ * many-to-one graph those may be guesses, so SIDE_IN notes in `places` where each source is. */
 static void save_side(const ecs_world *world, const graph *edges, edge_side side,
                       const uint32_t *numbers, uint32_t *places, ecs_buffer *out)
 {

@@ -1,7 +1,7 @@
 /* One entity's edges of one relation, on one side.
  *
- * An edge is two halves, one in each end's list, and each knows where its twin is, so removal costs
- * the same at any degree (but see graph.h). A single half is kept inline. A long list of targets is
+ * An edge is two halves, one in each end's list, and each knows where its twin is, or nearly, so
+ * removal costs the same at any degree. A single half is kept inline. A long list of targets is
  * followed in memory by a hash index of its positions. Only edge_list_trim() gives memory back. */
 #ifndef ECS_STORAGE_EDGE_LIST_H
 #define ECS_STORAGE_EDGE_LIST_H
@@ -17,7 +17,7 @@ typedef enum {
 
 typedef struct {
     uint32_t other; /* the slot of the entity at the other end */
-    uint32_t twin;  /* the position of the other half in that entity's list */
+    uint32_t twin;  /* the other half's position in that entity's list; see graph_find_twin() */
 } half_edge;
 
 typedef struct {

@@ -93,8 +93,9 @@ void graph_tidy(entity_index *index, graph *edges, uint32_t slot, edge_side side
         graph_close_list(index, edges, slot, side);
 }
 
-/* Tells the twin of the half at `from` that it is about to move. A symmetric edge from an entity
- * to itself is a single half that is its own twin, which is why this comes before the move. */
+/* Tells the twin of the half at `from` that it is about to move, unless both positions are loose.
+ * A symmetric edge from an entity to itself is a single half that is its own twin, which is why
+ * this comes before the move. */
 static void forewarn_twin(const entity_index *index, const graph *edges, const edge_list *list,
                           uint32_t from, uint32_t to)
 {

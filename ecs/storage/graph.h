@@ -103,7 +103,7 @@ static inline edge graph_edge_of_value(const graph *edges, size_t row)
     return link;
 }
 
-/* Fills in the positions of an edge, if it exists. */
+/* Fills in the positions of an edge, if it exists. The target's may be a guess. */
 bool graph_locate(const entity_index *index, const graph *edges, edge *found);
 
 /* Gives the slot a new, empty list, or NULL without memory. */

@@ -8,7 +8,7 @@ void removal_batch_add(removal_batch *batch, const graph *edges, const edge_list
 }
 
 /* Each pass follows one more pointer, to what the pass before has asked for. Gives the twins'
- * lists, or NULL where graph_abandon() has left a half without a twin. */
+ * lists, or NULL where graph_abandon() has taken a twin, or a guess is past the end. */
 static void prefetch_twins(const entity_index *index, const removal_batch *batch,
                            const edge_list **twins)
 {
