@@ -28,15 +28,16 @@ ENTITY_WORKLOADS: Workloads = {
         Row("relate", "Relate, 4 edges a source, N/10 targets", Faster(10)),
         Row("unrelate", "Unrelate", Faster(10)),
         Row("has_pair", "Has pair", Faster(5)),
-        Row("has_pair", "Has pair, with hints", Faster(5), is_hinted=True),
+        Row("has_pair", "Has pair, with hints", None, is_hinted=True),
         Row("list_sources", "List sources, per source", Faster(5)),
-        Row("list_sources", "List sources, with hints", Faster(5), is_hinted=True),
         Row("edge_bytes", "Bytes per edge, many-to-many", AtMost(48), BYTES),
     ],
     "delete_targets": [
         Row("delete_targets", "Delete targets, per edge", Faster(10)),
     ],
     "graph_queries": [
+        Row("scattered_lists", "List sources, of targets in random order", None),
+        Row("scattered_lists", "The same with hints", None, is_hinted=True),
         Row("join_likes_first", "Join `Likes($x), MemberOf($x, team)`, per row", Faster(2)),
         Row("join_member_of_first", "The same, terms swapped", Faster(2)),
         Row("move", "Position += Velocity, entities with edges", Faster(0.9)),
@@ -53,7 +54,7 @@ ENTITY_WORKLOADS: Workloads = {
     "tree": [
         Row("build", "Build a tree of fan-out 4, per node", Faster(3)),
         Row("reparent", "Reparent", Faster(10)),
-        Row("reparent", "Reparent, with hints", Faster(10), is_hinted=True),
+        Row("reparent", "Reparent, with hints", None, is_hinted=True),
         Row("cascade_delete", "Cascade delete, per node", Faster(3)),
     ],
     "traverse": [

@@ -119,7 +119,9 @@ static void measure_has_pair(trial *run, const graph *input)
     free(questions);
 }
 
-static void measure_list_sources(trial *run, const graph *input)
+/* `targets` are the graph's own, in any order. */
+static void measure_list_sources(trial *run, const graph *input, const handle *targets,
+                                 const char *figure)
 {
     /* The product ties each source to its target, which a plain sum would not. */
     uint64_t expected = 0;
@@ -129,13 +131,25 @@ static void measure_list_sources(trial *run, const graph *input)
     uint64_t checksum = 0;
     double start = cpu_time();
     for (size_t i = 0; i < input->target_count; i++) {
-        subject_foresee_sources(run->world, input->targets, i, input->target_count);
-        checksum += subject_sum_sources(run->world, input->targets[i]) * input->targets[i];
+        subject_foresee_sources(run->world, targets, i, input->target_count);
+        checksum += subject_sum_sources(run->world, targets[i]) * targets[i];
     }
     double time = cpu_time() - start;
 
-    verify("list_sources", checksum, expected);
-    report("list_sources", time, input->edge_count);
+    verify(figure, checksum, expected);
+    report(figure, time, input->edge_count);
+}
+
+static void measure_scattered_lists(trial *run, const graph *input)
+{
+    handle *shuffled = allocate(input->target_count, sizeof *shuffled);
+    for (size_t i = 0; i < input->target_count; i++) {
+        size_t place = random_below(&run->random, i + 1);
+        shuffled[i] = shuffled[place];
+        shuffled[place] = input->targets[i];
+    }
+    measure_list_sources(run, input, shuffled, "scattered_lists");
+    free(shuffled);
 }
 
 static void measure_unrelate(trial *run, const graph *input)
@@ -154,7 +168,7 @@ void workload_many_to_many(trial *run)
     graph input = graph_create(run);
     measure_relate(run, &input);
     measure_has_pair(run, &input);
-    measure_list_sources(run, &input);
+    measure_list_sources(run, &input, input.targets, "list_sources");
     measure_unrelate(run, &input);
     graph_destroy(&input);
 }
@@ -255,6 +269,7 @@ void workload_graph_queries(trial *run)
     join expected = enrol_targets(run, &input);
     relate_edges(run->world, input.edges, input.edge_count);
 
+    measure_scattered_lists(run, &input);
     measure_join(run, &expected, LIKES_FIRST, "join_likes_first");
     measure_join(run, &expected, MEMBER_OF_FIRST, "join_member_of_first");
     measure_move(run, &input);
