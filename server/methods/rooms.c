@@ -47,11 +47,13 @@ static void delete_room(errand *self)
     if (self->error.kind)
         return;
     room_address found = find_named(self->site, self->params, &self->error);
-    if (found.owner && found.owner != self->site)
+    if (!found.owner)
+        return;
+    if (found.owner != self->site) {
         rpc_set_error(&self->error, RPC_NOT_FOUND,
                       "the room has just been deleted by somebody else");
-    if (found.owner != self->site)
         return;
+    }
     if (!room_is_ready_for_deletion(found.room)) {
         errand_await_reading(self);
         errand_forward(self, self->site, delete_room);
