@@ -54,7 +54,7 @@ ROOM_TEST(backup, over_tcp_and_under_writes_it_has_whole_ticks_and_all_that_was_
 {
     setenv("ECSD_TOKEN", daemon_token(), 1);
     call(c, "spawn {'count':700}");
-    const char *address = format("127.0.0.1:%d", daemon_port());
+    const char *address = daemon_address();
     pid_t backup =
         program_start("backup", ARGS(ECSCTL_BINARY, "--connect", address, "backup", "copy.db"));
     int status;

@@ -143,7 +143,7 @@ static void write_and_restart(sample *self, pid_t launched, const char *place)
     kill(launched, SIGTERM);
     cr_assert_leq(program_wait(launched), 1, "%s", place);
     launched = daemon_launch();
-    if (daemon_await(launched) >= 0)
+    if (is_start_refused(launched))
         return;
     self->rescued += strstr(daemon_log(), "a copy is served") != NULL;
     client *c = connect_unix();
@@ -185,7 +185,7 @@ static void flip_repeatedly(int signal)
 {
     sample self = {0};
     make_sample(&self, signal);
-    size_t flips = trial_size("SOAK_FLIPS", 8);
+    size_t flips = from_environment("SOAK_FLIPS", 8);
     for (size_t i = 0; i < flips; i++)
         flip_and_start(&self);
     fprintf(stderr,

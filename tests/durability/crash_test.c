@@ -122,7 +122,7 @@ static void crash_repeatedly(disk_state *disk, const char *threads, uint64_t see
     daemon_start(format(WORKLOAD_FLAGS " --threads %s", threads));
     workload *load = workload_create(trial_random(seed), true);
     campaign self = {disk, load, &load->random};
-    for (size_t kills = trial_size("SOAK_KILLS", 8); self.kills < kills;) {
+    for (size_t kills = from_environment("SOAK_KILLS", 8); self.kills < kills;) {
         kill_under_load(&self);
         if (self.kills < kills && rng_one_in(self.random, 4))
             kill_in_recovery(&self);

@@ -105,3 +105,38 @@ ROOM_TEST(database, while_it_stalls_replies_wait_and_pushes_do_not)
     assert_has(result(c), "{'entity':1}");
     assert_has(result(observer), "{'entity':1}");
 }
+
+static void execute(sqlite3 *db, const char *script)
+{
+    cr_assert_eq(sqlite3_exec(db, script, NULL, NULL, NULL), SQLITE_OK, "%s", sqlite3_errmsg(db));
+}
+
+/* At every moment one of two readers is in a transaction. */
+static void pass_baton(sqlite3 **readers)
+{
+    sqlite3 *last = readers[0];
+    execute(readers[1], "BEGIN; SELECT count(*) FROM streams");
+    execute(last, "COMMIT");
+    readers[0] = readers[1];
+    readers[1] = last;
+}
+
+E2E_TEST(database, readers_that_overlap_do_not_make_the_log_grow_without_end)
+{
+    client *c = start_in_arena("--snapshot-after 1GB");
+    sqlite3 *readers[] = {open_database(SQLITE_OPEN_READONLY), open_database(SQLITE_OPEN_READONLY)};
+    execute(readers[0], "BEGIN; SELECT count(*) FROM streams");
+    for (int i = 0; i < 24; i++) {
+        post(c, "context.set {'values':{'text':'%d%s'}}", i, repeat("x", 4 << 20));
+        flush(c);
+        do
+            pass_baton(readers);
+        while (poll(&(struct pollfd){.fd = c->socket, .events = POLLIN}, 1, 5) == 0);
+        result(c);
+    }
+    struct stat log;
+    cr_assert_eq(stat(DATABASE_LOG, &log), 0);
+    cr_assert_lt(log.st_size, 80 << 20);
+    sqlite3_close(readers[0]);
+    sqlite3_close(readers[1]);
+}

@@ -115,12 +115,12 @@ static void fail_in_turn(disk_operation failing, size_t stride)
 
 E2E_TEST(disk_faults, each_write_fails_in_turn)
 {
-    fail_in_turn(DISK_WRITES, trial_size("SOAK_STRIDE", 250));
+    fail_in_turn(DISK_WRITES, from_environment("SOAK_STRIDE", 250));
 }
 
 E2E_TEST(disk_faults, each_sync_fails_in_turn)
 {
-    fail_in_turn(DISK_SYNCS, trial_size("SOAK_STRIDE", 35));
+    fail_in_turn(DISK_SYNCS, from_environment("SOAK_STRIDE", 35));
 }
 
 /* Gives false if the daemon got as far as to listen first. */
@@ -144,7 +144,7 @@ E2E_TEST(disk_faults, a_first_start_that_is_cut_short_leaves_nothing_in_the_way)
 {
     disk_state *disk = power_install();
     rng random = trial_random(4);
-    int64_t stride = (int64_t)trial_size("SOAK_STRIDE", 5);
+    int64_t stride = (int64_t)from_environment("SOAK_STRIDE", 5);
     for (disk_fault fault = DISK_FAILS_UNTIL_MENDED; fault <= DISK_KILLS_THE_DAEMON; fault++) {
         int64_t nth = 1;
         for (; disturb_start(disk, fault, nth, &random); nth += stride) {
@@ -229,7 +229,7 @@ E2E_TEST(disk_faults, a_disk_that_fills_loses_nothing)
 {
     disk_state *disk = power_install();
     rng random = trial_random(5);
-    for (size_t fills = trial_size("SOAK_FILLS", 1); fills > 0; fills--) {
+    for (size_t fills = from_environment("SOAK_FILLS", 1); fills > 0; fills--) {
         erase_disk(disk, &random);
         daemon_start(WORKLOAD_FLAGS);
         workload *load = workload_create((rng){rng_next(&random)}, true);

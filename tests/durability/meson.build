@@ -9,6 +9,7 @@ durability_tests = executable(
         'disk_failure_test.c',
         'disk_fault_test.c',
         'format_test.c',
+        'gathering_test.c',
         'handling_test.c',
         'rescue_test.c',
         'slow_disk_test.c',
@@ -20,7 +21,8 @@ durability_tests = executable(
         'support/verdicts.c',
         'support/workload.c',
     ),
+    files('../../server/store/journal.c'),
     c_args: '-DFORMAT_1_DIRECTORY="@0@"'.format(meson.current_source_dir() / 'format1'),
-    dependencies: [e2e_harness_dep, test_support_dep, dependency('sqlite3')],
+    dependencies: [e2e_harness_dep, test_support_dep, dependency('libuv'), dependency('sqlite3')],
 )
 test('durability', durability_tests, depends: [ecsd, test_disk], env: test_env, timeout: 900)

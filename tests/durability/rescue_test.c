@@ -141,6 +141,7 @@ E2E_TEST(rescue, no_cut_leaves_a_room_out_of_the_list)
     ecs_buffer file = bytes_read(DATABASE);
     const char *last = format("%s%d", repeat("r", 60), MANY_ROOMS - 1);
     size_t cuts = 0;
+    size_t served = 0;
     for (char *named = file.data;
          (named =
               memmem(named + 1, (size_t)(file.data + file.size - named - 1), last, strlen(last)));
@@ -149,14 +150,16 @@ E2E_TEST(rescue, no_cut_leaves_a_room_out_of_the_list)
         bytes_write(DATABASE,
                     &(ecs_buffer){.data = file.data, .size = (size_t)(named - file.data) + 30});
         pid_t launched = daemon_launch();
-        if (daemon_await(launched) >= 0)
+        if (is_start_refused(launched))
             continue;
+        served++;
         cr_assert_eq(json_length(at(call(connect_unix(), "room.list"), "rooms")), MANY_ROOMS);
         refused(connect_unix(), "conflict", "room.create {'name':'%s'}", last);
         kill(launched, SIGKILL);
         program_wait(launched);
     }
     cr_assert_geq(cuts, 2);
+    cr_assert_gt(served, 0);
     ecs_buffer_clear(&file);
 }
 

@@ -142,7 +142,7 @@ ROOM_TEST(process, a_second_daemon_on_the_same_data_is_refused_and_harms_nothing
 E2E_TEST(process, a_port_in_use_or_an_unusable_directory_stops_the_start)
 {
     daemon_start("");
-    const char *address = format("127.0.0.1:%d", daemon_port());
+    const char *address = daemon_address();
     assert_ends(format("--data other --listen %s", address), FAILED, address);
     file_write("plain", "");
     assert_ends("--data plain/data --listen 127.0.0.1:0", FAILED, "plain/data");

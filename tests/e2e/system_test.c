@@ -23,14 +23,6 @@ static void assert_step_gives(client *c, double x)
     assert_x(c, x);
 }
 
-static size_t times_logged(const char *text)
-{
-    size_t count = 0;
-    for (const char *rest = daemon_log(); (rest = strstr(rest, text)); rest++)
-        count++;
-    return count;
-}
-
 ROOM_TEST(systems, they_run_only_in_frames_and_in_order_of_definition)
 {
     populate(c);

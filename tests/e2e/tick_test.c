@@ -1,5 +1,4 @@
 /* The rules of ticks. Those about crashes and the disk are with the storage tests. */
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "tests/e2e/harness/harness.h"
@@ -136,10 +135,7 @@ E2E_TEST(ticks, other_rooms_run_between_stepped_frames)
 ROOM_TEST(ticks, a_late_timer_drops_frames_and_counts_them)
 {
     call(c, "room.configure {'tick_rate':1000}");
-    kill(daemon_pid(), SIGSTOP);
-    waitpid(daemon_pid(), NULL, WUNTRACED);
-    usleep(100 * 1000);
-    kill(daemon_pid(), SIGCONT);
+    daemon_freeze(100);
     call(c, "spawn");
     cr_assert_geq(number_at(call(c, "room.info"), "dropped_frames"), 50);
 }

@@ -189,8 +189,10 @@ static void check_large_cascade(size_t named_count, size_t bystanders)
         heap_fail_after(f->heap, allowed);
         ecs_status status = ecs_delete_many(f->world, tree.members, named_count, NULL);
         heap_recover(f->heap);
-        if (status == ECS_OK)
+        if (status == ECS_OK) {
+            cr_assert_gt(allowed, 0, "no allocation was exercised");
             break;
+        }
         ASSERT_STATUS(status, ECS_ERR_NO_MEMORY);
         cr_assert_eq(ecs_world_digest(f->world), before.digest);
     }

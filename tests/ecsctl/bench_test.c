@@ -125,7 +125,7 @@ ROOM_TEST(bench, the_shell_completes_it_and_keeps_its_own_room)
 
 ROOM_TEST(bench, over_tcp_it_needs_an_admin)
 {
-    const char *address = format("127.0.0.1:%d", daemon_port());
+    const char *address = daemon_address();
     setenv("ECSD_TOKEN", daemon_token(), true);
     printed_result(CTL("-c", address, "bench", SMALL, "--requests", "20"));
     setenv("ECSD_TOKEN", text_at(call(c, "token.create {'role':'writer','room':'*'}"), "token"),

@@ -3,11 +3,6 @@
 
 #include "tests/ecsctl/run.h"
 
-static const char *daemon_address(void)
-{
-    return format("127.0.0.1:%d", daemon_port());
-}
-
 E2E_TEST(connection, without_a_daemon_it_says_where_it_looked)
 {
     assert_fails(CTL("ping"), UNREACHABLE, sandbox_path(DATA_DIRECTORY "/ecsd.sock"));

@@ -170,7 +170,7 @@ E2E_TEST(token, is_printed_alone_and_works)
     start_in_arena("");
     file_write("reader", printed_text(IN_ARENA("token", "reader")));
     setenv("ECSD_TOKEN_FILE", "reader", true);
-    const char *address = format("127.0.0.1:%d", daemon_port());
+    const char *address = daemon_address();
     printed_result(IN_ARENA("-c", address, "tree"));
     assert_fails(IN_ARENA("-c", address, "spawn"), FAILED, "forbidden");
     assert_fails(CTL("token", "reader"), MISUSED, "needs a room");

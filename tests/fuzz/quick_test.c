@@ -9,6 +9,7 @@
 #include "protocol/json_read.h"
 #include "tests/fuzz/support/input.h"
 #include "tests/fuzz/support/seeds.h"
+#include "tests/support/environment.h"
 
 enum {
     DEFAULT_RUNS = 1500,
@@ -76,16 +77,10 @@ static void mutate(ecs_buffer *input, const seed_array *seeds, rng *random)
     ecs_buffer_clear(&old);
 }
 
-static uint64_t setting(const char *name, uint64_t fallback)
-{
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : fallback;
-}
-
 static void try_mutations(const fuzz_target *target, void *shared, const seed_array *seeds)
 {
-    rng random = {setting("FUZZ_SEED", 1)};
-    size_t runs = setting("FUZZ_RUNS", DEFAULT_RUNS);
+    rng random = {from_environment("FUZZ_SEED", 1)};
+    size_t runs = from_environment("FUZZ_RUNS", DEFAULT_RUNS);
     size_t accepted = 0;
     for (size_t i = 0; i < runs; i++) {
         ecs_buffer input = {0};

@@ -14,7 +14,7 @@ history_tests = executable(
         'trim_test.c',
         'why_test.c',
     ),
-    files('../live/viewer.c', '../seats/support/players.c'),
+    files('../durability/support/files.c', '../live/viewer.c', '../seats/support/players.c'),
     link_with: live_support,
     dependencies: [
         scripted_support_dep,

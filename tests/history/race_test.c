@@ -50,8 +50,7 @@ E2E_TEST(race, the_askers_hang_up)
     start_jobs(askers, COUNT_OF(askers));
     for (size_t i = 0; i < COUNT_OF(askers); i++)
         disconnect(askers[i]);
-    for (patience waiting = {0}; number_at(call(c, "room.info"), "connections") > 1;)
-        keep_waiting(&waiting, "the askers to be forgotten");
+    await_members(c, 1);
 }
 
 E2E_TEST(race, the_daemon_stops)

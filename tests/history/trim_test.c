@@ -1,47 +1,10 @@
 /* --history and --history-size: what is kept, and that the rest goes. */
-#include <poll.h>
-#include <sqlite3.h>
-#include <sys/stat.h>
-
+#include "tests/durability/support/files.h"
 #include "tests/history/support/rooms.h"
 
-#define DATABASE DATA_DIRECTORY "/ecsd.db"
 #define STORED_BYTES                                                                               \
     "SELECT (SELECT total(length(data)) FROM journal) +"                                           \
     "       (SELECT total(length(data)) FROM snapshot_chunks)"
-
-static int keep_number(void *number, int count, char **values, char **names)
-{
-    (void)count;
-    (void)names;
-    *(long long *)number = strtoll(values[0], NULL, 10);
-    return 0;
-}
-
-static sqlite3 *open_database(void)
-{
-    sqlite3 *db;
-    cr_assert_eq(sqlite3_open(DATABASE, &db), SQLITE_OK);
-    sqlite3_busy_timeout(db, PATIENCE_SECONDS * 1000);
-    return db;
-}
-
-/* Gives the last number that the script selects. */
-static long long run_on(sqlite3 *db, const char *script)
-{
-    long long number = 0;
-    cr_assert_eq(sqlite3_exec(db, script, keep_number, &number, NULL), SQLITE_OK, "%s",
-                 sqlite3_errmsg(db));
-    return number;
-}
-
-static long long run_sql(const char *script)
-{
-    sqlite3 *db = open_database();
-    long long number = run_on(db, script);
-    sqlite3_close(db);
-    return number;
-}
 
 static void post_change(client *c, int number, size_t size)
 {
@@ -74,7 +37,7 @@ E2E_TEST(trim, the_size_bounds_what_churn_leaves)
         long long oldest = oldest_tick(c);
         cr_assert_gt(oldest, round * 60LL + 2);
         cr_assert_lt(oldest, round * 60LL + 50);
-        cr_assert_lt(run_sql(STORED_BYTES), 44LL * 1024);
+        cr_assert_lt(select_number(STORED_BYTES), 44LL * 1024);
         assert_has(call(c, "room.diff {'from':%lld}", oldest), "{'from':{'tick':%lld}}", oldest);
         assert_mentions(
             refused(c, "not_found", "room.fork {'name':'copy','tick':%lld}", oldest - 1),
@@ -90,7 +53,7 @@ E2E_TEST(trim, with_no_history_only_the_newest_snapshot_stays)
     client *c = start_in_arena("--snapshot-after 4KB --history 0");
     churn(c, 30);
     refused(c, "not_found", "room.diff {'from':1}");
-    cr_assert_eq(run_sql("SELECT count(*) FROM snapshots"), 1);
+    cr_assert_eq(select_number("SELECT count(*) FROM snapshots"), 1);
     assert_forks_to(c, "", state_of(c));
 }
 
@@ -108,43 +71,13 @@ E2E_TEST(trim, a_damaged_room_keeps_its_history)
 {
     churn(start_in_arena("--snapshot-after 4KB"), 30);
     daemon_stop(SIGTERM);
-    run_sql("UPDATE snapshot_chunks SET checksum = 1"
-            " WHERE snapshot = (SELECT max(id) FROM snapshots)");
-    long long size = run_sql(STORED_BYTES);
+    alter_database("UPDATE snapshot_chunks SET checksum = 1"
+                   " WHERE snapshot = (SELECT max(id) FROM snapshots)");
+    long long size = select_number(STORED_BYTES);
     daemon_start("--history 0");
     call(connect_admin(), "room.create {'name':'other'}"); /* no commit comes before the sweep */
     call(connect_admin(), "room.delete {'name':'other'}");
-    cr_assert_eq(run_sql(STORED_BYTES), size);
-}
-
-/* At every moment one of two readers is in a transaction. */
-static void pass_baton(sqlite3 **readers)
-{
-    sqlite3 *last = readers[0];
-    run_on(readers[1], "BEGIN; SELECT count(*) FROM streams");
-    run_on(last, "COMMIT");
-    readers[0] = readers[1];
-    readers[1] = last;
-}
-
-E2E_TEST(trim, readers_that_overlap_do_not_make_the_log_grow_without_end)
-{
-    client *c = start_in_arena("--snapshot-after 1GB");
-    sqlite3 *readers[] = {open_database(), open_database()};
-    run_on(readers[0], "BEGIN; SELECT count(*) FROM streams");
-    for (int i = 0; i < 24; i++) {
-        post_change(c, i, 4 << 20);
-        flush(c);
-        do
-            pass_baton(readers);
-        while (poll(&(struct pollfd){.fd = c->socket, .events = POLLIN}, 1, 5) == 0);
-        result(c);
-    }
-    struct stat log;
-    cr_assert_eq(stat(DATABASE "-wal", &log), 0);
-    cr_assert_lt(log.st_size, 80 << 20);
-    sqlite3_close(readers[0]);
-    sqlite3_close(readers[1]);
+    cr_assert_eq(select_number(STORED_BYTES), size);
 }
 
 E2E_TEST(trim, by_default_a_large_room_can_explain_a_mass_deletion)
@@ -152,7 +85,7 @@ E2E_TEST(trim, by_default_a_large_room_can_explain_a_mass_deletion)
     client *c = start_in_arena("");
     call(c, "component.define {'name':'Scroll','fields':{'text':'string'}}");
     call(c, "spawn {'count':2000,'components':{'Scroll':{'text':'%s'}}}", repeat("a", 10000));
-    for (patience waiting = {0}; run_sql("SELECT count(*) FROM snapshots") == 0;)
+    for (patience waiting = {0}; select_number("SELECT count(*) FROM snapshots") == 0;)
         keep_waiting(&waiting, "the automatic snapshot");
     call(c, "delete {'query':'Scroll'}");
     call(c, "room.snapshot");
@@ -181,16 +114,16 @@ E2E_TEST(trim, the_causes_of_deletions_outlive_the_journal_within_a_bound)
     }
     churn(c, 60);
     assert_mentions(refused(c, "not_found", "why {'entity':'ada'}"), "--history-size");
-    cr_assert_leq(run_sql("SELECT total(length(data)) FROM causes"), 8LL * 1024);
+    cr_assert_leq(select_number("SELECT total(length(data)) FROM causes"), 8LL * 1024);
     call(c, "room.delete {'name':'arena'}");
-    cr_assert_eq(run_sql("SELECT count(*) FROM causes"), 0);
+    cr_assert_eq(select_number("SELECT count(*) FROM causes"), 0);
 }
 
 E2E_TEST(trim, a_database_with_no_table_of_causes_opens)
 {
     spawn_named(start_in_arena(""), "ada");
     daemon_stop(SIGTERM);
-    run_sql("DROP TABLE causes");
+    alter_database("DROP TABLE causes");
     daemon_start("");
     client *c = connect_room("arena");
     call(c, "delete {'entity':'ada'}");

@@ -63,14 +63,6 @@ E2E_TEST(buffers, so_does_an_unfinished_body)
     assert_fourth_is_one_too_many(BY_HTTP);
 }
 
-static size_t count_evictions(void)
-{
-    size_t count = 0;
-    for (const char *next = daemon_log(); (next = strstr(next, "--max-buffers")); next++)
-        count++;
-    return count;
-}
-
 TRANSPORTS_TEST(buffers, those_that_do_not_read_make_way_for_others_on_any_loop)
 {
     client *c = start_with_note("--max-buffers 8MB --max-output 2MB");
@@ -82,7 +74,7 @@ TRANSPORTS_TEST(buffers, those_that_do_not_read_make_way_for_others_on_any_loop)
             caller_post(hoarders[i], "get {'entity':1}");
         flush(hoarders[i]->wire);
     }
-    for (patience waiting = {0}; count_evictions() < COUNT_OF(hoarders) / 2;)
+    for (patience waiting = {0}; times_logged("--max-buffers") < COUNT_OF(hoarders) / 2;)
         keep_waiting(&waiting, "all but 8 MB to be closed");
     call(neighbour, "context.set {'values':{'a':'%s'}}", repeat("x", NOTE_SIZE));
     call(neighbour, "context.get");

@@ -99,9 +99,7 @@ E2E_TEST(http, a_player_that_is_too_fast_gets_a_429)
 
 static http_response ping_arena(client *c, const char *subject)
 {
-    const char *claims =
-        format("{'role':'player','room':'arena','sub':'%s','exp':" FAR_FUTURE "}", subject);
-    return http_call(c, "/rooms/arena", token_signed(HS256_HEADER, claims, daemon_token()), "ping");
+    return http_call(c, "/rooms/arena", player_token("arena", subject), "ping");
 }
 
 E2E_TEST(http, new_connections_do_not_lift_a_players_rate)

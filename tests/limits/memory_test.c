@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include "tests/limits/support/limits.h"
+#include "tests/support/environment.h"
 #include "tests/support/rng.h"
 
 enum {
@@ -12,12 +13,6 @@ enum {
     SPARE_KB = 24 << 10, /* under the cap */
     PAST_MEMORY = 40 << 20,
 };
-
-static size_t from_environment(const char *name, size_t fallback)
-{
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : fallback;
-}
 
 static rlim_t daemon_data_kb(void)
 {

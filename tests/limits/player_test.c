@@ -98,8 +98,7 @@ TRANSPORTS_TEST(players, new_connections_and_seats_do_not_lift_its_rate_of_joins
         error = visit(by, c, token);
     assert_names_limit(error, "1 joins a second (--max-player-rate)");
 
-    const char *claims = "{'role':'player','room':'arena','sub':'ben','exp':" FAR_FUTURE "}";
-    cr_assert_null(visit(by, c, token_signed(HS256_HEADER, claims, daemon_token())));
+    cr_assert_null(visit(by, c, player_token("arena", "ben")));
     for (patience waiting = {0}; visit(by, c, token);)
         keep_waiting(&waiting, "its allowance to come back");
 }

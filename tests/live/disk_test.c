@@ -48,11 +48,8 @@ ENCODINGS_TEST(disk, a_subscription_whose_reply_the_disk_fails_never_was)
     disk_end_stall();
     assert_has(ws_reply(v->ws), "{'error':{'data':{'kind':'storage'}}}");
     disk_make_room();
-    for (patience waiting = {0};; keep_waiting(&waiting, "writes to be accepted")) {
-        post(c, "spawn");
-        if (find(reply(c), "result"))
-            break;
-    }
+    await_writes(c);
+    call(c, "spawn");
     ws_refused(v->ws, "not_found", "unsubscribe {'subscription':1}");
     cr_assert_eq(v->ws->pushes.count, 0);
     viewer_assert_shows(v, viewer_subscribe(v, "'query':''"), c, "'query':''");

@@ -33,10 +33,7 @@ live_tests = executable(
         'viewer.c',
         'witness.c',
     ),
-    c_args: [
-        '-DSCRIPTS_DIRECTORY="@0@"'.format(meson.current_source_dir() / 'scripts'),
-        '-DSTALL_LIBRARY="@0@"'.format(test_disk.full_path()),
-    ],
+    c_args: '-DSCRIPTS_DIRECTORY="@0@"'.format(meson.current_source_dir() / 'scripts'),
     link_with: live_support,
     dependencies: [websocket_client_dep, test_support_dep],
 )

@@ -55,8 +55,7 @@ ROOM_TEST(health, a_daemon_that_is_stopping_is_unavailable)
     http_post(probe, "/rooms/arena", daemon_token(), "spawn");
     http_send(probe, "GET /healthz", "", "");
     flush(probe);
-    for (patience waiting = {0}; number_at(call(c, "room.info"), "connections") < 2;)
-        keep_waiting(&waiting, "the call to be queued");
+    await_members(c, 2);
 
     daemon_stop(SIGTERM);
     assert_http_result(http_receive(probe));

@@ -2,7 +2,6 @@
 #include <regex.h>
 #include <sqlite3.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "tests/ops/scrape.h"
@@ -164,10 +163,7 @@ ROOM_TEST(metrics, ticks_and_commits_are_timed)
 ROOM_TEST(metrics, dropped_frames_outlast_their_room)
 {
     call(c, "room.configure {'tick_rate':1000}");
-    kill(daemon_pid(), SIGSTOP);
-    waitpid(daemon_pid(), NULL, WUNTRACED);
-    usleep(20 * 1000);
-    kill(daemon_pid(), SIGCONT);
+    daemon_freeze(20);
     call(c, "spawn");
     call(c, "room.pause");
     long long dropped = number_at(call(c, "room.info"), "dropped_frames");

@@ -5,12 +5,9 @@
 
 page page_receive(client *c)
 {
-    static const char name[] = "\r\nContent-Length: ";
     http_response response = http_receive_head(c);
-    const char *length = strstr(response.head, name);
-    cr_assert_not_null(length, "%s", response.head);
-    const char *text = receive_bytes(c, strtoul(length + strlen(name), NULL, 10));
-    cr_assert_not_null(text, "the connection ended within a response");
+    const char *text = http_receive_body(c, response.head, &(size_t){0});
+    cr_assert_not_null(text, "%s", response.head);
     return (page){response.status, response.head, text};
 }
 

@@ -55,7 +55,16 @@ static void tear_down(void)
     heap_destroy(host.heap);
 }
 
-TestSuite(dispatch, .init = set_up, .fini = tear_down);
+/* Criterion only warns of an assertion that fails in a .fini. */
+#define DISPATCH_TEST(name)                                                                        \
+    static void name##_body(void);                                                                 \
+    Test(dispatch, name)                                                                           \
+    {                                                                                              \
+        set_up();                                                                                  \
+        name##_body();                                                                             \
+        tear_down();                                                                               \
+    }                                                                                              \
+    static void name##_body(void)
 
 /* What is sent back, which is empty if there was no memory even to read the message. */
 static const char *answer_text(const char *text)
@@ -94,7 +103,7 @@ static const char *assert_fails_cleanly(const char *kind, const char *method, co
     return text_at(response, "error.message");
 }
 
-Test(dispatch, a_reply_is_one_line_with_the_tick_unless_the_method_has_no_room)
+DISPATCH_TEST(a_reply_is_one_line_with_the_tick_unless_the_method_has_no_room)
 {
     cr_assert_str_eq(answer_text("{'id':'a','method':'spawn'}"),
                      requote("{'jsonrpc':'2.0','id':'a','result':{'entity':1,'tick':7}}\n"));
@@ -102,7 +111,7 @@ Test(dispatch, a_reply_is_one_line_with_the_tick_unless_the_method_has_no_room)
                      requote("{'jsonrpc':'2.0','id':null,'result':{}}\n"));
 }
 
-Test(dispatch, a_request_with_no_id_runs_silently_or_warns)
+DISPATCH_TEST(a_request_with_no_id_runs_silently_or_warns)
 {
     const char *spawn = "{'method':'spawn','params':{'name':'ship'}}";
     cr_assert_str_empty(answer_text(spawn));
@@ -112,7 +121,7 @@ Test(dispatch, a_request_with_no_id_runs_silently_or_warns)
                "{'method':'warning','params':{'data':{'kind':'conflict'}}}");
 }
 
-Test(dispatch, a_batch_answers_only_its_members_with_ids)
+DISPATCH_TEST(a_batch_answers_only_its_members_with_ids)
 {
     const char *silent = "{'method':'spawn'}";
     const char *batch = format("[%s,%s,%s,7,%s]", silent, request("spawn", "{}"), silent, silent);
@@ -121,7 +130,7 @@ Test(dispatch, a_batch_answers_only_its_members_with_ids)
     cr_assert_eq(ecs_entity_count(host.context.world), 4);
 }
 
-Test(dispatch, a_write_that_fails_part_way_is_rolled_back)
+DISPATCH_TEST(a_write_that_fails_part_way_is_rolled_back)
 {
     result_of("spawn", "{'entities':[{'name':'a'},{'name':'b'}]}");
     assert_fails_cleanly("conflict", "spawn", "{'entities':[{'name':'c'},{'name':'a'}]}");
@@ -129,7 +138,7 @@ Test(dispatch, a_write_that_fails_part_way_is_rolled_back)
     assert_fails_cleanly("cycle", "relate", "{'relation':'ChildOf','edges':[[1,2],[2,1]]}");
 }
 
-Test(dispatch, a_write_whose_reply_is_one_byte_too_long_is_rolled_back)
+DISPATCH_TEST(a_write_whose_reply_is_one_byte_too_long_is_rolled_back)
 {
     size_t length = strlen("{'jsonrpc':'2.0','id':1,'result':{'entities':[1,2,3],'tick':7}}");
     host.context.max_reply = length - 1;
@@ -138,7 +147,7 @@ Test(dispatch, a_write_whose_reply_is_one_byte_too_long_is_rolled_back)
     assert_has(result_of("spawn", "{'count':3}"), "{'entities':[1,2,3]}");
 }
 
-Test(dispatch, each_request_with_no_id_has_the_reply_limit_to_itself)
+DISPATCH_TEST(each_request_with_no_id_has_the_reply_limit_to_itself)
 {
     const char *spawn = "{'method':'spawn','params':{'count':30}}";
     host.context.max_reply = 200;
@@ -148,7 +157,7 @@ Test(dispatch, each_request_with_no_id_has_the_reply_limit_to_itself)
     cr_assert_eq(ecs_entity_count(host.context.world), 90);
 }
 
-Test(dispatch, a_full_room_can_be_read_and_emptied_but_not_filled_further)
+DISPATCH_TEST(a_full_room_can_be_read_and_emptied_but_not_filled_further)
 {
     result_of("spawn", "{'count':1000}");
     host.budget.limit = 1;
@@ -157,7 +166,7 @@ Test(dispatch, a_full_room_can_be_read_and_emptied_but_not_filled_further)
     assert_has(result_of("delete", "{'query':'!ChildOf'}"), "{'deleted':1000}");
 }
 
-Test(dispatch, a_refusal_answers_writes_without_running_them)
+DISPATCH_TEST(a_refusal_answers_writes_without_running_them)
 {
     host.context.refusals[RPC_WRITE] = &(rpc_error){.kind = RPC_STORAGE, .message = "no disk"};
     assert_fails_cleanly("storage", "spawn", "{}");
@@ -171,7 +180,7 @@ static bool step_the_tick(rpc_call *call)
     return true;
 }
 
-Test(dispatch, a_hosted_method_goes_to_the_host)
+DISPATCH_TEST(a_hosted_method_goes_to_the_host)
 {
     host.context.hosted = (rpc_handler[RPC_HOSTED_COUNT]){[RPC_HOST_ROOM_STEP] = step_the_tick};
     host.context.host = &host.tick;
@@ -196,7 +205,7 @@ static void fail_each_allocation(const char *method, const char *params)
     }
 }
 
-Test(dispatch, running_out_of_memory_at_any_point_is_a_limit_and_changes_nothing)
+DISPATCH_TEST(running_out_of_memory_at_any_point_is_a_limit_and_changes_nothing)
 {
     ecs_world_destroy(host.context.world);
     host_world(&host.heap->allocator);

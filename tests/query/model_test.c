@@ -18,8 +18,7 @@ static const workload larger_than_a_block = {4, 340, 380, 30, 1};
 
 static void ask_many(workload load, question_kind kind)
 {
-    const char *rounds = getenv("QUERY_ROUNDS");
-    long worlds = load.worlds * (rounds ? strtol(rounds, NULL, 10) : 1);
+    int worlds = (int)times_rounds((uint64_t)load.worlds);
     question *asked = malloc(sizeof *asked);
     cr_assert_not_null(asked);
     for (int world = 0; world < worlds; world++) {

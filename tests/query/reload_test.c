@@ -145,12 +145,6 @@ static void compare_twins(uint64_t seed, int size, int transactions)
     free(twins);
 }
 
-static uint64_t times_rounds(uint64_t worlds)
-{
-    const char *rounds = getenv("QUERY_ROUNDS");
-    return worlds * (rounds ? strtoull(rounds, NULL, 10) : 1);
-}
-
 Test(a_loaded_world_keeps_every_order, when_small)
 {
     for (uint64_t seed = 0; seed < times_rounds(20); seed++)

@@ -183,8 +183,10 @@ WORLD_TEST(span, a_run_without_memory_changes_nothing)
         heap_fail_once(f->heap, allowed);
         ecs_status status = ecs_query_spans(in.query, &(ecs_query_options){0}, heal, f);
         heap_recover(f->heap);
-        if (status == ECS_OK)
+        if (status == ECS_OK) {
+            cr_assert_gt(allowed, 0, "no allocation was exercised");
             break;
+        }
         ASSERT_STATUS(status, ECS_ERR_NO_MEMORY);
         cr_assert_eq(ecs_world_digest(f->world), before, "allocation %zu", allowed);
     }
@@ -281,8 +283,10 @@ WORLD_TEST(span, an_overwrite_without_memory_changes_nothing)
         heap_fail_once(f->heap, allowed);
         ecs_status status = ecs_query_spans(query, &(ecs_query_options){0}, follow_parents, f);
         heap_recover(f->heap);
-        if (status == ECS_OK)
+        if (status == ECS_OK) {
+            cr_assert_gt(allowed, 0, "no allocation was exercised");
             break;
+        }
         ASSERT_STATUS(status, ECS_ERR_NO_MEMORY);
         cr_assert_eq(ecs_world_digest(f->world), before, "allocation %zu", allowed);
     }

@@ -40,7 +40,7 @@ E2E_TEST(roll_call, the_first_request_finds_every_room)
 E2E_TEST(roll_call, while_it_fails_rooms_are_served_by_name_and_none_is_created)
 {
     stop_with_sleepers(2);
-    run_sql("INSERT INTO streams VALUES (99, 0, 'unheard of', NULL)");
+    alter_database("INSERT INTO streams VALUES (99, 0, 'unheard of', NULL)");
     daemon_start("");
     client *c = connect_admin();
     assert_mentions(refused(c, "storage", "room.list"), "the list of rooms");
@@ -72,7 +72,7 @@ E2E_TEST(roll_call, damage_to_the_urgent_streams_leaves_none_of_them_out)
     call(c, "room.create {'name':'running','tick_rate':5}");
     for (size_t i = 0; i < COUNT_OF(damage); i++) {
         daemon_stop(SIGTERM);
-        run_sql(damage[i]);
+        alter_database(damage[i]);
         c = start_in_arena("");
         cr_assert_not(is_asleep(c, "running"));
         cr_assert_eq(number_at(call(c, "spawn"), "entity"), (long long)i + 1);
@@ -85,7 +85,7 @@ E2E_TEST(roll_call, damage_to_the_urgent_streams_leaves_none_of_them_out)
 E2E_TEST(roll_call, a_room_whose_summary_is_damaged_is_woken)
 {
     stop_with_sleepers(2);
-    run_sql("UPDATE summaries SET checksum = 0 WHERE stream = 1");
+    alter_database("UPDATE summaries SET checksum = 0 WHERE stream = 1");
     daemon_start("");
     client *c = connect_admin();
     for (patience waiting = {0}; is_asleep(c, "r0");)

@@ -61,7 +61,7 @@ ROOM_TEST(sleep, a_summary_does_not_outlive_a_write)
 ROOM_TEST(sleep, a_quiet_room_is_not_loaded_after_a_crash)
 {
     spawn_named(c, "first");
-    for (patience waiting = {0}; run_sql("SELECT count(*) FROM summaries") == 0;)
+    for (patience waiting = {0}; select_number("SELECT count(*) FROM summaries") == 0;)
         keep_waiting(&waiting, "the summary");
     assert_has(listed(restart(SIGKILL), "arena"), "{'asleep':true,'entities':1,'tick':1}");
 }
@@ -181,7 +181,7 @@ ROOM_TEST(sleep, a_journal_that_has_lost_its_end_is_damage)
     spawn_named(c, "first");
     spawn_named(c, "second");
     daemon_stop(SIGTERM);
-    run_sql("DELETE FROM journal WHERE position = (SELECT max(position) FROM journal)");
+    alter_database("DELETE FROM journal WHERE position = (SELECT max(position) FROM journal)");
     daemon_start("");
     c = connect_admin();
     assert_mentions(refused(c, "storage", "join {'room':'arena'}"), "journal");
@@ -198,11 +198,12 @@ ROOM_TEST(sleep, history_expires_unless_it_could_mend_the_room)
         call(other, "room.snapshot");
     }
     daemon_stop(SIGTERM);
-    run_sql("UPDATE snapshot_chunks SET checksum = 0 WHERE stream = 1 AND snapshot = 2");
-    long long rows = run_sql("SELECT count(*) FROM journal WHERE stream = 1");
+    alter_database("UPDATE snapshot_chunks SET checksum = 0 WHERE stream = 1 AND snapshot = 2");
+    long long rows = select_number("SELECT count(*) FROM journal WHERE stream = 1");
     daemon_start("--history 0");
-    for (patience waiting = {0}; run_sql("SELECT count(*) FROM journal WHERE stream = 2") > 0;)
+    for (patience waiting = {0};
+         select_number("SELECT count(*) FROM journal WHERE stream = 2") > 0;)
         keep_waiting(&waiting, "the sweep");
     cr_assert_gt(rows, 0);
-    cr_assert_eq(run_sql("SELECT count(*) FROM journal WHERE stream = 1"), rows);
+    cr_assert_eq(select_number("SELECT count(*) FROM journal WHERE stream = 1"), rows);
 }

@@ -1,7 +1,5 @@
 #include "tests/scale/sleepers.h"
 
-#include <sqlite3.h>
-
 const cJSON *listed(client *admin, const char *name)
 {
     const cJSON *room = at(call(admin, "room.list"), "rooms")->child;
@@ -12,7 +10,9 @@ const cJSON *listed(client *admin, const char *name)
 
 bool is_asleep(client *admin, const char *name)
 {
-    return find(listed(admin, name), "asleep") != NULL;
+    const cJSON *room = listed(admin, name);
+    cr_assert_not_null(room, "%s is not listed", name);
+    return find(room, "asleep") != NULL;
 }
 
 void await_sleep(client *admin, const char *name)
@@ -25,18 +25,4 @@ client *restart(int signal)
 {
     daemon_restart(signal);
     return connect_admin();
-}
-
-long long run_sql(const char *statement)
-{
-    sqlite3 *db;
-    sqlite3_stmt *prepared;
-    cr_assert_eq(sqlite3_open(DATA_DIRECTORY "/ecsd.db", &db), SQLITE_OK);
-    cr_assert_eq(sqlite3_prepare_v2(db, statement, -1, &prepared, NULL), SQLITE_OK);
-    int status = sqlite3_step(prepared);
-    cr_assert(status == SQLITE_ROW || status == SQLITE_DONE);
-    long long number = status == SQLITE_ROW ? sqlite3_column_int64(prepared, 0) : 0;
-    sqlite3_finalize(prepared);
-    sqlite3_close(db);
-    return number;
 }

@@ -2,6 +2,7 @@
 #ifndef TESTS_SCALE_SLEEPERS_H
 #define TESTS_SCALE_SLEEPERS_H
 
+#include "tests/durability/support/files.h"
 #include "tests/script/support/scripted.h"
 
 /* Its entry in room.list, or NULL. */
@@ -11,8 +12,5 @@ void await_sleep(client *admin, const char *name);
 
 /* Gives a connection that is in no room. */
 client *restart(int signal);
-
-/* Gives the number in its first row, if it has one. */
-long long run_sql(const char *statement);
 
 #endif

@@ -65,7 +65,7 @@ E2E_TEST(http_privacy, a_player_is_told_nothing_of_the_room_whatever_it_asks)
         try_request(http, token, blunders[i]);
     for (const rpc_method *const *method = rpc_methods; *method; method++)
         try_request(http, token, (*method)->name);
-    try_request(http, player_token("ben"), "ping");
+    try_request(http, player_token("arena", "ben"), "ping");
 
     http_post(http, "/rooms/arenaz", token, "ping");
     assert_discreet(http);

@@ -88,8 +88,7 @@ SCRIPT_TEST(player, who_streams_inputs_is_heard_whatever_becomes_of_the_timer, "
     stream_inputs(ann, 1);
     disconnect(ann);
     await_size(c, ++size);
-    for (patience waiting = {0}; number_at(call(c, "room.info"), "connections") > 1;)
-        keep_waiting(&waiting, "the player to drop");
+    await_members(c, 1);
 }
 
 SCRIPT_TEST(player, who_streams_inputs_is_heard_after_its_room_has_gone, "table")

@@ -205,7 +205,7 @@ SCRIPT_TEST(seat, is_not_given_if_on_join_refuses_or_fails, "table")
 
 static http_response call_by_http(const char *subject, const char *action)
 {
-    return http_call(connect_tcp(), "/rooms/arena", player_token(subject),
+    return http_call(connect_tcp(), "/rooms/arena", player_token("arena", subject),
                      format("call {'action':'%s'}", action));
 }
 

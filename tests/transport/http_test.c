@@ -307,8 +307,7 @@ ROOM_TEST(http, a_request_that_waits_for_a_tick_is_answered_at_a_stop)
     client *http = connect_tcp();
     http_post(http, "/rooms/arena", daemon_token(), "spawn");
     flush(http);
-    for (patience waiting = {0}; number_at(call(c, "room.info"), "connections") < 2;)
-        keep_waiting(&waiting, "the request to reach the room");
+    await_members(c, 2);
     daemon_stop(SIGTERM);
     assert_has(assert_http_result(http_receive(http)), "{'entity':1}");
     assert_ends(http);

@@ -22,7 +22,6 @@ transport_tests = executable(
         'access_test.c',
         'detection_test.c',
         'frame_test.c',
-        'gathering_test.c',
         'http_test.c',
         'move_test.c',
         'pipeline_test.c',
@@ -32,7 +31,6 @@ transport_tests = executable(
         'websocket_end_test.c',
         'websocket_test.c',
     ),
-    files('../../server/store/journal.c'),
-    dependencies: [websocket_client_dep, test_support_dep, dependency('libuv')],
+    dependencies: [websocket_client_dep, test_support_dep],
 )
 test('transport', transport_tests, depends: [ecsd, test_disk], env: test_env, timeout: 600)

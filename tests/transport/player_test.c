@@ -60,9 +60,7 @@ E2E_TEST(player, an_auth_that_gets_no_seat_leaves_a_stranger)
     daemon_start("");
     call(connect_admin(), "room.create {'name':'duel','max_seats':1}");
     ws_connect_room("duel", token_for("player", "duel"));
-    const char *late = token_signed(
-        HS256_HEADER, "{'role':'player','room':'duel','sub':'ben','exp':" FAR_FUTURE "}",
-        daemon_token());
+    const char *late = player_token("duel", "ben");
     websocket *ws = ws_open(connect_tcp(), "/rooms/duel");
     ws_refused(ws, "limit", "auth {'token':'%s'}", late);
     ws_refused(ws, "unauthorized", "leave");

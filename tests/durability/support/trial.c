@@ -2,15 +2,9 @@
 
 #include <stdlib.h>
 
-size_t trial_size(const char *variable, size_t quick)
-{
-    const char *text = getenv(variable);
-    return text ? strtoull(text, NULL, 10) : quick;
-}
-
 rng trial_random(uint64_t seed)
 {
-    return (rng){seed + trial_size("SOAK_SEED", 0)};
+    return (rng){seed + from_environment("SOAK_SEED", 0)};
 }
 
 pid_t daemon_launch(void)
@@ -46,4 +40,11 @@ bool has_room(client *c, const char *name)
             return true;
     }
     return false;
+}
+
+bool is_start_refused(pid_t launched)
+{
+    int status = daemon_await(launched);
+    cr_assert(status < 0 || status == 1, "the daemon ended with status %d", status);
+    return status == 1;
 }

@@ -3,10 +3,10 @@
 #define TESTS_DURABILITY_SUPPORT_TRIAL_H
 
 #include "tests/e2e/harness/harness.h"
+#include "tests/support/environment.h"
 #include "tests/support/rng.h"
 
-/* The variable's value, if it is set. SOAK_SEED is added to every seed. */
-size_t trial_size(const char *variable, size_t quick);
+/* SOAK_SEED is added to every seed. */
 rng trial_random(uint64_t seed);
 
 /* Starts a daemon that may not come up. The harness knows nothing of it, but for its log. */
@@ -14,6 +14,9 @@ pid_t daemon_launch(void);
 
 /* Gives -1 once it listens, or else its exit status. */
 int daemon_await(pid_t launched);
+
+/* The same wait, for a daemon that must either listen or end with status 1. */
+bool is_start_refused(pid_t launched);
 
 /* Runs ecsd check on the data directory. */
 program_outcome run_check(void);

@@ -63,7 +63,6 @@ size_t workload_hear_all(workload *self)
     }
     for (size_t kind = 0; kind < ASK_KINDS; kind++)
         self->unanswered[kind] += is_unanswered[kind];
-    self->refusals += refusals;
     return refusals;
 }
 

@@ -19,7 +19,6 @@ typedef struct {
     size_t room_count;
     hash_map handles[WORKLOAD_MOST_ROOMS];
     size_t answers;
-    size_t refusals;
     size_t unanswered[ASK_KINDS]; /* times that some room's next answer never came */
 } workload;
 

@@ -142,3 +142,9 @@ long long count_of(client *c, const char *query)
 {
     return number_at(call(c, "query {'query':'%s','return':'count'}", query), "count");
 }
+
+void await_members(client *c, long long count)
+{
+    for (patience waiting = {0}; number_at(call(c, "room.info"), "connections") != count;)
+        keep_waiting(&waiting, format("%lld connections", count));
+}

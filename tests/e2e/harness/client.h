@@ -53,4 +53,7 @@ long long spawn_named(client *c, const char *name);
 
 long long count_of(client *c, const char *query);
 
+/* Waits until so many connections are in the room that this one is in. */
+void await_members(client *c, long long count);
+
 #endif

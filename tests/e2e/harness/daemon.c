@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "tests/protocol/support/text.h"
 
@@ -129,4 +130,25 @@ void daemon_abandon(void)
     if (running.flags)
         fprintf(stderr, "The daemon's log in %s::%s:\n%s", criterion_current_test->category,
                 criterion_current_test->name, daemon_log());
+}
+
+size_t times_logged(const char *text)
+{
+    size_t count = 0;
+    for (const char *rest = daemon_log(); (rest = strstr(rest, text)); rest++)
+        count++;
+    return count;
+}
+
+void daemon_freeze(unsigned milliseconds)
+{
+    kill(daemon_pid(), SIGSTOP);
+    waitpid(daemon_pid(), NULL, WUNTRACED);
+    usleep(milliseconds * 1000);
+    kill(daemon_pid(), SIGCONT);
+}
+
+const char *daemon_address(void)
+{
+    return format("127.0.0.1:%d", daemon_port());
 }

@@ -35,12 +35,17 @@ program_outcome daemon_run(const char *flags);
 
 pid_t daemon_pid(void);
 int daemon_port(void);
+const char *daemon_address(void);
 
 /* The token that it generated. */
 const char *daemon_token(void);
 
 /* What it has logged since its latest start. */
 const char *daemon_log(void);
+size_t times_logged(const char *text);
+
+/* Stops all its threads for at least so long. */
+void daemon_freeze(unsigned milliseconds);
 
 /* For a test that has failed: kills the daemon and shows its log. */
 void daemon_abandon(void);

@@ -87,8 +87,8 @@ static bool run(void *shared, byte_span input)
                                     &reached, &error);
     budget.is_enforced = false;
     if (world) {
-        require_sound_world(world);
         check_refusal_changes_nothing(world, &contents.journal);
+        require_sound_world(world); /* which empties it */
     } else {
         ECS_ASSERT(error.status == ECS_ERR_CORRUPT || error.status == ECS_ERR_INVALID);
     }

@@ -66,12 +66,6 @@ void vanish(client *c)
     disconnect(c);
 }
 
-void await_members(client *c, long long count)
-{
-    for (patience waiting = {0}; number_at(call(c, "room.info"), "connections") != count;)
-        keep_waiting(&waiting, format("%lld connections", count));
-}
-
 size_t daemon_descriptors(void)
 {
     glob_t found;

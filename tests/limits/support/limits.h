@@ -38,9 +38,6 @@ client *start_with_runaway(const char *flags);
 /* Closes with a reset, as a client does that dies with replies unread. */
 void vanish(client *c);
 
-/* Waits until so many connections are in the room that this one is in. */
-void await_members(client *c, long long count);
-
 size_t daemon_descriptors(void);
 
 #endif

@@ -1,5 +1,6 @@
 /* Building a random world, and tabulating it. */
 #include "tests/query/model/scene.h"
+#include "tests/support/environment.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -196,4 +197,11 @@ int scene_ancestor_with(const scene *stage, int entity, int relation, int compon
         entity = scene_target(stage, entity, relation);
     while (entity != NOBODY && !scene_component(stage, entity, component));
     return entity;
+}
+
+uint64_t times_rounds(uint64_t worlds)
+{
+    size_t rounds = from_environment("QUERY_ROUNDS", 1);
+    cr_assert_gt(rounds, 0, "QUERY_ROUNDS must be a number above 0");
+    return worlds * rounds;
 }

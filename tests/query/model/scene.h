@@ -63,4 +63,7 @@ const void *scene_component(const scene *stage, int entity, int component);
 int scene_target(const scene *stage, int entity, int relation);
 int scene_ancestor_with(const scene *stage, int entity, int relation, int component);
 
+/* So many worlds, times the variable QUERY_ROUNDS. */
+uint64_t times_rounds(uint64_t worlds);
+
 #endif

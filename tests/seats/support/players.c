@@ -1,15 +1,8 @@
 #include "tests/seats/support/players.h"
 
-const char *player_token(const char *subject)
-{
-    const char *claims =
-        format("{'role':'player','room':'arena','sub':'%s','exp':" FAR_FUTURE "}", subject);
-    return token_signed(HS256_HEADER, claims, daemon_token());
-}
-
 client *connect_player(const char *subject)
 {
-    return connect_with(player_token(subject));
+    return connect_with(player_token("arena", subject));
 }
 
 client *join_player(const char *subject)

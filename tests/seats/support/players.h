@@ -7,9 +7,7 @@
 
 #define JOIN "join {'room':'arena'}"
 
-const char *player_token(const char *subject);
-
-/* A connection that has presented that token; and one that has then joined. */
+/* A connection that has presented a player's token; and one that has then joined. */
 client *connect_player(const char *subject);
 client *join_player(const char *subject);
 

@@ -26,15 +26,24 @@ http_response http_receive_head(client *c)
     return (http_response){(int)strtol(text + strlen("HTTP/1.1 "), NULL, 10), text};
 }
 
-http_response http_receive(client *c)
+const char *http_receive_body(client *c, const char *head, size_t *size)
 {
     static const char name[] = "\r\nContent-Length: ";
+    const char *header = strstr(head, name);
+    if (!header)
+        return NULL;
+    *size = strtoul(header + strlen(name), NULL, 10);
+    const char *body = receive_bytes(c, *size);
+    cr_assert_not_null(body, "the connection ended within a response");
+    return body;
+}
+
+http_response http_receive(client *c)
+{
     http_response response = http_receive_head(c);
-    const char *header = strstr(response.head, name);
-    if (header) {
-        size_t size = strtoul(header + strlen(name), NULL, 10);
-        const char *body = receive_bytes(c, size);
-        cr_assert_not_null(body, "the connection ended within a response");
+    size_t size = 0;
+    const char *body = http_receive_body(c, response.head, &size);
+    if (body) {
         response.body = parsed(body, size);
         assert_mentions(response.head, "\r\nContent-Type: application/json\r\n");
     }

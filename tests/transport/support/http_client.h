@@ -31,4 +31,7 @@ const cJSON *assert_http_result(http_response response);
 /* A request written as for call(), as JSON. */
 const char *request_json(size_t id, const char *request);
 
+/* What follows that head, or NULL if it gives no length. */
+const char *http_receive_body(client *c, const char *head, size_t *size);
+
 #endif

@@ -59,3 +59,10 @@ client *connect_with(const char *token)
     call(c, "auth {'token':'%s'}", token);
     return c;
 }
+
+const char *player_token(const char *room, const char *subject)
+{
+    const char *claims =
+        format("{'role':'player','room':'%s','sub':'%s','exp':" FAR_FUTURE "}", room, subject);
+    return token_signed(HS256_HEADER, claims, daemon_token());
+}

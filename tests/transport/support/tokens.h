@@ -17,6 +17,8 @@ const char *token_signed(const char *header, const char *payload, const char *se
 const char *token_for(const char *role, const char *room);
 const char *token_lasting(const char *role, const char *room, double seconds);
 
+const char *player_token(const char *room, const char *subject);
+
 /* A TCP connection that has presented the token. */
 client *connect_with(const char *token);
 
