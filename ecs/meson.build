@@ -45,6 +45,7 @@ ecs_static = static_library(
         'ops/edge.c',
         'ops/entity.c',
         'ops/hints.c',
+        'ops/move.c',
         'ops/property.c',
         'ops/read.c',
         'ops/relation.c',

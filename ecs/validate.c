@@ -55,7 +55,8 @@ static const char *check_tables(const ecs_world *world)
             REQUIRE(i == 0 || column_id(values - 1) < column_id(values));
             REQUIRE(rows->count == 0 || !values->component->is_deleted);
             REQUIRE(rows->may_have_text || !values->component->layout.has_text);
-            REQUIRE(values->cells.allocated >= rows->capacity * values->component->layout.size);
+            REQUIRE(values->size == values->component->layout.size);
+            REQUIRE(values->cells.allocated >= rows->capacity * values->size);
         }
         for (uint32_t row = 0; row < rows->count; row++) {
             const char *fault = check_row(world, rows, row);

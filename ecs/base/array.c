@@ -64,3 +64,8 @@ void u32_sort(uint32_t *items, size_t count)
         items[at] = item;
     }
 }
+
+bool u32_sorted_has(const uint32_t *items, size_t count, uint32_t item)
+{
+    return count > 0 && bsearch(&item, items, count, sizeof *items, compare_u32);
+}

@@ -64,5 +64,6 @@ static inline bool array_is_backed(const void *items, size_t capacity)
 }
 
 void u32_sort(uint32_t *items, size_t count);
+bool u32_sorted_has(const uint32_t *items, size_t count, uint32_t item);
 
 #endif

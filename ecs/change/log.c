@@ -76,6 +76,8 @@ static void undo_extend(ecs_world *world, const log_entry *entry)
     column_narrow(&values->cells, values->keys.count, &type->layout, entry->field_count);
     layout_truncate(world->allocator, &type->layout, entry->field_count);
     definition_publish_layout(type);
+    LIST_EACH (node, &type->columns)
+        column_follow_layout(CONTAINER_OF(node, table_column, siblings));
 }
 
 static void undo_spawn(ecs_world *world, const log_entry *entry)

@@ -91,6 +91,13 @@ ecs_status write_end(ecs_world *world, ecs_transaction write, ecs_status status)
     return ECS_OK;
 }
 
+SIDE_PATH ecs_status write_take_back(ecs_world *world, size_t start, ecs_status status)
+{
+    ecs_transaction write = ecs_begin(world);
+    write.logged = start;
+    return settle(world, write, status);
+}
+
 ecs_status write_end_alone(ecs_world *world, bool is_of_edges, ecs_status status)
 {
     if (!is_of_edges) {

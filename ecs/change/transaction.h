@@ -28,15 +28,28 @@ ECS_NODISCARD static inline ecs_status write_permitted(ecs_world *world)
     return ECS_OK;
 }
 
+static inline bool write_can_borrow_ids(const ecs_world *world)
+{
+    return world->ids->borrower == world || !world->ids->borrower;
+}
+
 /* Claims the id space until the outermost transaction ends. */
 ECS_NODISCARD static inline ecs_status write_borrow_ids(ecs_world *world)
 {
-    if (world->ids->borrower && world->ids->borrower != world)
+    if (!write_can_borrow_ids(world))
         return world_fail(world, ECS_ERR_BUSY,
                           "another world of the id space has an uncommitted spawn or deletion");
     world->ids->borrower = world;
     return ECS_OK;
 }
+
+static inline bool write_is_within(const ecs_world *world)
+{
+    return world->open_transactions > 0 && world->readers == 0;
+}
+
+/* Undoes a write that failed within the caller's transaction, whose entries begin at `start`. */
+ECS_NODISCARD ecs_status write_take_back(ecs_world *world, size_t start, ecs_status status);
 
 static inline bool write_is_alone(const ecs_world *world)
 {
@@ -45,6 +58,11 @@ static inline bool write_is_alone(const ecs_world *world)
 
 /* Takes the place of write_end() for a lone write, which has changed nothing if it failed. */
 ECS_NODISCARD ecs_status write_end_alone(ecs_world *world, bool is_of_edges, ecs_status status);
+
+static inline bool write_has_room(const change_log *log, size_t entries)
+{
+    return !log || log->entries.capacity - log->entries.count >= entries;
+}
 
 ECS_NODISCARD static inline bool write_reserve(const ecs_world *world, change_log *log,
                                                size_t entries, size_t value_size)

@@ -1,9 +1,9 @@
 #include "ecs/ops/cleanup.h"
 
 #include "ecs/ops/cascade.h"
-#include "ecs/ops/component.h"
 #include "ecs/ops/defer.h"
 #include "ecs/ops/edge.h"
+#include "ecs/ops/move.h"
 
 enum {
     SWEPT_SHARE = 8, /* a deletion of one in this many goes through the tables */

@@ -1,13 +1,12 @@
 #include "ecs/ops/component.h"
 
 #include "ecs/ops/defer.h"
+#include "ecs/ops/move.h"
 
-ecs_id *components_room(ecs_world *world, size_t count, ecs_id *one)
+ecs_id *components_room(ecs_world *world, size_t count)
 {
-    if (count <= 1)
-        return one;
     u32_array *ids = &world->scratch.ids;
-    return ARRAY_RESERVE(world->allocator, ids, count) ? ids->items : NULL;
+    return ARRAY_RESERVE(world->allocator, ids, size_max(count, 1)) ? ids->items : NULL;
 }
 
 ecs_status components_sort(ecs_world *world, const ecs_value *values, size_t count, ecs_id *ids)
@@ -67,36 +66,17 @@ static bool have_text(const ecs_world *world, const ecs_value *values, size_t co
     return has_text;
 }
 
-/* The table that toggling these components leads to, with room for a row; or NULL. */
-static table *prepare_move(ecs_world *world, const table *from, const ecs_id *ids, size_t count)
+static bool write_value(ecs_world *world, change_log *log, uint32_t slot, const table_column *cells,
+                        const void *value, bool is_new)
 {
-    table *to = table_store_toggle(&world->tables, &world->definitions, from, ids, count);
-    return to && table_reserve(world->allocator, to, 1) ? to : NULL;
-}
-
-/* The log has room for it. */
-static void move(ecs_world *world, change_log *log, uint32_t slot, table *from, table *to)
-{
-    log_entry entry = log_departure(LOG_MOVE, slot, world_record(world, slot), from->count);
-    table_store_note_use(&world->tables, from);
-    table_transfer(&world->entities, from, to, to->count, slot);
-    entry.flags = table_is_slack(from) ? LOG_WANTS_TIDYING : 0;
-    write_record(world, log, entry);
-}
-
-static bool write_value(ecs_world *world, change_log *log, const table *rows, uint32_t slot,
-                        const ecs_value *value, bool is_new)
-{
-    const table_column *values = table_find_column(rows, value->component);
-    ECS_ASSERT(values);
-    const value_layout *layout = &values->component->layout;
-    void *cell = table_cell(values, world_record(world, slot)->row);
-    if (!is_new && (!value->value || value_equal(layout, cell, value->value)))
+    const value_layout *layout = &cells->component->layout;
+    void *cell = table_cell(cells, world_record(world, slot)->row);
+    if (!is_new && (!value || value_equal(layout, cell, value)))
         return true;
     if (!write_reserve(world, log, 1, layout->size))
         return false;
 
-    log_entry entry = {.definition = value->component, .slot = slot};
+    log_entry entry = {.definition = column_id(cells), .slot = slot};
     const void *previous = NULL;
     if (is_new) {
         entry.kind = LOG_GAIN;
@@ -105,12 +85,20 @@ static bool write_value(ecs_world *world, change_log *log, const table *rows, ui
         entry.kind = LOG_SET;
         previous = write_record_loss(world, log, entry, layout, cell);
     }
-    return value_fill(world->allocator, layout, cell, value->value, previous);
+    return value_fill(world->allocator, layout, cell, value, previous);
 }
 
-bool component_write(ecs_world *world, uint32_t slot, const ecs_value *value, bool is_new)
+static const table_column *column_of(const ecs_world *world, uint32_t slot, ecs_id component)
 {
-    return write_value(world, &world->log, world_table_of(world, slot), slot, value, is_new);
+    const table_column *cells = table_find_column(world_table_of(world, slot), component);
+    ECS_ASSERT(cells);
+    return cells;
+}
+
+bool component_write(ecs_world *world, uint32_t slot, const ecs_value *value)
+{
+    return write_value(world, &world->log, slot, column_of(world, slot, value->component),
+                       value->value, false);
 }
 
 /* Keeps those of the sorted ids that the table lacks, and counts them. */
@@ -124,7 +112,8 @@ static size_t keep_absent(ecs_id *ids, size_t count, const table *rows)
     return kept;
 }
 
-HOT_PATH static ecs_status apply_set(ecs_world *world, change_log *log, write_request *request)
+SIDE_PATH HOT_PATH static ecs_status set_many(ecs_world *world, change_log *log,
+                                              write_request *request)
 {
     const ecs_value *values = request->values;
     size_t count = request->count;
@@ -132,60 +121,71 @@ HOT_PATH static ecs_status apply_set(ecs_world *world, change_log *log, write_re
     ecs_status status = world_require_slot(world, request->entity, &slot);
     if (status != ECS_OK)
         return status;
-    ecs_id one;
-    ecs_id *ids = components_room(world, count, &one);
+    ecs_id *ids = components_room(world, count);
     status = ids ? components_sort(world, values, count, ids) : ECS_ERR_NO_MEMORY;
     if (status != ECS_OK)
         return status;
+    const table *rows = world_table_of(world, slot);
     if (!log && have_text(world, values, count))
         return write_logged_after_all(world, request);
 
-    table *before = world_table_of(world, slot);
-    size_t gains = keep_absent(ids, count, before);
-    if ((gains > 0 || count > 1) && !components_stage(world, &values, count))
+    size_t gains = keep_absent(ids, count, rows);
+    if (!components_stage(world, &values, count) ||
+        (gains > 0 && !move_gaining(world, log, slot, ids, gains)))
         return ECS_ERR_NO_MEMORY;
-    table *after = before;
-    if (gains > 0) {
-        after = prepare_move(world, before, ids, gains);
-        if (!after || !write_reserve(world, log, 1, 0))
-            return ECS_ERR_NO_MEMORY;
-        move(world, log, slot, before, after);
-    }
-
     for (size_t i = 0; i < count; i++) {
-        bool is_new =
-            gains == count || (gains > 0 && !table_find_column(before, values[i].component));
-        if (!write_value(world, log, after, slot, &values[i], is_new))
+        ecs_id id = values[i].component;
+        bool is_new = gains == count || u32_sorted_has(ids, gains, id);
+        if (!write_value(world, log, slot, column_of(world, slot, id), values[i].value, is_new))
             return ECS_ERR_NO_MEMORY;
     }
     return ECS_OK;
 }
 
-HOT_PATH ecs_status ecs_set_many(ecs_world *world, ecs_entity entity, const ecs_value *values,
-                                 size_t count)
+HOT_PATH static ecs_status set_one(ecs_world *world, change_log *log, write_request *request)
 {
-    return write_submit(world, &(write_request){.apply = apply_set,
+    ecs_value value = request->values[0];
+    uint32_t slot;
+    definition *type;
+    ecs_status status = world_require_slot(world, request->entity, &slot);
+    if (status == ECS_OK)
+        status = world_require_definition(world, value.component, ECS_COMPONENT, &type);
+    if (status != ECS_OK)
+        return status;
+    if (!log && type->layout.has_text)
+        return write_logged_after_all(world, request);
+
+    const table *rows = world_table_of(world, slot);
+    const table_column *cells = table_find_column(rows, value.component);
+    bool succeeded = cells ? write_value(world, log, slot, cells, value.value, false)
+                           : move_gaining_one(world, log, slot, value);
+    return succeeded ? ECS_OK : ECS_ERR_NO_MEMORY;
+}
+
+SIDE_PATH HOT_PATH ecs_status ecs_set(ecs_world *world, ecs_entity entity, ecs_id component,
+                                      const void *value)
+{
+    return write_submit(world, &(write_request){.apply = set_one,
+                                                .shape = WRITE_SET,
+                                                .entity = entity,
+                                                .values = &(ecs_value){component, value},
+                                                .count = 1});
+}
+
+ecs_status ecs_set_many(ecs_world *world, ecs_entity entity, const ecs_value *values, size_t count)
+{
+    if (count == 1)
+        return ecs_set(world, entity, values->component, values->value);
+    return write_submit(world, &(write_request){.apply = set_many,
                                                 .shape = WRITE_SET,
                                                 .entity = entity,
                                                 .values = values,
                                                 .count = count});
 }
 
-HOT_PATH ecs_status ecs_set(ecs_world *world, ecs_entity entity, ecs_id component,
-                            const void *value)
+bool component_remove(ecs_world *world, uint32_t slot, ecs_id component)
 {
-    return ecs_set_many(world, entity, &(ecs_value){component, value}, 1);
-}
-
-bool component_record_loss(ecs_world *world, change_log *log, uint32_t slot,
-                           const table_column *cells)
-{
-    const value_layout *layout = &cells->component->layout;
-    if (!write_reserve(world, log, 2, layout->size)) /* one is for the entity's departure */
-        return false;
-    log_entry entry = {.kind = LOG_LOSE, .definition = column_id(cells), .slot = slot};
-    write_record_loss(world, log, entry, layout, table_cell(cells, world_record(world, slot)->row));
-    return true;
+    return move_losing_one(world, &world->log, slot, component);
 }
 
 /* Lists in `ids`, sorted and distinct, those of the components that the table has. */
@@ -202,55 +202,62 @@ static size_t list_present(const table *rows, const ecs_id *components, size_t c
     return kept;
 }
 
-ecs_status components_remove(ecs_world *world, change_log *log, uint32_t slot,
-                             const ecs_id *components, size_t count)
+static ecs_status check_removal(ecs_world *world, const write_request *request, uint32_t *slot)
 {
-    table *before = world_table_of(world, slot);
-    ecs_id one;
-    ecs_id *ids = components_room(world, count, &one);
-    if (!ids)
-        return ECS_ERR_NO_MEMORY;
-    size_t losses = list_present(before, components, count, ids);
-    if (losses == 0)
-        return ECS_OK;
-    table *after = prepare_move(world, before, ids, losses);
-    if (!after)
-        return ECS_ERR_NO_MEMORY;
-    for (size_t i = 0; i < losses; i++) {
-        const table_column *cells = table_find_column(before, ids[i]);
-        ECS_ASSERT(cells);
-        if (!component_record_loss(world, log, slot, cells))
-            return ECS_ERR_NO_MEMORY;
-    }
-    move(world, log, slot, before, after);
-    return ECS_OK;
-}
-
-HOT_PATH static ecs_status apply_remove(ecs_world *world, change_log *log, write_request *request)
-{
-    uint32_t slot;
-    ecs_status status = world_require_slot(world, request->entity, &slot);
+    ecs_status status = world_require_slot(world, request->entity, slot);
     definition *type;
     for (size_t i = 0; status == ECS_OK && i < request->count; i++)
         status = world_require_definition(world, request->components[i], ECS_COMPONENT, &type);
+    return status;
+}
+
+SIDE_PATH HOT_PATH static ecs_status remove_many(ecs_world *world, change_log *log,
+                                                 write_request *request)
+{
+    uint32_t slot;
+    ecs_status status = check_removal(world, request, &slot);
     if (status != ECS_OK)
         return status;
-    return components_remove(world, log, slot, request->components, request->count);
+    const table *rows = world_table_of(world, slot);
+    ecs_id *ids = components_room(world, request->count);
+    if (!ids)
+        return ECS_ERR_NO_MEMORY;
+    size_t losses = list_present(rows, request->components, request->count, ids);
+    return losses == 0 || move_losing(world, log, slot, ids, losses) ? ECS_OK : ECS_ERR_NO_MEMORY;
+}
+
+HOT_PATH static ecs_status remove_one(ecs_world *world, change_log *log, write_request *request)
+{
+    ecs_id component = request->components[0];
+    uint32_t slot;
+    ecs_status status = check_removal(world, request, &slot);
+    if (status != ECS_OK)
+        return status;
+    const table *rows = world_table_of(world, slot);
+    if (!table_find_column(rows, component))
+        return ECS_OK;
+    return move_losing_one(world, log, slot, component) ? ECS_OK : ECS_ERR_NO_MEMORY;
+}
+
+SIDE_PATH HOT_PATH ecs_status ecs_remove(ecs_world *world, ecs_entity entity, ecs_id component)
+{
+    return write_submit(world, &(write_request){.apply = remove_one,
+                                                .shape = WRITE_REMOVE,
+                                                .entity = entity,
+                                                .components = &component,
+                                                .count = 1});
 }
 
 ecs_status ecs_remove_many(ecs_world *world, ecs_entity entity, const ecs_id *components,
                            size_t count)
 {
-    return write_submit(world, &(write_request){.apply = apply_remove,
+    if (count == 1)
+        return ecs_remove(world, entity, components[0]);
+    return write_submit(world, &(write_request){.apply = remove_many,
                                                 .shape = WRITE_REMOVE,
                                                 .entity = entity,
                                                 .components = components,
                                                 .count = count});
-}
-
-SIDE_PATH HOT_PATH ecs_status ecs_remove(ecs_world *world, ecs_entity entity, ecs_id component)
-{
-    return ecs_remove_many(world, entity, &component, 1);
 }
 
 HOT_PATH const void *ecs_get(const ecs_world *world, ecs_entity entity, ecs_id component)

@@ -4,9 +4,8 @@
 
 #include "ecs/world.h"
 
-/* Room for `count` ids, or NULL. It is the world's scratch unless `one` is enough, which lets a
- * write of a single component keep its id in a register. */
-ecs_id *components_room(ecs_world *world, size_t count, ecs_id *one);
+/* Room for `count` ids in the world's scratch, or NULL. */
+ecs_id *components_room(ecs_world *world, size_t count);
 
 /* Gives the values' ids, sorted, having checked that they are distinct components. */
 ECS_NODISCARD ecs_status components_sort(ecs_world *world, const ecs_value *values, size_t count,
@@ -16,15 +15,10 @@ ECS_NODISCARD ecs_status components_sort(ecs_world *world, const ecs_value *valu
  * that is about to move. */
 ECS_NODISCARD bool components_stage(ecs_world *world, const ecs_value **values, size_t count);
 
-/* Sets a value that the entity's table has a column for, which it may have gained just now. */
-ECS_NODISCARD bool component_write(ecs_world *world, uint32_t slot, const ecs_value *value,
-                                   bool is_new);
+/* Sets the value of a component that the entity has. */
+ECS_NODISCARD bool component_write(ecs_world *world, uint32_t slot, const ecs_value *value);
 
-/* Records that the entity is losing the component in this column. */
-ECS_NODISCARD bool component_record_loss(ecs_world *world, change_log *log, uint32_t slot,
-                                         const table_column *cells);
-
-ECS_NODISCARD ecs_status components_remove(ecs_world *world, change_log *log, uint32_t slot,
-                                           const ecs_id *components, size_t count);
+/* Removes a component that the entity has. */
+ECS_NODISCARD bool component_remove(ecs_world *world, uint32_t slot, ecs_id component);
 
 #endif

@@ -102,9 +102,13 @@ ecs_status defer_admit(ecs_world *world, write_request *kept)
     return status == ECS_ERR_NO_MEMORY ? world_report(world, status) : status;
 }
 
-SIDE_PATH ecs_status write_aside(ecs_world *world, write_request *request)
+SIDE_PATH ecs_status write_aside(ecs_world *world, change_log *log, write_request *request)
 {
-    return write_logged(world, request);
+    ecs_transaction write = ecs_begin(world);
+    ecs_status status = write_permitted(world);
+    if (status == ECS_OK)
+        status = request->apply(world, log, request);
+    return write_end(world, write, status);
 }
 
 void defer_queue_truncate(ecs_world *world, size_t count)

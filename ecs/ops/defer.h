@@ -68,37 +68,45 @@ ECS_NODISCARD ALWAYS_INLINE ecs_status write_deferred(ecs_world *world, write_re
     return status;
 }
 
-/* Applies a request as a transaction of its own. */
-ECS_NODISCARD ALWAYS_INLINE ecs_status write_logged(ecs_world *world, write_request *request)
-{
-    write_applier apply = request->apply; /* while the compiler still knows it, and can inline it */
-    ecs_transaction write = ecs_begin(world);
-    ecs_status status = write_permitted(world);
-    if (status == ECS_OK)
-        status = apply(world, &world->log, request);
-    return write_end(world, write, status);
-}
-
-ECS_NODISCARD ecs_status write_aside(ecs_world *world, write_request *request);
-
-/* The same for a lone write that turns out to need the log. The copy lets the usual ones keep their
- * request in registers. */
-ECS_NODISCARD ALWAYS_INLINE ecs_status write_logged_after_all(ecs_world *world,
-                                                              write_request *request)
+/* Leaves a request to an applier of unusual cases. The copy lets the usual ones keep their request
+ * in registers. */
+ECS_NODISCARD ALWAYS_INLINE ecs_status write_hand_over(ecs_world *world, change_log *log,
+                                                       write_request *request, write_applier apply)
 {
     write_request copy;
     write_request_copy(&copy, request);
-    ecs_status status = write_aside(world, &copy);
+    ecs_status status = apply(world, log, &copy);
     request->entity = copy.entity;
+    request->target = copy.target; /* and so whichever member of the union is in use */
     return status;
+}
+
+/* Applies a request as a transaction of its own. */
+ECS_NODISCARD ecs_status write_aside(ecs_world *world, change_log *log, write_request *request);
+
+/* The same for a write that turns out to need that. */
+ECS_NODISCARD ALWAYS_INLINE ecs_status write_logged_after_all(ecs_world *world,
+                                                              write_request *request)
+{
+    return write_hand_over(world, &world->log, request, write_aside);
+}
+
+/* Within the caller's transaction, there is nothing to end unless the write fails. */
+ECS_NODISCARD ALWAYS_INLINE ecs_status write_within(ecs_world *world, write_request *request)
+{
+    size_t start = world->log.entries.count;
+    ecs_status status = request->apply(world, &world->log, request);
+    return LIKELY(status == ECS_OK) ? ECS_OK : write_take_back(world, start, status);
 }
 
 ECS_NODISCARD ALWAYS_INLINE ecs_status write_submit(ecs_world *world, write_request *request)
 {
     if (world->deferred.depth > 0)
         return write_deferred(world, request);
+    if (write_is_within(world))
+        return write_within(world, request);
     if (!write_is_alone(world))
-        return write_logged(world, request);
+        return write_logged_after_all(world, request);
     bool is_of_edges = request->shape == WRITE_EDGE || request->shape == WRITE_EDGES;
     return write_end_alone(world, is_of_edges, request->apply(world, NULL, request));
 }

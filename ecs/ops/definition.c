@@ -161,7 +161,7 @@ static ecs_status extend(ecs_world *world, definition *declared, const ecs_defin
     LIST_EACH (node, &declared->columns) {
         table_column *values = CONTAINER_OF(node, table_column, siblings);
         column_widen(&values->cells, values->owner->count, layout, old_count);
-        values->owner->may_have_text |= layout->has_text;
+        column_follow_layout(values);
     }
     edge_values *values = &declared->edges.values;
     column_widen(&values->cells, values->keys.count, layout, old_count);
@@ -225,11 +225,9 @@ static ecs_status remove_from_holders(ecs_world *world, definition *declared)
 {
     LIST_EACH (node, &declared->columns) {
         const table *rows = CONTAINER_OF(node, table_column, siblings)->owner;
-        while (rows->count > 0) {
-            uint32_t slot = table_slots(rows)[rows->count - 1];
-            ecs_status status = components_remove(world, &world->log, slot, &declared->view.id, 1);
-            if (status != ECS_OK)
-                return status;
+        for (uint32_t row = rows->count; row-- > 0;) {
+            if (!component_remove(world, table_slots(rows)[row], declared->view.id))
+                return ECS_ERR_NO_MEMORY;
         }
     }
     const u32_array *sources = &declared->edges.rosters[SIDE_OUT];

@@ -8,8 +8,11 @@ ecs_status entity_take_handle(ecs_world *world, ecs_entity *handle)
     ecs_status status = write_borrow_ids(world);
     if (status != ECS_OK)
         return status;
-    *handle = id_space_take(world->ids);
-    return *handle ? ECS_OK : world_fail(world, ECS_ERR_LIMIT, "every handle has been used");
+    *handle = id_space_next(world->ids);
+    if (!*handle)
+        return world_fail(world, ECS_ERR_LIMIT, "every handle has been used");
+    id_space_take(world->ids);
+    return ECS_OK;
 }
 
 SIDE_PATH static ecs_status check_name(ecs_world *world, const char *name)
@@ -31,34 +34,23 @@ ecs_status entity_check_name(ecs_world *world, const char *name)
     return name ? check_name(world, name) : ECS_OK;
 }
 
-static bool fill_cell(ecs_world *world, const table_column *cells, uint32_t row, const void *value)
+static bool fill_cell(ecs_world *world, const table *rows, ecs_id component, const void *value)
 {
-    void *cell = table_cell(cells, row);
+    const table_column *cells = table_find_column(rows, component);
+    ECS_ASSERT(cells);
+    void *cell = table_cell(cells, rows->count - 1);
     column_prefetch_room(cell);
     return value_fill(world->allocator, &cells->component->layout, cell, value, NULL);
 }
 
 /* After a failure the rest are zeroed, so that the rollback can release the whole row. */
-SIDE_PATH static void zero_cells(ecs_world *world, const table *rows, uint32_t row,
-                                 const ecs_value *values, const ecs_value *end)
+static bool fill_last_row(ecs_world *world, const table *rows, const ecs_value *values,
+                          size_t count)
 {
-    for (; values < end; values++)
-        fill_cell(world, table_find_column(rows, values->component), row, NULL);
-}
-
-static bool fill_row(ecs_world *world, const table *rows, uint32_t row, const ecs_value *values,
-                     size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        const table_column *cells = &rows->columns[i];
-        if (!LIKELY(column_id(cells) == values[i].component))
-            cells = table_find_column(rows, values[i].component);
-        if (!LIKELY(fill_cell(world, cells, row, values[i].value))) {
-            zero_cells(world, rows, row, values + i + 1, values + count);
-            return false;
-        }
-    }
-    return true;
+    bool is_sound = true;
+    for (size_t i = 0; i < count; i++)
+        is_sound &= fill_cell(world, rows, values[i].component, is_sound ? values[i].value : NULL);
+    return is_sound;
 }
 
 static ecs_status place(ecs_world *world, change_log *log, table *rows, const char *name,
@@ -77,9 +69,7 @@ static ecs_status place(ecs_world *world, change_log *log, table *rows, const ch
             id_space_undo_take(world->ids, *handle);
         return ECS_ERR_NO_MEMORY;
     }
-    column_prefetch_room(&table_handles(rows)[rows->count]);
-    column_prefetch_room(&table_slots(rows)[rows->count]);
-    table_insert(&world->entities, rows, rows->count, slot);
+    table_append(&world->entities, rows, slot, *handle);
     uint8_t flags = takes_handle ? LOG_USED_ID_SPACE : 0;
     write_record(world, log, (log_entry){.kind = LOG_SPAWN, .flags = flags, .slot = slot});
     return ECS_OK;
@@ -93,22 +83,24 @@ ecs_status ecs_require_room_for(ecs_world *world, size_t count)
                       world->max_entities);
 }
 
+/* An empty table may be out of use, or have a deleted component. */
+static bool is_in_use_with(const table *rows, size_t column_count)
+{
+    return rows && rows->count > 0 && rows->column_count == column_count;
+}
+
 /* Whether the values are those of the table's columns in order, which spares checking them. */
 static bool fills_in_order(const table *rows, const ecs_value *values, size_t count)
 {
-    if (!rows || rows->count == 0 || rows->column_count != count)
-        return false; /* an empty table may be out of use, or have a deleted component */
-    for (size_t i = 0; i < count; i++) {
-        if (column_id(&rows->columns[i]) != values[i].component)
-            return false;
-    }
-    return true;
+    bool is_in_order = is_in_use_with(rows, count);
+    for (size_t i = 0; is_in_order && i < count; i++)
+        is_in_order = column_id(&rows->columns[i]) == values[i].component;
+    return is_in_order;
 }
 
-SIDE_PATH static ecs_status choose_table(ecs_world *world, const ecs_value *values, size_t count)
+static ecs_status choose_table(ecs_world *world, const ecs_value *values, size_t count)
 {
-    ecs_id one;
-    ecs_id *ids = components_room(world, count, &one);
+    ecs_id *ids = components_room(world, count);
     ecs_status status = ids ? components_sort(world, values, count, ids) : ECS_ERR_NO_MEMORY;
     if (status == ECS_OK && !table_store_obtain(&world->tables, &world->definitions, ids, count))
         return ECS_ERR_NO_MEMORY;
@@ -133,7 +125,7 @@ static ecs_status spawn(ecs_world *world, change_log *log, write_request *reques
     status = place(world, log, rows, request->name, &request->entity);
     if (status != ECS_OK)
         return status;
-    return fill_row(world, rows, rows->count - 1, values, count) ? ECS_OK : ECS_ERR_NO_MEMORY;
+    return fill_last_row(world, rows, values, count) ? ECS_OK : ECS_ERR_NO_MEMORY;
 }
 
 ecs_status entity_spawn(ecs_world *world, const ecs_spawn_options *options, ecs_entity *handle)
@@ -147,10 +139,68 @@ ecs_status entity_spawn(ecs_world *world, const ecs_spawn_options *options, ecs_
     return status;
 }
 
-HOT_PATH static ecs_status apply_spawn(ecs_world *world, change_log *log, write_request *request)
+SIDE_PATH HOT_PATH static ecs_status spawn_within_limit(ecs_world *world, change_log *log,
+                                                        write_request *request)
 {
     ecs_status status = ecs_require_room_for(world, 1);
     return status == ECS_OK ? spawn(world, log, request) : status;
+}
+
+/* Copies plain values to the spare row, where they do no harm, for as long as they are those of
+ * the columns in order. */
+static bool fill_spare_row(const table *rows, const ecs_value *value)
+{
+    uint32_t row = rows->count;
+    const table_column *end = rows->columns + rows->column_count;
+    for (const table_column *cells = rows->columns; cells < end; cells++, value++) {
+        if (!LIKELY(column_id(cells) == value->component))
+            return false;
+        void *cell = table_cell(cells, row);
+        column_prefetch_room(cell);
+        value_fill_plain(cell, value->value, cells->size);
+    }
+    return true;
+}
+
+static bool is_like_latest(const table *rows, const write_request *request)
+{
+    return LIKELY(!request->name && !request->entity && is_in_use_with(rows, request->count) &&
+                  rows->is_plain && rows->count < rows->capacity);
+}
+
+static bool can_admit(const ecs_world *world, const change_log *log, ecs_entity handle)
+{
+    return LIKELY(handle != 0 && world->entities.alive < world->max_entities &&
+                  write_has_room(log, 1) && write_can_borrow_ids(world) &&
+                  entity_index_has_room(&world->entities, handle));
+}
+
+/* Most spawns are like the one before, and find room for all that they need, so they cannot fail.
+ * For any other this gives false, having changed nothing. */
+static bool spawn_another(ecs_world *world, change_log *log, write_request *request)
+{
+    table *rows = world->tables.latest;
+    if (!is_like_latest(rows, request) || !fill_spare_row(rows, request->values))
+        return false;
+    ecs_entity handle = id_space_next(world->ids);
+    if (!can_admit(world, log, handle))
+        return false;
+
+    uint32_t slot = entity_index_add(&world->entities, handle);
+    table_append(&world->entities, rows, slot, handle);
+    world->ids->borrower = world;
+    id_space_take(world->ids);
+    write_record(world, log,
+                 (log_entry){.kind = LOG_SPAWN, .flags = LOG_USED_ID_SPACE, .slot = slot});
+    request->entity = handle;
+    return true;
+}
+
+HOT_PATH static ecs_status apply_spawn(ecs_world *world, change_log *log, write_request *request)
+{
+    if (LIKELY(spawn_another(world, log, request)))
+        return ECS_OK;
+    return write_hand_over(world, log, request, spawn_within_limit);
 }
 
 HOT_PATH ecs_status ecs_spawn(ecs_world *world, const ecs_spawn_options *options,

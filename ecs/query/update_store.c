@@ -156,9 +156,8 @@ static bool store(update *self, const staged_result *result)
                type->layout.size);
     value_move(value.bytes + result->place->field->offset, result->bytes,
                field_size(result->place->field));
-    return is_edge
-               ? edge_set_value(world, type, link, &value)
-               : component_write(world, link.source, &(ecs_value){type->view.id, &value}, false);
+    return is_edge ? edge_set_value(world, type, link, &value)
+                   : component_write(world, link.source, &(ecs_value){type->view.id, &value});
 }
 
 void update_store_staged(update *self)

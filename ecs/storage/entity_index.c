@@ -103,11 +103,33 @@ SIDE_PATH bool entity_index_reserve(entity_index *index, size_t extra)
            ARRAY_RESERVE(index->allocator, &index->homes, extra);
 }
 
-static bool make_room_for_record(entity_index *index)
+static uint32_t next_slot(const entity_index *index)
+{
+    return index->first_free != NO_SLOT ? index->first_free : (uint32_t)index->records.count;
+}
+
+static bool has_room_for_record(const entity_index *index)
 {
     size_t count = index->records.count;
-    return count < size_min(index->records.capacity, index->homes.capacity) ||
-           entity_index_reserve(index, size_max(memory_growth(index->allocator, count), 1));
+    return index->first_free != NO_SLOT ||
+           (count < index->records.capacity && count < index->homes.capacity);
+}
+
+static bool has_buckets_for(const entity_index *index, ecs_entity handle)
+{
+    return can_live_at_home(handle, next_slot(index)) || bucket_count(index) > index->records.count;
+}
+
+bool entity_index_has_room(const entity_index *index, ecs_entity handle)
+{
+    return has_room_for_record(index) && has_buckets_for(index, handle);
+}
+
+static bool make_room(entity_index *index, ecs_entity handle)
+{
+    size_t growth = size_max(memory_growth(index->allocator, index->records.count), 1);
+    return (has_room_for_record(index) || entity_index_reserve(index, growth)) &&
+           (has_buckets_for(index, handle) || grow_buckets(index));
 }
 
 SIDE_PATH static bool give_name(entity_index *index, uint32_t slot, const char *text)
@@ -127,25 +149,43 @@ SIDE_PATH static bool give_name(entity_index *index, uint32_t slot, const char *
     return true;
 }
 
+static void list_handle(entity_index *index, uint32_t slot, ecs_entity handle)
+{
+    bool is_at_home = can_live_at_home(handle, slot);
+    index->alive++;
+    if (!LIKELY(is_at_home))
+        chain(index, slot);
+    index->homes.items[slot] = is_at_home ? (uint8_t)home_stamp(handle) : 0;
+}
+
+static void list_name(entity_index *index, uint32_t slot)
+{
+    const char *name = name_at(index, slot);
+    if (name)
+        map_insert_name(&index->by_name, name);
+}
+
+uint32_t entity_index_add(entity_index *index, ecs_entity handle)
+{
+    uint32_t slot = next_slot(index);
+    entity_record *record = record_at(index, slot);
+    if (index->first_free != NO_SLOT) {
+        index->first_free = record->next;
+    } else {
+        index->homes.count = ++index->records.count;
+        __builtin_prefetch(record + RECORDS_AHEAD); /* harmless past the end */
+    }
+    *record = (entity_record){.handle = handle, .flags = RECORD_ALIVE};
+    list_handle(index, slot, handle);
+    return slot;
+}
+
 uint32_t entity_index_create(entity_index *index, ecs_entity handle, const char *name)
 {
-    bool is_reused = index->first_free != NO_SLOT;
-    uint32_t slot = is_reused ? index->first_free : (uint32_t)index->records.count;
-    bool needs_buckets =
-        !can_live_at_home(handle, slot) && bucket_count(index) <= index->records.count;
-    if ((!is_reused && !make_room_for_record(index)) || (needs_buckets && !grow_buckets(index)) ||
-        (name && !give_name(index, slot, name)))
+    if (!make_room(index, handle) || (name && !give_name(index, next_slot(index), name)))
         return NO_SLOT;
-
-    if (is_reused) {
-        index->first_free = record_at(index, slot)->next;
-    } else {
-        index->records.count++;
-        ARRAY_APPEND(&index->homes, 0);
-        __builtin_prefetch(record_at(index, slot) + RECORDS_AHEAD); /* harmless past the end */
-    }
-    *record_at(index, slot) = (entity_record){.handle = handle};
-    entity_index_revive(index, slot);
+    uint32_t slot = entity_index_add(index, handle);
+    list_name(index, slot);
     return slot;
 }
 
@@ -153,14 +193,8 @@ void entity_index_revive(entity_index *index, uint32_t slot)
 {
     entity_record *record = record_at(index, slot);
     record_mark(record, RECORD_ALIVE);
-    if (can_live_at_home(record->handle, slot))
-        index->homes.items[slot] = (uint8_t)home_stamp(record->handle);
-    else
-        chain(index, slot);
-    index->alive++;
-    const char *name = name_at(index, slot);
-    if (name)
-        map_insert_name(&index->by_name, name);
+    list_handle(index, slot, record->handle);
+    list_name(index, slot);
 }
 
 void entity_index_kill(entity_index *index, uint32_t slot)

@@ -46,6 +46,11 @@ void entity_index_fit(entity_index *index);
 
 /* Makes a living record, in no table yet. `name` may be NULL. Gives NO_SLOT without memory. */
 uint32_t entity_index_create(entity_index *index, ecs_entity handle, const char *name);
+
+/* The same with no name, for a handle that there is known to be room for. */
+bool entity_index_has_room(const entity_index *index, ecs_entity handle);
+uint32_t entity_index_add(entity_index *index, ecs_entity handle);
+
 void entity_index_kill(entity_index *index, uint32_t slot);
 void entity_index_revive(entity_index *index, uint32_t slot);
 

@@ -40,11 +40,9 @@ void ecs_id_space_skip(ecs_id_space *space, uint32_t last_index)
     space->changed = true;
 }
 
-static ecs_entity pop(ecs_id_space *space)
+static void pop(ecs_id_space *space)
 {
-    ecs_entity handle = space->reusable.items[--space->reusable.count];
-    space->untouched = size_min(space->untouched, space->reusable.count);
-    return handle;
+    space->untouched = size_min(space->untouched, --space->reusable.count);
 }
 
 static bool is_last_version(const ecs_id_space *space, ecs_entity handle)
@@ -52,12 +50,20 @@ static bool is_last_version(const ecs_id_space *space, ecs_entity handle)
     return handle + HANDLE_VERSION_STEP > HANDLE_MAX || (uint32_t)handle <= space->last_retired;
 }
 
-ecs_entity id_space_take(ecs_id_space *space)
+ecs_entity id_space_next(const ecs_id_space *space)
+{
+    if (space->reusable.count > 0)
+        return space->reusable.items[space->reusable.count - 1];
+    return space->last_index < UINT32_MAX ? space->last_index + 1 : 0;
+}
+
+void id_space_take(ecs_id_space *space)
 {
     space->changed = true;
     if (space->reusable.count > 0)
-        return pop(space);
-    return space->last_index < UINT32_MAX ? ++space->last_index : 0;
+        pop(space);
+    else
+        space->last_index++;
 }
 
 void id_space_undo_take(ecs_id_space *space, ecs_entity handle)

@@ -22,8 +22,9 @@ struct ecs_id_space {
     const ecs_world *borrower; /* the world that may yet undo what it did here */
 };
 
-/* Gives 0 when the indexes have run out. */
-ecs_entity id_space_take(ecs_id_space *space);
+/* The next handle, or 0 when the indexes have run out. Only one that exists can be taken. */
+ecs_entity id_space_next(const ecs_id_space *space);
+void id_space_take(ecs_id_space *space);
 void id_space_undo_take(ecs_id_space *space, ecs_entity handle);
 
 /* After the first, that many releases cannot fail. */

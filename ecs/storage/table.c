@@ -15,7 +15,7 @@ SIDE_PATH static bool grow(const ecs_allocator *allocator, table *rows, size_t c
     /* Spare room in some columns is harmless, so failing here needs no undo. */
     for (size_t i = 0; i < rows->column_count; i++) {
         table_column *values = &rows->columns[i];
-        if (!column_reserve(allocator, &values->cells, capacity * values->component->layout.size))
+        if (!column_reserve(allocator, &values->cells, capacity * values->size))
             return false;
     }
     rows->capacity = (uint32_t)capacity;
@@ -34,7 +34,7 @@ SIDE_PATH static void shrink(const ecs_allocator *allocator, table *rows, uint32
     column_trim(allocator, &rows->slots, capacity * sizeof(uint32_t));
     for (size_t i = 0; i < rows->column_count; i++) {
         table_column *values = &rows->columns[i];
-        column_trim(allocator, &values->cells, capacity * values->component->layout.size);
+        column_trim(allocator, &values->cells, capacity * values->size);
     }
 }
 
@@ -74,10 +74,18 @@ static void move_row(const entity_index *index, table *rows, uint32_t from, uint
     seat(index, rows, to, table_slots(rows)[from], table_handles(rows)[from]);
     const table_column *end = rows->columns + rows->column_count;
     for (const table_column *values = rows->columns; values < end; values++) {
-        size_t size = values->component->layout.size;
+        size_t size = values->size;
         if (size > 0)
             value_move(values->cells.data + to * size, values->cells.data + from * size, size);
     }
+}
+
+void table_append(const entity_index *index, table *rows, uint32_t slot, ecs_entity handle)
+{
+    uint32_t row = rows->count++;
+    column_prefetch_room(&table_handles(rows)[row]);
+    column_prefetch_room(&table_slots(rows)[row]);
+    seat(index, rows, row, slot, handle);
 }
 
 void table_insert(const entity_index *index, table *rows, uint32_t row, uint32_t slot)
@@ -96,29 +104,81 @@ void table_remove(const entity_index *index, table *rows, uint32_t row)
         move_row(index, rows, rows->count, row);
 }
 
-/* One pass over the old table's columns both carries the values over and fills their gaps. */
+/* The rows that one entity's move involves. */
+typedef struct {
+    size_t from;
+    size_t last; /* of the table that it leaves, which fills the gap */
+    size_t to;
+} row_move;
+
+/* Gives the entity's row to the last one, whose values have yet to follow. */
+static row_move depart(const entity_index *index, table *from, uint32_t slot, uint32_t new_row)
+{
+    uint32_t row = record_at(index, slot)->row;
+    uint32_t last = --from->count;
+    seat(index, from, row, table_slots(from)[last], table_handles(from)[last]);
+    return (row_move){row, last, new_row};
+}
+
+ALWAYS_INLINE void carry_sized(const table_column *source, const table_column *target,
+                               row_move move, size_t size)
+{
+    char *cells = source->cells.data;
+    if (target) {
+        char *cell = target->cells.data + move.to * size;
+        column_prefetch_room(cell);
+        memcpy(cell, cells + move.from * size, size);
+    }
+    memmove(cells + move.from * size, cells + move.last * size, size);
+}
+
+/* Carries a value over, unless `target` is NULL, and fills its gap. */
+ALWAYS_INLINE void carry(const table_column *source, const table_column *target, row_move move)
+{
+    if (LIKELY(source->size == 8))
+        carry_sized(source, target, move, 8);
+    else if (source->size == 4)
+        carry_sized(source, target, move, 4);
+    else if (source->size > 0)
+        carry_sized(source, target, move, source->size);
+}
+
 void table_transfer(const entity_index *index, table *from, table *to, uint32_t row, uint32_t slot)
 {
-    size_t old_row = record_at(index, slot)->row;
-    size_t last_row = --from->count;
+    row_move move = depart(index, from, slot, row);
     table_insert(index, to, row, slot);
-    if (old_row < last_row)
-        seat(index, from, (uint32_t)old_row, table_slots(from)[last_row],
-             table_handles(from)[last_row]);
-
-    const table_column *target = to->columns;
-    const table_column *target_end = target + to->column_count;
-    const table_column *source_end = from->columns + from->column_count;
-    for (const table_column *source = from->columns; source < source_end; source++) {
-        size_t size = source->component->layout.size;
-        if (size == 0)
-            continue;
-        char *cells = source->cells.data;
-        while (target < target_end && column_id(target) < column_id(source))
-            target++;
-        if (target < target_end && column_id(target) == column_id(source))
-            value_move(target++->cells.data + row * size, cells + old_row * size, size);
-        if (old_row < last_row)
-            value_move(cells + old_row * size, cells + last_row * size, size);
+    for (size_t i = 0, next = 0; i < from->column_count; i++) {
+        const table_column *source = &from->columns[i];
+        while (next < to->column_count && to->columns[next].id < source->id)
+            next++;
+        const table_column *target = next < to->column_count ? &to->columns[next] : NULL;
+        carry(source, target && target->id == source->id ? target : NULL, move);
     }
+}
+
+void table_step_up(const entity_index *index, table *from, table *to, uint32_t slot,
+                   const table_column *gained)
+{
+    row_move move = depart(index, from, slot, to->count);
+    table_append(index, to, slot, record_at(index, slot)->handle);
+    const table_column *source = from->columns;
+    const table_column *end = to->columns + to->column_count;
+    for (const table_column *target = to->columns; target < end; target++) {
+        if (target != gained)
+            carry(source++, target, move);
+    }
+}
+
+void table_step_down(const entity_index *index, table *from, table *to, uint32_t slot,
+                     const table_column *lost)
+{
+    row_move move = depart(index, from, slot, to->count);
+    table_append(index, to, slot, record_at(index, slot)->handle);
+    const table_column *source = from->columns;
+    const table_column *end = to->columns + to->column_count;
+    for (const table_column *target = to->columns; target < end; target++) {
+        source += source == lost;
+        carry(source++, target, move);
+    }
+    carry(lost, NULL, move);
 }

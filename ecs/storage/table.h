@@ -15,12 +15,13 @@ typedef struct table table;
 
 typedef struct {
     column cells;
+    size_t size; /* of a value */
+    ecs_id id;   /* the component's */
+    uint32_t edits;
+    uint64_t edit_run; /* the run of ecs_edit() calls that `edits` counts */
     definition *component;
     table *owner;
     list_node siblings; /* the component's columns in other tables */
-    uint64_t edit_run;  /* the run of ecs_edit() calls that `edits` counts */
-    uint32_t edits;
-    ecs_id id; /* the component's */
 } table_column;
 
 struct table {
@@ -29,6 +30,7 @@ struct table {
     uint32_t count; /* not next to `id`, or both are read at once, which stalls after a store */
     uint32_t column_count;
     bool may_have_text; /* or else its values own nothing */
+    bool is_plain;      /* if so, so are all its components */
     uint64_t signature; /* a hash of its components' ids */
     uint64_t era;       /* of the store, when an entity last came or went */
     list_node siblings; /* the world's tables, in the order that they came into use */
@@ -54,7 +56,7 @@ static inline ecs_id column_id(const table_column *values)
 
 static inline void *table_cell(const table_column *values, uint32_t row)
 {
-    return column_cell(&values->cells, values->component->layout.size, row);
+    return column_cell(&values->cells, values->size, row);
 }
 
 /* The table's column for a component, or NULL. */
@@ -65,6 +67,15 @@ ALWAYS_INLINE table_column *table_find_column(const table *rows, ecs_id componen
     for (; left > 1; left -= left / 2)
         values += column_id(&values[left / 2]) <= component ? left / 2 : 0;
     return left > 0 && column_id(values) == component ? (table_column *)values : NULL;
+}
+
+/* Call it when a column is new, and whenever its component's layout changes. */
+static inline void column_follow_layout(table_column *values)
+{
+    const value_layout *layout = &values->component->layout;
+    values->size = layout->size;
+    values->owner->may_have_text |= layout->has_text;
+    values->owner->is_plain &= layout->is_plain;
 }
 
 /* Whether table_trim() has work to do. */
@@ -82,12 +93,19 @@ void table_fit(const ecs_allocator *allocator, table *rows);
 /* Frees the rows and what their values own. */
 void table_clear(const ecs_allocator *allocator, table *rows);
 
-/* Puts an entity at `row`, in room that was reserved, with uninitialised values. Removal fills the
- * gap with the last row, and insertion is its exact inverse. */
+/* These put an entity at the end, or at `row`, in room that was reserved, and leave its values
+ * alone. Removal fills the gap with the last row, and insertion is its exact inverse. */
+void table_append(const entity_index *index, table *rows, uint32_t slot, ecs_entity handle);
 void table_insert(const entity_index *index, table *rows, uint32_t row, uint32_t slot);
 void table_remove(const entity_index *index, table *rows, uint32_t row);
 
 /* Moves an entity to `row` of another table, carrying over the components that both have. */
 void table_transfer(const entity_index *index, table *from, table *to, uint32_t row, uint32_t slot);
+
+/* The same to the end of a table that differs in one column, which needs no matching of ids. */
+void table_step_up(const entity_index *index, table *from, table *to, uint32_t slot,
+                   const table_column *gained);
+void table_step_down(const entity_index *index, table *from, table *to, uint32_t slot,
+                     const table_column *lost);
 
 #endif

@@ -70,12 +70,13 @@ static table *create(table_store *store, const registry *known, const ecs_id *co
     rows->id = store->unused_ids.items[--store->unused_ids.count];
     rows->column_count = (uint32_t)count;
     rows->signature = signature;
+    rows->is_plain = true;
     for (size_t i = 0; i < count; i++) {
         table_column *values = &rows->columns[i];
         values->component = registry_at(known, components[i]);
         values->id = components[i];
         values->owner = rows;
-        rows->may_have_text |= values->component->layout.has_text;
+        column_follow_layout(values);
         list_init(&values->siblings);
         list_append(&values->component->columns, &values->siblings);
     }
@@ -164,15 +165,24 @@ SIDE_PATH static table *find_toggled(table_store *store, const registry *known, 
 table *table_store_toggle(table_store *store, const registry *known, const table *from,
                           const ecs_id *toggled, size_t count)
 {
-    if (count != 1)
-        return take_into_use(store, find_toggled(store, known, from, toggled, count));
-    ecs_id component = toggled[0];
+    return take_into_use(store, find_toggled(store, known, from, toggled, count));
+}
+
+SIDE_PATH static table_step work_out_step(table_store *store, const registry *known,
+                                          const table *from, ecs_id component)
+{
+    table *to = find_toggled(store, known, from, &component, 1);
+    const table *wider = to && to->column_count > from->column_count ? to : from;
+    return (table_step){from->id, component, to, table_find_column(wider, component)};
+}
+
+const table_step *table_store_step(table_store *store, const registry *known, const table *from,
+                                   ecs_id component)
+{
     table_step *step = &store->steps[(from->id * 3 + component) % REMEMBERED_STEPS];
-    if (!step->to || step->from != from->id || step->component != component) {
-        *step = (table_step){from->id, component};
-        step->to = find_toggled(store, known, from, &step->component, 1);
-    }
-    return take_into_use(store, step->to);
+    if (!LIKELY(step->to && step->from == from->id && step->component == component))
+        *step = work_out_step(store, known, from, component);
+    return take_into_use(store, step->to) ? step : NULL;
 }
 
 void table_store_drop_with(table_store *store, definition *component)

@@ -16,6 +16,7 @@ typedef struct {
     uint32_t from;
     ecs_id component;
     table *to;
+    const table_column *toggled; /* the component's, in whichever of the two has it */
 } table_step;
 
 typedef struct {
@@ -48,6 +49,10 @@ table *table_store_obtain(table_store *store, const registry *known, const ecs_i
  * sorted and distinct. */
 table *table_store_toggle(table_store *store, const registry *known, const table *from,
                           const ecs_id *toggled, size_t count);
+
+/* Likewise for one component. The step is good until the next call. */
+const table_step *table_store_step(table_store *store, const registry *known, const table *from,
+                                   ecs_id component);
 
 /* Call it when an entity leaves, so that a rollback finds the table where it was. */
 static inline void table_store_note_use(const table_store *store, table *rows)

@@ -165,26 +165,12 @@ SIDE_PATH static bool fill_fields(const ecs_allocator *allocator, const value_la
     return true;
 }
 
-/* A caller has often only just stored its value, field by field. Reading two fields at once would
- * make the processor wait for every earlier store, cache misses included. */
-static void copy_fresh(void *to, const void *from, size_t size)
-{
-    typedef uint32_t word __attribute__((aligned(1), may_alias));
-    const volatile word *words = from;
-    if (size == 2 * sizeof(word)) {
-        ((word *)to)[0] = words[0];
-        ((word *)to)[1] = words[1];
-    } else {
-        value_move(to, from, size);
-    }
-}
-
 bool value_fill(const ecs_allocator *allocator, const value_layout *layout, void *to,
                 const void *from, const void *previous)
 {
     if (from && !layout->is_plain)
         return fill_fields(allocator, layout, to, from, previous);
-    copy_fresh(to, from ? from : &zero_value, layout->size);
+    value_fill_plain(to, from, layout->size);
     return true;
 }
 

@@ -79,4 +79,19 @@ static inline void value_move(void *to, const void *from, size_t size)
         memcpy(to, from, size);
 }
 
+/* value_fill() for a plain layout. A caller has often only just stored its value, field by field.
+ * Reading two fields at once would make the processor wait for every earlier store, cache misses
+ * included. */
+static inline void value_fill_plain(void *to, const void *from, size_t size)
+{
+    typedef uint32_t word __attribute__((aligned(1), may_alias));
+    if (LIKELY(from && size == 2 * sizeof(word))) {
+        const volatile word *words = from;
+        ((word *)to)[0] = words[0];
+        ((word *)to)[1] = words[1];
+    } else {
+        value_move(to, from ? from : &zero_value, size);
+    }
+}
+
 #endif
