@@ -325,6 +325,26 @@ const void *ecs_get(const ecs_world *world, ecs_entity entity, ecs_id component)
 ECS_NODISCARD ecs_status ecs_edit(ecs_world *world, ecs_entity entity, ecs_id component,
                                   void **value);
 
+/* The same, but gives all the bytes that may be written for as long: those of the value, or once
+ * its column has been saved whole, those of the column. */
+typedef struct {
+    void *start;
+    size_t size;
+} ecs_range;
+
+ECS_NODISCARD ecs_status ecs_edit_range(ecs_world *world, ecs_entity entity, ecs_id component,
+                                        ecs_range *range);
+
+/* An entity's table, and its row there. The entities of a table have the same components, and the
+ * values of each are an array in the same order. This lasts as long as ecs_edit()'s value does. */
+typedef struct {
+    const ecs_entity *entities; /* NULL if the entity is not alive */
+    uint32_t count;
+    uint32_t row;
+} ecs_location;
+
+ecs_location ecs_locate(const ecs_world *world, ecs_entity entity);
+
 /* ---- Relations. An inverse name's id works wherever a relation's does. ---- */
 
 /* Adds the edge if it is absent, and copies `value` onto it; NULL is as for ecs_set(). An

@@ -49,6 +49,7 @@ ecs_static = static_library(
         'ops/property.c',
         'ops/read.c',
         'ops/relation.c',
+        'ops/rows.c',
         'ops/transplant.c',
         'query/condense.c',
         'query/goal.c',

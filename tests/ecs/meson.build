@@ -20,6 +20,7 @@ ecs_tests = executable(
         'property_test.c',
         'query_test.c',
         'relation_test.c',
+        'rows_test.c',
         'save_test.c',
         'transaction_test.c',
         'transcript.c',
