@@ -5,13 +5,13 @@
 #include "ecs/base/spelling.h"
 #include "protocol/value.h"
 
-typedef struct {
+struct action_parameter {
     ecs_field field;
     bool is_entity;
     bool is_optional;
-} parameter;
+};
 
-static bool read_parameter(rpc_call *call, const cJSON *declared, parameter *read)
+static bool read_parameter(rpc_call *call, const cJSON *declared, action_parameter *read)
 {
     if (declared->type != cJSON_String)
         return rpc_fail(&call->error, RPC_SCRIPT,
@@ -20,7 +20,7 @@ static bool read_parameter(rpc_call *call, const cJSON *declared, parameter *rea
     char name[32];
     snprintf(name, sizeof name, "%s", declared->valuestring);
     char *mark = strchr(name, '?');
-    *read = (parameter){.field.name = declared->string, .is_optional = mark && !mark[1]};
+    *read = (action_parameter){.field.name = declared->string, .is_optional = mark && !mark[1]};
     if (read->is_optional)
         *mark = '\0';
     read->is_entity = strcmp(name, "entity") == 0;
@@ -29,7 +29,7 @@ static bool read_parameter(rpc_call *call, const cJSON *declared, parameter *rea
                     call->error.message);
 }
 
-cJSON *actions_read_types(ecsd_room *script, const char *text)
+cJSON *actions_read_types(ecsd_room *script, const char *text, const action_parameter **parameters)
 {
     rpc_call *call = &script->call;
     rpc_error unread = {.memory = &script->memory};
@@ -39,9 +39,14 @@ cJSON *actions_read_types(ecsd_room *script, const char *text)
                       unread.kind ? ": " : "", unread.kind ? unread.message : "");
         return NULL;
     }
-    parameter read;
+    action_parameter *read = arena_alloc(&script->memory, json_length(types) * sizeof *read);
+    if (!read) {
+        (void)rpc_fail_no_memory(&call->error);
+        return NULL;
+    }
+    *parameters = read;
     for (const cJSON *declared = types->child; declared; declared = declared->next) {
-        if (!read_parameter(call, declared, &read))
+        if (!read_parameter(call, declared, read++))
             return NULL;
     }
     return types;
@@ -57,21 +62,19 @@ static bool check_entity(rpc_call *call, const char *action, const cJSON *given)
            rpc_fail(&call->error, RPC_NOT_FOUND, "%s.%s is not alive", action, given->string);
 }
 
-static bool check_arg(rpc_call *call, const char *action, const cJSON *declared, const cJSON *args)
+static bool check_arg(rpc_call *call, const char *action, const action_parameter *wanted,
+                      const cJSON *args)
 {
-    parameter wanted;
-    if (!read_parameter(call, declared, &wanted))
-        return false;
-    const cJSON *given = json_member(args, declared->string);
-    if (wanted.is_optional && (!given || given->type == cJSON_NULL))
+    const cJSON *given = json_member(args, wanted->field.name);
+    if (wanted->is_optional && (!given || given->type == cJSON_NULL))
         return true;
     if (!given)
         return rpc_fail(&call->error, RPC_INVALID_PARAMS, "the action \"%s\" needs \"%s\"", action,
-                        declared->string);
+                        wanted->field.name);
     uint64_t cell;
-    return wanted.is_entity
+    return wanted->is_entity
                ? check_entity(call, action, given)
-               : rpc_field_read(call, (rpc_field_place){action, &wanted.field, &cell}, given);
+               : rpc_field_read(call, (rpc_field_place){action, &wanted->field, &cell}, given);
 }
 
 static bool refuse_unknown(rpc_call *call, const script_handler *action, const char *name)
@@ -90,8 +93,8 @@ static bool check_args(rpc_call *call, const script_handler *action, const cJSON
         if (!json_member(action->args, given->string))
             return refuse_unknown(call, action, given->string);
     }
-    for (const cJSON *declared = action->args->child; declared; declared = declared->next) {
-        if (!check_arg(call, action->spec.name, declared, args))
+    for (size_t i = 0, count = json_length(action->args); i < count; i++) {
+        if (!check_arg(call, action->spec.name, &action->parameters[i], args))
             return false;
     }
     return true;

@@ -6,7 +6,7 @@
 #include "server/logic/script.h"
 
 /* Reads a JSON object of types into the script's memory. NULL with an error. */
-cJSON *actions_read_types(ecsd_room *script, const char *text);
+cJSON *actions_read_types(ecsd_room *script, const char *text, const action_parameter **parameters);
 
 /* Runs the action among the call's params. The occasion needs only say who is acting. */
 ECS_NODISCARD bool actions_run(stage *owner, rpc_call *call, script_occasion occasion);

@@ -139,11 +139,13 @@ static cJSON *declared_part(const ecsd_room *script, const char *name)
 static bool add_action(ecsd_room *script, const ecsd_handler *spec)
 {
     arena *memory = &script->memory;
-    cJSON *args = actions_read_types(script, spec->args ? spec->args : "{}");
+    const action_parameter *parameters = NULL;
+    cJSON *args = actions_read_types(script, spec->args ? spec->args : "{}", &parameters);
     script_handler *added = args ? add_handler(script, *spec) : NULL;
     if (!added)
         return false;
     added->args = args;
+    added->parameters = parameters;
     cJSON *listed = json_new(memory, cJSON_Object);
     return (json_add(listed, "name", json_new_text(memory, added->spec.name)) &&
             json_add(listed, "args", args) &&

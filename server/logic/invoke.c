@@ -15,6 +15,7 @@ enum {
 void script_enter(ecsd_room *script)
 {
     script->call = stage_call(script->stage, &script->scratch);
+    script->entered_ns = uv_hrtime();
     script->call.is_write = true;
     script->call.out = &script->results;
     script->has_drawn = script->has_misdrawn = script->has_refused = script->has_run_away = false;
@@ -46,12 +47,17 @@ bool script_leave(ecsd_room *script, rpc_call *call, bool succeeded)
         succeeded = rpc_fail_no_memory(&script->call.error);
     if (!succeeded)
         explain_failure(script, &call->error);
-    arena_clear(&script->scratch);
+    arena_rewind(&script->scratch, 0);
     ecs_buffer_clear(&script->results);
     script->running = NULL;
     script->reply = NULL;
     script->occasion = (script_occasion){0};
     return succeeded;
+}
+
+void script_end_tick(ecsd_room *script)
+{
+    arena_clear(&script->scratch);
 }
 
 void script_report(ecsd_room *script, rpc_failures *record, const rpc_error *error)
@@ -146,7 +152,7 @@ static bool run(ecsd_room *script, script_handler *handler)
 
 static bool run_unless_resting(ecsd_room *script, script_handler *handler, uint64_t *rest_until)
 {
-    uint64_t start = uv_hrtime();
+    uint64_t start = script->entered_ns;
     if (start < *rest_until)
         return ecsd_fail(script, "a call has run away, so it is not run for another %.1f s",
                          (double)(*rest_until - start) / NS_PER_SECOND);

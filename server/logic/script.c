@@ -47,6 +47,7 @@ ecsd_room *script_load(stage *owner, const char *name, rpc_call *call)
     bool is_loaded = script_leave(
         script, call, (source.is_module ? module_load : lua_script_load)(script, &source));
     script->is_loading = false;
+    arena_clear(&script->scratch);
     if (is_loaded)
         return script;
     script_destroy(script);
@@ -67,6 +68,7 @@ void script_destroy(ecsd_room *script)
     rpc_failures_clear(&script->stray_failures);
     ARRAY_CLEAR(NULL, &script->handlers);
     map_clear(NULL, &script->by_key);
+    arena_clear(&script->scratch);
     arena_clear(&script->memory);
     free(script);
 }

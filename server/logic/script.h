@@ -6,12 +6,14 @@
 #include "server/logic/stage.h"
 
 typedef struct script_handler script_handler;
+typedef struct action_parameter action_parameter;
 
 struct script_handler {
     ecsd_handler spec;
-    const cJSON *args;          /* of an action: their types, by name */
-    rpc_system update;          /* of a system that has no `run` */
-    script_handler *next_alike; /* with the same trigger and name */
+    const cJSON *args;                  /* of an action: their types, by name */
+    const action_parameter *parameters; /* the same, as they were read */
+    rpc_system update;                  /* of a system that has no `run` */
+    script_handler *next_alike;         /* with the same trigger and name */
     rpc_failures failures;
     uint64_t rest_until; /* see script_occasion */
     char key[];          /* its trigger, and then its name */
@@ -56,6 +58,7 @@ struct ecsd_room {
     memory_budget scratch_budget;
     arena scratch;
     ecs_buffer results;
+    uint64_t entered_ns; /* on the monotonic clock */
     const script_handler *running;
     script_occasion occasion;
     ecs_buffer *reply;
@@ -101,6 +104,9 @@ bool script_invoke(ecsd_room *script, script_handler *handler, rpc_call *call,
  */
 void script_enter(ecsd_room *script);
 ECS_NODISCARD bool script_leave(ecsd_room *script, rpc_call *call, bool succeeded);
+
+/* Frees the scratch block that one call leaves for the next. */
+void script_end_tick(ecsd_room *script);
 
 /* If the world's count of deletions is no longer this, tells the stage's owner whose work that is.
  */

@@ -196,6 +196,8 @@ bool stage_run_hooks(stage *self)
     if (self->script && self->script->is_spent)
         replace_spent_script(self);
     bool succeeded = !self->script || hooks_run(self->script);
+    if (self->script)
+        script_end_tick(self->script);
     rpc_queries_trim(&self->queries, &self->budget);
     return succeeded;
 }

@@ -139,3 +139,44 @@ SCRIPT_TEST(action, habits_from_other_engines_are_explained, "actions")
     assert_mentions(refused(c, "script", request, "method"), "bad argument #1 to");
     assert_mentions(refused(c, "script", request, "closure"), "declare it with room.timer");
 }
+
+E2E_TEST(action, a_table_is_sent_in_order_of_key)
+{
+    start_with_scripts("");
+    script_write("keys.lua", "room.action('keys', { count = 'u8' }, function(_, args)\n"
+                             "  local keys = {}\n"
+                             "  for i = 1, args.count do keys['k' .. i * 37 % 101] = i end\n"
+                             "  return keys\n"
+                             "end)");
+    client *c = open_room("arena", "keys", "");
+    for (size_t count = 1; count <= 40; count++) {
+        const cJSON *keys =
+            at(call(c, "call {'action':'keys','args':{'count':%zu}}", count), "value");
+        cr_assert_eq((size_t)cJSON_GetArraySize(keys), count);
+        for (const cJSON *key = keys->child; key->next; key = key->next)
+            cr_assert_lt(strcmp(key->string, key->next->string), 0);
+    }
+}
+
+/* Between two calls, and after a command, a column that was saved whole must be saved again. */
+E2E_TEST(action, a_loop_over_a_whole_column_is_undone_alone)
+{
+    start_with_scripts("");
+    script_write("crowd.lua",
+                 "require('kit')\n"
+                 "local function heal()\n"
+                 "  for _, health in room.each('Health') do health.hp = health.hp + 1 end\n"
+                 "end\n"
+                 "room.action('heal', heal)\n"
+                 "room.action('fail', function()\n"
+                 "  heal()\n"
+                 "  room.spawn { Health = { hp = 1 } }\n"
+                 "  heal()\n"
+                 "  room.refuse('no')\n"
+                 "end)");
+    client *c = open_room("arena", "crowd", "");
+    call(c, "spawn {'count':200,'components':{'Health':{}}}");
+    BATCH(c, "call {'action':'heal'}", "call {'action':'fail'}", "call {'action':'heal'}");
+    const cJSON *counted = call(c, "query {'query':'Health.hp == 2','return':'count'}");
+    cr_assert_eq(at(counted, "count")->valuedouble, 200);
+}

@@ -56,9 +56,9 @@ void command_run(lua_State *L, const rpc_method *method, cJSON *params)
 {
     command_prepare(L, method, params);
     if (leaves_definitions(method))
-        interpreter_forget_values(interpreter_of(L));
+        recent_forget_values(&interpreter_of(L)->recent);
     else
-        interpreter_forget_definitions(interpreter_of(L));
+        recent_forget_definitions(&interpreter_of(L)->recent);
     if (!script_command(script_of(L), method, params))
         raise_call_error(L);
 }

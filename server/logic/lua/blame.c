@@ -1,13 +1,23 @@
 #include "server/logic/lua/blame.h"
 
+#include "protocol/number_text.h"
+
 enum {
     MOST_CALLERS_SHOWN = 4,
     RUNAWAY_DEPTH = 10000,
 };
 
 typedef struct {
-    char text[LUA_IDSIZE + 16];
+    char text[LUA_IDSIZE + NUMBER_TEXT_SIZE];
 } location;
+
+/* Each deletion asks for one, and snprintf() would be a tenth of its cost. */
+static void write_location(location *out, const lua_Debug *frame, int line)
+{
+    char *end = stpcpy(out->text, frame->short_src);
+    *end = ':';
+    *integer_text(end + 1, line) = '\0';
+}
 
 /* The innermost Lua functions' lines, or else where the handler begins. Gives how many. */
 static size_t locate(const interpreter *self, location *found, size_t most)
@@ -17,8 +27,7 @@ static size_t locate(const interpreter *self, location *found, size_t most)
     for (int level = 0; self->thread && count < most && lua_getstack(self->thread, level, &frame);
          level++) {
         if (lua_getinfo(self->thread, "Sl", &frame) && frame.currentline > 0)
-            snprintf(found[count++].text, sizeof found->text, "%s:%d", frame.short_src,
-                     frame.currentline);
+            write_location(&found[count++], &frame, frame.currentline);
     }
     if (count > 0 || !self->running)
         return count;
@@ -26,7 +35,7 @@ static size_t locate(const interpreter *self, location *found, size_t most)
     lua_rawgeti(self->state, -1, self->running);
     lua_getinfo(self->state, ">S", &frame);
     lua_pop(self->state, 1);
-    snprintf(found->text, sizeof found->text, "%s:%d", frame.short_src, frame.linedefined);
+    write_location(found, &frame, frame.linedefined);
     return frame.linedefined > 0; /* a handler can be one of room's own functions */
 }
 

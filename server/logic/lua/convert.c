@@ -1,12 +1,12 @@
 #include "server/logic/lua/convert.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <unistr.h>
 
 #include "server/logic/lua/proxy.h"
 
-static const char array_key[] = "ecsd.array";
+/* Its address is the key, which is quicker to look up than a string. */
+static const char array_key = 0;
 
 cJSON *check_built(lua_State *L, cJSON *value)
 {
@@ -28,17 +28,31 @@ const char *to_name(lua_State *L, int index)
     return strlen(text) == length ? text : refuse_text(L);
 }
 
+/* Most texts are names, which are short and ASCII. */
+static const char *check_text(lua_State *L, const char *text, size_t length)
+{
+    size_t plain = 0;
+    while ((signed char)text[plain] > 0)
+        plain++;
+    const uint8_t *rest = (const uint8_t *)text + plain;
+    bool is_valid =
+        plain == length || (!memchr(rest, '\0', length - plain) && !u8_check(rest, length - plain));
+    return is_valid ? text : refuse_text(L);
+}
+
 const char *to_text(lua_State *L, int index)
 {
-    const char *text = to_name(L, index);
-    return u8_check((const uint8_t *)text, lua_rawlen(L, index)) ? refuse_text(L) : text;
+    size_t length;
+    const char *text = luaL_checklstring(L, index, &length);
+    return check_text(L, text, length);
 }
 
 /* Were it borrowed, a table that holds one long string many times would escape the limit. */
 static char *copy_text(lua_State *L, int index)
 {
-    const char *text = to_text(L, index);
-    char *copy = arena_copy_text(&script_of(L)->scratch, text, lua_rawlen(L, index));
+    size_t length;
+    const char *text = lua_tolstring(L, index, &length);
+    char *copy = arena_copy_text(&script_of(L)->scratch, check_text(L, text, length), length);
     if (!copy)
         raise_scratch_error(L);
     return copy;
@@ -64,7 +78,7 @@ static bool is_marked_as_array(lua_State *L, int index)
 {
     if (!lua_getmetatable(L, index))
         return false;
-    luaL_getmetatable(L, array_key);
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &array_key);
     bool is_marked = lua_rawequal(L, -1, -2);
     lua_pop(L, 2);
     return is_marked;
@@ -74,63 +88,97 @@ static bool is_marked_as_array(lua_State *L, int index)
 void arrays_open(lua_State *L)
 {
     push_sealed_metatable(L, (const luaL_Reg[]){{0}});
-    lua_setfield(L, LUA_REGISTRYINDEX, array_key);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &array_key);
 }
 
 void mark_as_array(lua_State *L)
 {
-    luaL_setmetatable(L, array_key);
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &array_key);
+    lua_setmetatable(L, -2);
 }
 
-typedef struct {
-    size_t names;
-    lua_Integer positions;
-    lua_Integer last_position;
-} key_census;
-
-static key_census count_keys(lua_State *L, int table)
+static void refuse_keys(lua_State *L)
 {
-    key_census keys = {0};
-    bool has_others = false;
-    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+    luaL_error(L, "a table that is stored or sent has the keys 1 to n, or else only strings: "
+                  "for an entity as a key, use tostring(entity)");
+}
+
+/* Checks the keys of a list, and gives the greatest. An array that came with nulls keeps them. */
+static lua_Integer measure_list(lua_State *L, int table)
+{
+    lua_Integer count = 0;
+    lua_Integer last = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1), count++) {
         lua_Integer position = lua_isinteger(L, -2) ? lua_tointeger(L, -2) : 0;
-        keys.positions += position > 0;
-        keys.last_position = position > keys.last_position ? position : keys.last_position;
-        keys.names += lua_type(L, -2) == LUA_TSTRING;
-        has_others |= position <= 0 && lua_type(L, -2) != LUA_TSTRING;
+        if (position <= 0)
+            refuse_keys(L);
+        last = position > last ? position : last;
     }
-    /* An array that came with nulls keeps them. */
-    bool has_gaps = keys.positions < keys.last_position && !is_marked_as_array(L, table);
-    if (has_others || has_gaps || (keys.names > 0 && keys.positions > 0))
-        luaL_error(L, "a table that is stored or sent has the keys 1 to n, or else only strings: "
-                      "for an entity as a key, use tostring(entity)");
-    return keys;
-}
-
-static int compare_members(const void *left, const void *right)
-{
-    return strcmp((*(cJSON *const *)left)->string, (*(cJSON *const *)right)->string);
+    if (count < last && !is_marked_as_array(L, table))
+        refuse_keys(L);
+    return last;
 }
 
 // NOLINTBEGIN(misc-no-recursion): the depth is counted
 
+/* Takes so many members, at least one, off a chain of `next`, and chains them in order of key. */
+static cJSON *take_sorted(cJSON **chain, size_t count)
+{
+    cJSON *sorted = *chain;
+    if (count == 1) {
+        *chain = sorted->next;
+        sorted->next = NULL;
+        return sorted;
+    }
+    cJSON *left = take_sorted(chain, count / 2);
+    cJSON *right = take_sorted(chain, count - count / 2);
+    cJSON **end = &sorted;
+    while (left && right) {
+        cJSON **least = strcmp(left->string, right->string) < 0 ? &left : &right;
+        *end = *least;
+        end = &(*least)->next;
+        *least = *end;
+    }
+    *end = left ? left : right;
+    return sorted;
+}
+
 static cJSON *convert(lua_State *L, int index, size_t depth);
 
-static cJSON *convert_members(lua_State *L, int table, size_t count, size_t depth)
+/* The table's first key and value are on top of the stack. */
+static cJSON *convert_members(lua_State *L, int table, size_t depth)
 {
-    arena *memory = &script_of(L)->scratch;
-    cJSON **members = arena_alloc(memory, count * sizeof(cJSON *));
-    cJSON *object = check_built(L, members ? json_new(memory, cJSON_Object) : NULL);
-    size_t found = 0;
-    for (lua_pushnil(L); members && lua_next(L, table); lua_pop(L, 1)) {
-        members[found] = convert(L, lua_gettop(L), depth);
-        members[found++]->string = copy_text(L, -2);
+    int value = lua_gettop(L);
+    cJSON *chain = NULL;
+    size_t count = 0;
+    do {
+        if (count++ > 0 && lua_type(L, value - 1) != LUA_TSTRING)
+            refuse_keys(L);
+        cJSON *member = convert(L, value, depth);
+        member->string = copy_text(L, value - 1);
+        member->next = chain;
+        chain = member;
+        lua_pop(L, 1);
+    } while (lua_next(L, table));
+
+    cJSON *object = check_built(L, json_new(&script_of(L)->scratch, cJSON_Object));
+    for (cJSON *member = take_sorted(&chain, count), *next; member; member = next) {
+        next = member->next;
+        json_add(object, member->string, member);
     }
-    if (found > 1)
-        qsort(members, found, sizeof(cJSON *), compare_members);
-    for (size_t i = 0; i < found; i++)
-        json_add(object, members[i]->string, members[i]);
     return object;
+}
+
+static cJSON *convert_items(lua_State *L, int table, size_t depth)
+{
+    lua_Integer last = measure_list(L, table);
+    cJSON *array = check_built(L, json_new(&script_of(L)->scratch, cJSON_Array));
+    for (lua_Integer position = 1; position <= last; position++) {
+        lua_rawgeti(L, table, position);
+        json_add(array, NULL, convert(L, lua_gettop(L), depth));
+        lua_pop(L, 1);
+    }
+    return array;
 }
 
 static cJSON *convert_table(lua_State *L, int table, size_t depth)
@@ -140,17 +188,14 @@ static cJSON *convert_table(lua_State *L, int table, size_t depth)
         luaL_error(L, "a table holds itself, or nests past the limit of %I levels (--max-nesting)",
                    (lua_Integer)script->stage->settings->max_nesting);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    key_census keys = count_keys(L, table);
-    if (keys.names > 0 || (keys.positions == 0 && !is_marked_as_array(L, table)))
-        return convert_members(L, table, keys.names, depth);
-
-    cJSON *array = check_built(L, json_new(&script->scratch, cJSON_Array));
-    for (lua_Integer position = 1; position <= keys.last_position; position++) {
-        lua_rawgeti(L, table, position);
-        json_add(array, NULL, convert(L, lua_gettop(L), depth));
-        lua_pop(L, 1);
-    }
-    return array;
+    lua_pushnil(L);
+    if (!lua_next(L, table))
+        return check_built(L, json_new(&script->scratch,
+                                       is_marked_as_array(L, table) ? cJSON_Array : cJSON_Object));
+    if (lua_type(L, -2) == LUA_TSTRING)
+        return convert_members(L, table, depth);
+    lua_pop(L, 2);
+    return convert_items(L, table, depth);
 }
 
 static cJSON *convert(lua_State *L, int index, size_t depth)

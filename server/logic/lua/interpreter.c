@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <time.h>
-#include <uv.h>
 
 #include "server/base/clock.h"
 #include "server/logic/lua/blame.h"
@@ -70,22 +69,24 @@ interpreter *interpreter_create(ecsd_room *script)
     return self;
 }
 
-static uint64_t cpu_time_ns(void)
+static uint64_t read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (uint64_t)now.tv_sec * 1000 * NS_PER_MS + (uint64_t)now.tv_nsec;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
 }
 
 /* Time stops what steps do not measure, such as a loop of heavy queries. Reading the processor's
- * time is a system call, so the first eighth is taken from the wall clock. */
+ * time is a system call, so the first eighth is taken from the wall clock. The coarse one is the
+ * quickest to read, and is only ever behind, by a few milliseconds. */
 static bool is_out_of_time(interpreter *self)
 {
     uint64_t limit = self->script->stage->settings->max_script_time * NS_PER_MS;
-    uint64_t elapsed = uv_hrtime() - self->started_ns;
-    if (elapsed > limit / 8 && !self->cpu_deadline_ns)
-        self->cpu_deadline_ns = cpu_time_ns() + limit - limit / 8;
-    return elapsed > limit && cpu_time_ns() > self->cpu_deadline_ns;
+    uint64_t start = self->script->entered_ns;
+    uint64_t now = read_clock(CLOCK_MONOTONIC_COARSE);
+    if (now > start + limit / 8 && !self->cpu_deadline_ns)
+        self->cpu_deadline_ns = read_clock(CLOCK_THREAD_CPUTIME_ID) + limit - limit / 8;
+    return now > start + limit && read_clock(CLOCK_THREAD_CPUTIME_ID) > self->cpu_deadline_ns;
 }
 
 void stop_call(lua_State *L)
@@ -219,9 +220,8 @@ bool interpreter_run(interpreter *self, lua_CFunction body)
 {
     self->script->write_place = blame_write_place;
     self->calls++;
-    interpreter_forget_definitions(self);
+    recent_forget_definitions(&self->recent);
     self->steps_left = (int64_t)self->script->stage->settings->max_script_steps;
-    self->started_ns = uv_hrtime();
     self->cpu_deadline_ns = 0;
     self->is_stopping = self->is_settling_field = false;
 

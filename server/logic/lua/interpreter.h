@@ -9,32 +9,12 @@
 #include <lauxlib.h>
 #include <lua.h>
 
+#include "server/logic/lua/recent.h"
 #include "server/logic/script.h"
 #include "server/logic/source.h"
 
-enum {
-    RECENT_VALUES = 8,
-    KNOWN_KEYS = 6, /* so that a recent_value takes 128 bytes, and is found with a shift */
-};
-
-/* A string of Lua's that names a field. */
 typedef struct {
-    const void *address;
-    ecs_type type;
-    uint32_t offset;
-} known_key;
-
-/* Where a proxy's value was last found, and how the script names its fields; see proxy.h. */
-typedef struct {
-    const void *packed;         /* the proxy, or NULL */
-    const ecs_definition *type; /* that the keys are for, or NULL */
-    char *bytes;
-    bool is_editable; /* in place, as ecs_edit() has given it */
-    uint32_t key_count;
-    known_key keys[KNOWN_KEYS];
-} recent_value;
-
-typedef struct {
+    recent_values recent;
     ecsd_room *script;
     memory_budget heap;
     lua_State *state;
@@ -48,14 +28,12 @@ typedef struct {
 
     /* The call in progress. */
     int64_t steps_left;
-    uint64_t started_ns;
     uint64_t cpu_deadline_ns; /* 0 until it has run for a while */
     bool is_stopping;         /* by a limit or a refusal, which pcall() cannot catch */
     bool has_loans;
     bool is_settling_field;
-    int running;                        /* the position of its function among the handlers, or 0 */
-    recent_value recent[RECENT_VALUES]; /* by component id */
-    u64_array loop_entities;            /* a stack of the matches of each open loop */
+    int running;             /* the position of its function among the handlers, or 0 */
+    u64_array loop_entities; /* a stack of the matches of each open loop */
 } interpreter;
 
 /* It lasts until the script is unloaded. NULL with an error. */
@@ -76,20 +54,6 @@ static inline interpreter *interpreter_of(lua_State *L)
 static inline ecsd_room *script_of(lua_State *L)
 {
     return interpreter_of(L)->script;
-}
-
-/* Call it whenever a value may have moved. */
-static inline void interpreter_forget_values(interpreter *self)
-{
-    for (size_t i = 0; i < RECENT_VALUES; i++)
-        self->recent[i].packed = NULL;
-}
-
-/* The same, and also whenever a definition may have changed. */
-static inline void interpreter_forget_definitions(interpreter *self)
-{
-    for (size_t i = 0; i < RECENT_VALUES; i++)
-        self->recent[i].packed = self->recent[i].type = NULL;
 }
 
 /* Counts work that C does for the script, and raises an error if the call is past a limit. */

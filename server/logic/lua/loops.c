@@ -1,7 +1,7 @@
 /* room.each().
  *
- * A loop lists its matches before it starts, and holds nothing of the world. So its body may change
- * anything, and sees that at once. */
+ * A loop lists its matches before it starts, and trusts what it knows of their table only until
+ * the next command. So its body may change anything, and sees that at once. */
 #include "server/logic/lua/proxy.h"
 #include "server/logic/lua/queries.h"
 
@@ -10,7 +10,9 @@ static const char loop_key[] = "ecsd.loop";
 typedef struct {
     ecs_id component;
     bool is_required;
-    bool is_given; /* to the loop's body, as it has fields */
+    bool is_given;      /* to the loop's body, as it has fields */
+    const char *values; /* in the table of the latest match, or NULL */
+    size_t size;
 } loop_term;
 
 /* Its matches are a stretch of the interpreter's `loop_entities`, each followed by the entities
@@ -22,6 +24,9 @@ typedef struct {
     size_t end;
     size_t selected_count;
     size_t term_count;
+    int given_count;
+    ecs_location at; /* of the latest match */
+    uint64_t moves;  /* of the interpreter's, when that was found */
     loop_term terms[];
 } loop;
 
@@ -39,35 +44,58 @@ static int on_loop_closed(lua_State *L)
     return close_loop(L, lua_touserdata(L, 1));
 }
 
+/* Gives false if the entity is dead, or lacks a component that is required. */
+SIDE_PATH HOT_PATH static bool move_to(const interpreter *owner, loop *self, ecs_entity entity)
+{
+    const ecs_world *world = owner->script->stage->world;
+    ecs_location at = ecs_locate(world, entity);
+    if (!at.entities)
+        return false;
+    if (at.entities == self->at.entities && self->moves == owner->recent.moves) {
+        self->at.row = at.row;
+        return true;
+    }
+    self->at = (ecs_location){0};
+    for (loop_term *term = self->terms; term < self->terms + self->term_count; term++) {
+        const char *value = ecs_get(world, entity, term->component);
+        if (!value && term->is_required)
+            return false;
+        term->size = value ? ecs_definition_get(world, term->component)->size : 0;
+        term->values = value && term->is_given ? value - at.row * term->size : NULL;
+    }
+    self->at = at;
+    self->moves = owner->recent.moves;
+    return true;
+}
+
+/* Most matches are in the row after the one before, and then the world need not be asked. */
+ALWAYS_INLINE bool move_on(const interpreter *owner, loop *self, ecs_entity entity)
+{
+    ecs_location *at = &self->at;
+    return LIKELY(self->moves == owner->recent.moves && at->row + 1 < at->count &&
+                  at->entities[++at->row] == entity) ||
+           move_to(owner, self, entity);
+}
+
 /* Pushes the entity and its proxies, and gives how many; or 0 if the loop's body has since deleted
  * it, or taken away a component that the query names. */
-ALWAYS_INLINE int push_match(lua_State *L, const loop *self, ecs_entity entity)
+ALWAYS_INLINE int push_match(lua_State *L, loop *self, ecs_entity entity)
 {
-    const ecs_world *world = script_of(L)->stage->world;
+    if (!move_on(interpreter_of(L), self, entity))
+        return 0;
     lua_pushinteger(L, (lua_Integer)entity);
-    int pushed = 1;
-    bool is_known_alive = false;
-    for (const loop_term *term = self->terms; term < self->terms + self->term_count; term++) {
-        const void *value = ecs_get(world, entity, term->component);
-        is_known_alive |= value != NULL;
-        if (!value && term->is_required) {
-            lua_pop(L, pushed);
-            return 0;
-        }
-        if (term->is_given && value)
-            push_found_proxy(L, (value_place){.entity = entity, .id = term->component}, value);
+    for (const loop_term *term = self->terms, *end = term + self->term_count; term < end; term++) {
+        if (LIKELY(term->values))
+            push_found_proxy(L, (value_place){.entity = entity, .id = term->component},
+                             term->values + self->at.row * term->size);
         else if (term->is_given)
             lua_pushnil(L);
-        pushed += term->is_given;
     }
-    if (is_known_alive || ecs_is_alive(world, entity))
-        return pushed;
-    lua_pop(L, pushed);
-    return 0;
+    return 1 + self->given_count;
 }
 
 /* As push_match(), and then what was selected with it, all of which must still be alive. */
-static int push_selection(lua_State *L, const loop *self, size_t position)
+static int push_selection(lua_State *L, loop *self, size_t position)
 {
     const interpreter *owner = interpreter_of(L);
     const ecs_entity *stack = owner->loop_entities.items;
@@ -86,7 +114,7 @@ ALWAYS_INLINE int step(lua_State *L, bool selects)
     const interpreter *owner = interpreter_of(L);
     loop *self = lua_touserdata(L, lua_upvalueindex(1));
     size_t selected_count = selects ? self->selected_count : 0;
-    if (self->term_count + selected_count >= LUA_MINSTACK - 2)
+    if (!LIKELY(self->term_count + selected_count < LUA_MINSTACK - 2))
         luaL_checkstack(L, (int)(self->term_count + selected_count) + 2, NULL);
     while (self->next < self->end) {
         if (self->call != owner->calls)
@@ -143,6 +171,8 @@ int loop_begin(lua_State *L)
                    select ? json_length(select) - 1 : 0,
                    term_count};
     list_terms(world, prepared.query, self->terms);
+    for (size_t i = 0; i < term_count; i++)
+        self->given_count += self->terms[i].is_given;
     luaL_setmetatable(L, loop_key);
 
     /* The fourth value of a `for` is closed however the loop ends. */

@@ -31,34 +31,32 @@ static inline void *pack(value_place place)
 
 static inline recent_value *recent_for(lua_State *L, const void *packed)
 {
-    return &interpreter_of(L)->recent[(uintptr_t)packed % RECENT_VALUES];
+    return &interpreter_of(L)->recent.by_id[(uintptr_t)packed % RECENT_VALUES];
+}
+
+SIDE_PATH static void push_boxed(lua_State *L, ecs_entity entity, ecs_entity target, uint64_t id)
+{
+    *(value_place *)lua_newuserdatauv(L, sizeof(value_place), 0) =
+        (value_place){entity, target, id};
+    luaL_setmetatable(L, proxy_key);
 }
 
 void push_proxy(lua_State *L, value_place place)
 {
-    if (can_pack(place)) {
+    if (LIKELY(can_pack(place)))
         lua_pushlightuserdata(L, pack(place));
-        return;
-    }
-    *(value_place *)lua_newuserdatauv(L, sizeof place, 0) = place;
-    luaL_setmetatable(L, proxy_key);
+    else
+        push_boxed(L, place.entity, place.target, place.id);
 }
 
 ALWAYS_INLINE void remember(lua_State *L, value_place place, const void *value)
 {
-    recent_value *recent = recent_for(L, pack(place));
-    if (!recent->type || recent->type->id != place.id) {
-        recent->type = ecs_definition_get(script_of(L)->stage->world, (ecs_id)place.id);
-        recent->key_count = 0;
-    }
-    recent->packed = pack(place);
-    recent->bytes = (char *)value;
-    recent->is_editable = false;
+    recent_remember(recent_for(L, pack(place)), pack(place), (ecs_id)place.id, value);
 }
 
 HOT_PATH void push_found_proxy(lua_State *L, value_place place, const void *value)
 {
-    if (can_pack(place))
+    if (LIKELY(can_pack(place)))
         remember(L, place, value);
     push_proxy(L, place);
 }
@@ -158,22 +156,6 @@ void push_value_copy(lua_State *L, const ecs_definition *type, const void *value
     }
 }
 
-static void lend_field(lua_State *L, size_t position)
-{
-    value_place place = {0};
-    proxy_read(L, 1, &place);
-    loan_push_field(L, place, position);
-}
-
-static int read_field(lua_State *L, found_value held, const ecs_field *field)
-{
-    if (field->type == ECS_JSON)
-        lend_field(L, (size_t)(field - held.type->fields));
-    else
-        push_cell(L, field->type, held.bytes + field->offset);
-    return 1;
-}
-
 void proxy_write_field(lua_State *L, value_place place, size_t position, const cJSON *given)
 {
     found_value held = find_value(L, place);
@@ -221,73 +203,91 @@ cJSON *proxy_to_json(lua_State *L, value_place place)
     return check_built(L, value);
 }
 
+SIDE_PATH static int read_place(lua_State *L, value_place place)
+{
+    found_value held = find_value(L, place);
+    const ecs_field *field = find_field(L, held.type);
+    if (field->type == ECS_JSON)
+        loan_push_field(L, place, (size_t)(field - held.type->fields));
+    else
+        push_cell(L, field->type, held.bytes + field->offset);
+    return 1;
+}
+
 static int read_boxed(lua_State *L)
 {
-    found_value held = find_value(L, *(const value_place *)lua_touserdata(L, 1));
-    return read_field(L, held, find_field(L, held.type));
+    return read_place(L, *(const value_place *)lua_touserdata(L, 1));
 }
 
 /* ---- The short way, for a packed proxy at index 1 and a key at index 2 ---- */
 
+typedef struct {
+    unsigned type; /* or NO_FIELD */
+    char *cell;
+} found_field;
+
+/* The field, if both the proxy and the key are remembered. */
+ALWAYS_INLINE found_field recall(const recent_value *recent, const void *packed, const void *key)
+{
+    size_t position = LIKELY(recent->packed == packed) ? recent_find_key(recent, key) : KNOWN_KEYS;
+    if (LIKELY(position < KNOWN_KEYS))
+        return (found_field){recent->types[position], recent->bytes + recent->offsets[position]};
+    return (found_field){NO_FIELD};
+}
+
 /* A known key is kept from the collector, so that no other string can get its address. */
 static void learn_key(lua_State *L, recent_value *recent, const ecs_field *field)
 {
-    known_key *key = recent->keys;
-    while (key < recent->keys + recent->key_count && key->offset != field->offset)
-        key++;
-    if (key == recent->keys + KNOWN_KEYS)
-        return;
-    const void *address = lua_topointer(L, 2);
-    if (key->address != address) {
+    const void *key = lua_topointer(L, 2);
+    size_t position = recent_find_key(recent, key);
+    if (position == KNOWN_KEYS) {
+        const uint8_t *unused = memchr(recent->types, NO_FIELD, KNOWN_KEYS);
+        if (!unused)
+            return;
+        position = (size_t)(unused - recent->types);
         luaL_getsubtable(L, LUA_REGISTRYINDEX, known_keys_key);
         lua_pushvalue(L, 2);
-        lua_rawsetp(L, -2, key);
+        lua_rawsetp(L, -2, &recent->keys[position]);
         lua_pop(L, 1);
+        recent->keys[position] = key;
     }
-    *key = (known_key){address, field->type, field->offset};
-    recent->key_count += key == recent->keys + recent->key_count;
+    recent->types[position] = (uint8_t)field->type;
+    recent->offsets[position] = (uint16_t)field->offset;
 }
 
-/* Gives the field, and leaves both it and the value remembered. */
-static const ecs_field *find_again(lua_State *L, const void *packed)
+/* Leaves the value remembered, and the key too if there is room. */
+static found_field find_again(lua_State *L, const void *packed)
 {
     recent_value *recent = recent_for(L, packed);
     if (recent->packed != packed)
         remember(L, unpack(packed), find_value(L, unpack(packed)).bytes);
-    const ecs_field *field = find_field(L, recent->type);
+    found_field known = recall(recent, packed, lua_topointer(L, 2));
+    if (known.type != NO_FIELD)
+        return known;
+    const ecs_field *field =
+        find_field(L, ecs_definition_get(script_of(L)->stage->world, recent->id));
     learn_key(L, recent, field);
-    return field;
-}
-
-/* NULL unless both the proxy and the key are remembered. */
-ALWAYS_INLINE const known_key *recall_key(const recent_value *recent, const void *packed,
-                                          const void *address)
-{
-    if (LIKELY(recent->packed == packed)) {
-        for (const known_key *key = recent->keys; key < recent->keys + recent->key_count; key++) {
-            if (key->address == address)
-                return key;
-        }
-    }
-    return NULL;
+    return (found_field){field->type, recent->bytes + field->offset};
 }
 
 SIDE_PATH HOT_PATH static int read_afresh(lua_State *L, const void *packed)
 {
-    const ecs_field *field = find_again(L, packed);
-    const recent_value *recent = recent_for(L, packed);
-    return read_field(L, (found_value){recent->type, recent->bytes}, field);
+    found_field field = find_again(L, packed);
+    if (field.type == ECS_JSON)
+        return read_place(L, unpack(packed));
+    push_cell(L, field.type, field.cell);
+    return 1;
 }
 
 static int read_packed(lua_State *L)
 {
     const void *packed = lua_touserdata(L, 1);
-    const recent_value *recent = recent_for(L, packed);
-    const known_key *key = recall_key(recent, packed, lua_topointer(L, 2));
-    if (LIKELY(key && key->type == ECS_F32))
-        lua_pushnumber(L, *(const float *)(const void *)(recent->bytes + key->offset));
-    else if (key && key->type != ECS_JSON)
-        push_cell(L, key->type, recent->bytes + key->offset);
+    const void *key = lua_topointer(L, 2);
+    found_field field = recall(recent_for(L, packed), packed, key);
+    if (LIKELY(field.type == ECS_F32))
+        lua_pushnumber(L, *(const float *)(const void *)field.cell);
+    else if (field.type != NO_FIELD && field.type != ECS_JSON)
+        push_cell(L, field.type, field.cell);
     else
         return read_afresh(L, packed);
     return 1;
@@ -296,35 +296,37 @@ static int read_packed(lua_State *L)
 /* A component with texts cannot be. */
 static bool make_editable(lua_State *L, recent_value *recent)
 {
-    void *bytes;
-    recent->is_editable = ecs_edit(script_of(L)->stage->world, unpack(recent->packed).entity,
-                                   recent->type->id, &bytes) == ECS_OK;
-    if (recent->is_editable)
-        recent->bytes = bytes;
-    return recent->is_editable;
+    return recent_is_editable(recent) ||
+           ecs_edit_range(script_of(L)->stage->world, unpack(recent->packed).entity, recent->id,
+                          &recent->editable) == ECS_OK;
 }
 
 /* Puts a number that fits straight into its cell. Anything else, errors too, goes the long way. */
-ALWAYS_INLINE int assign_cell(lua_State *L, recent_value *recent, ecs_type type, size_t offset)
+ALWAYS_INLINE int assign_cell(lua_State *L, ecs_type type, char *cell)
 {
-    bool is_done = lua_type(L, 3) == LUA_TNUMBER &&
-                   (recent->is_editable || make_editable(L, recent)) &&
-                   rpc_number_store(type, recent->bytes + offset, lua_tonumber(L, 3));
+    bool is_done =
+        LIKELY(lua_type(L, 3) == LUA_TNUMBER) && rpc_number_store(type, cell, lua_tonumber(L, 3));
     return LIKELY(is_done) ? 0 : assign_field(L);
 }
 
-SIDE_PATH static int assign_afresh(lua_State *L, const void *packed)
+SIDE_PATH HOT_PATH static int assign_afresh(lua_State *L, const void *packed)
 {
-    const ecs_field *field = find_again(L, packed);
-    return assign_cell(L, recent_for(L, packed), field->type, field->offset);
+    found_field field = find_again(L, packed);
+    if (lua_type(L, 3) != LUA_TNUMBER || !make_editable(L, recent_for(L, packed)))
+        return assign_field(L);
+    return assign_cell(L, field.type, field.cell);
 }
 
 HOT_PATH static int assign_packed(lua_State *L)
 {
     const void *packed = lua_touserdata(L, 1);
-    recent_value *recent = recent_for(L, packed);
-    const known_key *key = recall_key(recent, packed, lua_topointer(L, 2));
-    return LIKELY(key) ? assign_cell(L, recent, key->type, key->offset) : assign_afresh(L, packed);
+    const void *key = lua_topointer(L, 2);
+    const recent_value *recent = recent_for(L, packed);
+    found_field field = recall(recent, packed, key);
+    if (!LIKELY(field.type != NO_FIELD && recent_is_editable(recent)))
+        return assign_afresh(L, packed);
+    return LIKELY(field.type == ECS_F32) ? assign_cell(L, ECS_F32, field.cell)
+                                         : assign_cell(L, field.type, field.cell);
 }
 
 /* ---- The metatables ---- */

@@ -2,8 +2,7 @@
  * field goes to the world, so a proxy is never stale, and a write is checked at its own line.
  *
  * A component's proxy is a light userdata that packs the entity and the id, so it takes no memory.
- * The interpreter remembers where the latest were found, until the next command, and knows their
- * fields by the addresses of the keys. */
+ * The interpreter remembers where the latest were found until the next command; see recent.h. */
 #ifndef SERVER_LOGIC_LUA_PROXY_H
 #define SERVER_LOGIC_LUA_PROXY_H
 

@@ -143,9 +143,12 @@ static int unrelate(lua_State *L)
 static int delete_entities(lua_State *L)
 {
     luaL_argexpected(L, !lua_isnoneornil(L, 1), 1, "an entity, or a list of them,");
+    const ecs_world *world = script_of(L)->stage->world;
+    size_t before = ecs_entity_count(world);
     command_run(L, &rpc_delete,
                 begin_with_arguments(L, ARGUMENTS(lua_istable(L, 1) ? "entities" : "entity")));
-    return command_push_result(L, "deleted");
+    lua_pushinteger(L, (lua_Integer)(before - ecs_entity_count(world)));
+    return 1;
 }
 
 static int update(lua_State *L)

@@ -161,3 +161,41 @@ room.action("a loop outlasts the definition of its component", function()
   end
   equal(turns, 1)
 end)
+
+room.action("a loop agrees with a model while its body moves values about", function()
+  populate(400)
+  local model = {}
+  for entity = 1, 400 do model[entity] = entity end
+  local upsets = {
+    function(other) room.set(other, "Position") end,
+    function(other) room.remove(other, "Position") end,
+    function(other)
+      room.delete(other)
+      model[other] = nil
+    end,
+    function() model[room.spawn { Health = { hp = 7 }, Goblin = true }] = 7 end,
+  }
+  local queries = { "Health, Goblin, ?Position", "Health, Health.hp % 3 != 1, ?Position" }
+  for round = 1, 24 do
+    local options = round % 3 == 0 and { order_by = "Health.hp desc" } or nil
+    for entity, health, position in room.each(queries[round % 2 + 1], nil, options) do
+      equal({ health.hp, position }, { model[entity], room.get(entity, "Position") })
+      health.hp, model[entity] = health.hp + 1, model[entity] + 1
+      local other = room.random(1, 400)
+      if room.random(1, round * 4) == 1 and model[other] then upsets[room.random(1, 4)](other) end
+    end
+  end
+  for entity, hp in pairs(model) do equal(room.get(entity, "Health").hp, hp) end
+end)
+
+room.action("the values of a loop stay right when they are kept", function()
+  populate(200)
+  local kept = {}
+  for entity, health in room.each("Health") do
+    kept[entity] = health
+    health.hp = kept[entity // 2 + entity % 2].hp + 1
+    fails("whole numbers", function() health.hp = 0.5 end)
+    fails("cannot hold", function() health.hp = "1" end)
+  end
+  equal({ kept[1].hp, kept[2].hp, kept[128].hp, kept[200].hp }, { 2, 3, 9, 10 })
+end)

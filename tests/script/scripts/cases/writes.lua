@@ -163,6 +163,15 @@ room.action("only JSON is stored or sent", function()
   fails("a function cannot", function() room.emit("x", { print }) end)
   fails("keys 1 to n", function() room.emit("x", { [2] = true }) end)
   fails("keys 1 to n", function() room.emit("x", { 1, a = 2 }) end)
+  for _, key in ipairs { 0, -1, 1.5, 40, true } do
+    for letter in ("abcdefgh"):gmatch(".") do -- so that each sort of key is met first
+      fails("keys 1 to n", function() room.emit("x", { [key] = 1, [letter] = 2 }) end)
+    end
+  end
+  for _, text in ipairs { "plain\xff", "plain\0", "é\0", "é\xc3" } do
+    fails("UTF-8", function() room.emit("x", { text }) end)
+    fails("UTF-8", function() room.emit("x", { [text] = true }) end)
+  end
   fails("NaN", function() room.emit("x", 0 / 0) end)
   fails("infinite", function() room.emit("x", math.huge) end)
   fails("UTF-8", function() room.emit("x", "\xff") end)
