@@ -1,8 +1,6 @@
 /* Editing values in place, on both sides of the point where a column is saved whole. */
-#include <string.h>
-
 #include "ecs/base/buffer.h"
-#include "tests/support/fixture.h"
+#include "tests/support/mirror.h"
 #include "tests/support/rng.h"
 
 enum {
@@ -54,22 +52,11 @@ static void assert_healths(const fixture *f, const healths *expected)
     cr_assert_arr_eq(&found, expected, sizeof found);
 }
 
-/* Follows Health from changes alone, each of which must start from what it last heard. */
-static void follow(void *context, const ecs_change *change)
+static mirror mirror_of_healths(const fixture *f)
 {
-    if (!change->definition || strcmp(change->definition->name, "Health") != 0)
-        return;
-    int32_t *known = &((healths *)context)->of[change->entity];
-    int32_t after = change->after ? number_in(change->after) : ABSENT;
-    if (*known != (change->before ? number_in(change->before) : ABSENT) || *known == after)
-        cr_assert_fail("a change of entity %d does not follow on", (int)change->entity);
-    *known = after;
-}
-
-static void follow_hook(ecs_world *world, const ecs_change *change, void *context)
-{
-    (void)world;
-    follow(context, change);
+    mirror copy = {{"Health"}};
+    mirror_catch_up(&copy, f->world);
+    return copy;
 }
 
 WORLD_TEST(edit, it_needs_a_transaction_and_a_present_component_without_texts)
@@ -114,30 +101,30 @@ WORLD_TEST(edit, each_depth_is_rolled_back_alone)
 WORLD_TEST(edit, a_value_that_ends_as_it_was_is_no_change)
 {
     spawn_crowd(f);
-    healths heard = healths_in(f);
+    mirror heard = mirror_of_healths(f);
     ecs_transaction transaction = ecs_begin(f->world);
     edit_all(f, 5);
     edit_all(f, 0);
     edit(f, CROWD, 7);
-    ASSERT_OK(ecs_changes_visit(f->world, follow, &heard));
+    ASSERT_OK(ecs_changes_visit(f->world, mirror_hear, &heard));
     ASSERT_OK(ecs_commit(f->world, transaction));
-    assert_healths(f, &heard);
-    cr_assert_eq(heard.of[CROWD], 7);
+    assert_mirrors(&heard, f->world);
+    cr_assert_eq(health_of(f, CROWD), 7);
 }
 
 WORLD_TEST(edit, hooks_hear_of_edits_that_follow_an_early_run)
 {
     spawn_crowd(f);
-    healths heard = healths_in(f);
+    mirror heard = mirror_of_healths(f);
     ASSERT_OK(
-        ecs_hooks_set(f->world, f->health, &(ecs_hooks){.on_set = follow_hook, .context = &heard}));
+        ecs_hooks_set(f->world, f->health, &(ecs_hooks){.on_set = mirror_hook, .context = &heard}));
     ecs_transaction transaction = ecs_begin(f->world);
     edit_all(f, 1);
     ASSERT_OK(ecs_hooks_run(f->world));
-    assert_healths(f, &heard);
+    assert_mirrors(&heard, f->world);
     edit(f, 3, 2);
     ASSERT_OK(ecs_commit(f->world, transaction));
-    assert_healths(f, &heard);
+    assert_mirrors(&heard, f->world);
 }
 
 static void count_down(ecs_world *world, const ecs_change *change, void *context)
@@ -242,18 +229,18 @@ Test(edit, random_edits_among_moves_reach_net_change_hooks_and_the_journal)
         rng random = {seed};
         spawn_crowd(f);
         ecs_world *replica = reloaded(f->world, NULL);
-        healths visited = healths_in(f);
-        healths hooked = visited;
-        ecs_hooks hooks = {follow_hook, follow_hook, follow_hook, .context = &hooked};
+        mirror visited = mirror_of_healths(f);
+        mirror hooked = visited;
+        ecs_hooks hooks = {mirror_hook, mirror_hook, mirror_hook, .context = &hooked};
         ASSERT_OK(ecs_hooks_set(f->world, f->health, seed % 2 ? &hooks : NULL));
         for (int done = 0; done < 30; done++) {
             ecs_transaction transaction = ecs_begin(f->world);
             write_at_random(f, &random, 1, rng_one_in(&random, 2));
-            ASSERT_OK(ecs_changes_visit(f->world, follow, &visited));
+            ASSERT_OK(ecs_changes_visit(f->world, mirror_hear, &visited));
             bool is_saved = journal(f, replica, !rng_one_in(&random, 4));
             ASSERT_OK(ecs_commit(f->world, transaction));
-            assert_healths(f, &visited);
-            assert_healths(f, seed % 2 ? &hooked : &visited);
+            assert_mirrors(&visited, f->world);
+            assert_mirrors(seed % 2 ? &hooked : &visited, f->world);
             cr_assert(!is_saved || ecs_world_digest(replica) == ecs_world_digest(f->world),
                       "seed %d, transaction %d", (int)seed, done);
         }

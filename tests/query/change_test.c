@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "tests/query/ask.h"
-#include "tests/query/mirror.h"
+#include "tests/support/mirror.h"
 #include "tests/support/rng.h"
 
 enum {

@@ -7,7 +7,6 @@ query_tests = executable(
         'error_test.c',
         'expression_test.c',
         'memory_test.c',
-        'mirror.c',
         'plain_term_test.c',
         'span_test.c',
         'update_test.c',

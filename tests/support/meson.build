@@ -1,6 +1,6 @@
 test_support = static_library(
     'test_support',
-    files('fixture.c', 'heap.c', 'inspect.c', 'rng.c'),
+    files('fixture.c', 'heap.c', 'inspect.c', 'mirror.c', 'rng.c'),
     dependencies: [criterion_dep, ecs_dep],
 )
 

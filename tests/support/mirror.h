@@ -1,7 +1,7 @@
 /* A copy of some components' values that is kept up by hearing changes alone, and that insists on
  * each being a real change from what it holds. */
-#ifndef TESTS_QUERY_MIRROR_H
-#define TESTS_QUERY_MIRROR_H
+#ifndef TESTS_SUPPORT_MIRROR_H
+#define TESTS_SUPPORT_MIRROR_H
 
 #include "tests/support/fixture.h"
 
@@ -20,6 +20,9 @@ typedef struct {
     const char *components[MIRROR_COMPONENTS]; /* names; the last may be NULL */
     mirror_cell cells[MIRROR_INDEXES][MIRROR_COMPONENTS];
 } mirror;
+
+/* Takes in what the world already has. */
+void mirror_catch_up(mirror *copy, ecs_world *world);
 
 /* `context` is the mirror. */
 void mirror_hear(void *context, const ecs_change *change);

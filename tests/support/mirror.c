@@ -1,5 +1,5 @@
 /* Following changes, and comparing the outcome with the world. */
-#include "tests/query/mirror.h"
+#include "tests/support/mirror.h"
 
 #include <string.h>
 
@@ -43,6 +43,38 @@ void mirror_hook(ecs_world *world, const ecs_change *change, void *context)
 {
     (void)world;
     mirror_hear(context, change);
+}
+
+typedef struct {
+    mirror *copy;
+    ecs_world *world;
+    ecs_entity entity;
+} intake;
+
+static void take_in_value(void *context, const ecs_definition *component, const void *value)
+{
+    const intake *from = context;
+    mirror_hear(from->copy, &(ecs_change){.kind = ECS_CHANGE_ADD,
+                                          .entity = from->entity,
+                                          .definition = component,
+                                          .after = value});
+}
+
+static bool take_in_entities(void *context, const ecs_entity *entities, size_t count)
+{
+    intake *from = context;
+    const ecs_row_visitor row = {.component = take_in_value, .context = from};
+    for (size_t i = 0; i < count; i++) {
+        from->entity = entities[i];
+        insist(ecs_entity_row(from->world, entities[i], &row) == ECS_OK, "there is no row",
+               entities[i]);
+    }
+    return true;
+}
+
+void mirror_catch_up(mirror *copy, ecs_world *world)
+{
+    ecs_entities_visit(world, take_in_entities, &(intake){copy, world});
 }
 
 typedef struct {
