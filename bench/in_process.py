@@ -88,6 +88,7 @@ SHAPES = {
     "dense": "A dense graph",
     "definitions": "N/10 definitions",
     "archetypes": "N/10 archetypes",
+    "wide_entity": "One entity of N/10 components, gained and lost one at a time",
     "names": "Names of 200 bytes",
     "texts": "100 texts of N bytes",
     "control": "A control, with no libecs: N cache lines read in random order",

@@ -100,6 +100,7 @@ ecs_static = static_library(
         'storage/property_store.c',
         'storage/record.c',
         'storage/registry.c',
+        'storage/reshape.c',
         'storage/table.c',
         'storage/table_store.c',
         'storage/value.c',

@@ -44,25 +44,45 @@ static const char *check_row(const ecs_world *world, const table *rows, uint32_t
     return NULL;
 }
 
+/* Whether a column follows only those of earlier tables. */
+static bool is_in_turn(const table_column *values)
+{
+    const list_node *previous = values->siblings.previous;
+    return previous == &values->component->columns ||
+           CONTAINER_OF(previous, table_column, siblings)->owner->rank < values->owner->rank;
+}
+
+static const char *check_columns(const table *rows)
+{
+    uint64_t signature = SIGNATURE_OF_NONE;
+    for (size_t i = 0; i < rows->column_count; i++) {
+        const table_column *values = table_nth_column(rows, i);
+        const value_layout *layout = &values->component->layout;
+        REQUIRE(i == 0 || column_id(table_nth_column(rows, i - 1)) < column_id(values));
+        REQUIRE(values->owner == rows && is_in_turn(values));
+        REQUIRE(rows->count == 0 || !values->component->is_deleted);
+        REQUIRE(rows->may_have_text || !layout->has_text);
+        REQUIRE(!rows->is_plain || layout->is_plain);
+        REQUIRE(values->size == layout->size);
+        REQUIRE(values->cells.allocated >= rows->capacity * values->size);
+        signature += signature_share(column_id(values));
+    }
+    REQUIRE(signature == rows->signature);
+    return NULL;
+}
+
 static const char *check_tables(const ecs_world *world)
 {
     size_t entities = 0;
     LIST_EACH (node, &world->tables.all) {
         const table *rows = CONTAINER_OF(node, table, siblings);
         REQUIRE(table_at(&world->tables, rows->id) == rows && rows->count <= rows->capacity);
-        for (size_t i = 0; i < rows->column_count; i++) {
-            const table_column *values = &rows->columns[i];
-            REQUIRE(i == 0 || column_id(values - 1) < column_id(values));
-            REQUIRE(rows->count == 0 || !values->component->is_deleted);
-            REQUIRE(rows->may_have_text || !values->component->layout.has_text);
-            REQUIRE(values->size == values->component->layout.size);
-            REQUIRE(values->cells.allocated >= rows->capacity * values->size);
-        }
-        for (uint32_t row = 0; row < rows->count; row++) {
-            const char *fault = check_row(world, rows, row);
-            if (fault)
-                return fault;
-        }
+        REQUIRE(rows->count == 0 || table_store_has_occupied(&world->tables, rows->signature));
+        const char *fault = check_columns(rows);
+        for (uint32_t row = 0; !fault && row < rows->count; row++)
+            fault = check_row(world, rows, row);
+        if (fault)
+            return fault;
         entities += rows->count;
     }
     REQUIRE(entities == world->entities.alive);

@@ -131,6 +131,14 @@ static inline table *world_table_of(const ecs_world *world, uint32_t slot)
     return table_at(&world->tables, world_record(world, slot)->table);
 }
 
+/* The column of a component that the living entity is known to have. */
+static inline table_column *world_column_of(const ecs_world *world, uint32_t slot, ecs_id component)
+{
+    table_column *values = table_find_column(world_table_of(world, slot), component);
+    ECS_ASSERT(values);
+    return values;
+}
+
 /* The living entity's value of a component, or NULL. */
 static inline void *world_cell(const ecs_world *world, uint32_t slot, ecs_id component)
 {

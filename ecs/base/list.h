@@ -47,6 +47,13 @@ static inline void list_append(list_node *head, list_node *node)
     head->previous = node;
 }
 
+/* Points the neighbours of a node that is in a list at where its bytes have been moved to. */
+static inline void list_relink(list_node *node)
+{
+    node->previous->next = node;
+    node->next->previous = node;
+}
+
 /* Removes and returns the first node, or gives NULL. */
 static inline list_node *list_shift(list_node *head)
 {

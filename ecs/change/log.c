@@ -99,8 +99,8 @@ static void undo_delete(ecs_world *world, const log_entry *entry)
     world->log.deletions--;
     world->log.fewest_deletions = size_min(world->log.fewest_deletions, world->log.deletions);
     entity_index_revive(&world->entities, entry->slot);
-    table_insert(&world->entities, table_at(&world->tables, entry->other), entry->position,
-                 entry->slot);
+    table_insert(&world->entities, table_store_reopen(&world->tables, entry->other),
+                 entry->position, entry->slot);
     if (entry->flags & LOG_USED_ID_SPACE)
         id_space_undo_release(world->ids, world_record(world, entry->slot)->handle);
 }
@@ -119,6 +119,20 @@ static void undo_column(ecs_world *world, const log_entry *entry)
     column *saved = log_saved_column(&world->log, entry);
     memcpy(values->cells.data, saved->data, entry->position * values->component->layout.size);
     column_trim(world->allocator, saved, 0);
+    world->log.saved.count = entry->saved;
+}
+
+static void undo_add_column(ecs_world *world, const log_entry *entry)
+{
+    table *rows = world_table_of(world, entry->slot);
+    column cells = reshape_drop(&world->tables, rows, entry->definition).cells;
+    column_trim(world->allocator, &cells, 0);
+}
+
+static void undo_drop_column(ecs_world *world, const log_entry *entry)
+{
+    reshape_restore(&world->tables, world_table_of(world, entry->slot), definition_in(world, entry),
+                    *log_dropped_column(&world->log, entry));
     world->log.saved.count = entry->saved;
 }
 
@@ -159,7 +173,8 @@ static void undo(ecs_world *world, const log_entry *entry)
         break;
     case LOG_MOVE:
         table_transfer(index, world_table_of(world, entry->slot),
-                       table_at(&world->tables, entry->other), entry->position, entry->slot);
+                       table_store_reopen(&world->tables, entry->other), entry->position,
+                       entry->slot);
         break;
     case LOG_DELETE:
         undo_delete(world, entry);
@@ -173,6 +188,12 @@ static void undo(ecs_world *world, const log_entry *entry)
         break;
     case LOG_COLUMN:
         undo_column(world, entry);
+        break;
+    case LOG_ADD_COLUMN:
+        undo_add_column(world, entry);
+        break;
+    case LOG_DROP_COLUMN:
+        undo_drop_column(world, entry);
         break;
     }
 }
@@ -255,6 +276,9 @@ void log_release_entry(ecs_world *world, const log_entry *entry)
         break;
     case LOG_COLUMN:
         column_trim(world->allocator, log_saved_column(&world->log, entry), 0);
+        break;
+    case LOG_DROP_COLUMN:
+        column_trim(world->allocator, &log_dropped_column(&world->log, entry)->cells, 0);
         break;
     default:
         break;

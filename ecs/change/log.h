@@ -9,6 +9,7 @@
 
 #include "ecs/storage/column.h"
 #include "ecs/storage/graph.h"
+#include "ecs/storage/reshape.h"
 
 typedef enum {
     /* These have a key, `definition` with `slot` and `other`; a key's entries net out. */
@@ -30,6 +31,8 @@ typedef enum {
     LOG_OPEN_LIST,   /* the entity got a list, on side `other` */
     LOG_TAKE_HANDLE, /* for a deferred spawn */
     LOG_COLUMN,      /* table `other` had `position` rows, and a column that was saved whole */
+    LOG_ADD_COLUMN,  /* the entity's table was reshaped */
+    LOG_DROP_COLUMN, /* likewise, and a dropped_column was saved */
 } log_kind;
 
 enum {
@@ -123,7 +126,7 @@ ALWAYS_INLINE void log_skip(change_log *log, unsigned kind)
 ALWAYS_INLINE bool log_is_chore(const log_entry *entry)
 {
     const unsigned always = 1U << LOG_EDGE_SET | 1U << LOG_UNDEFINE | 1U << LOG_PROPERTY |
-                            1U << LOG_DELETE | 1U << LOG_COLUMN;
+                            1U << LOG_DELETE | 1U << LOG_COLUMN | 1U << LOG_DROP_COLUMN;
     return (entry->flags & LOG_WANTS_TIDYING) || (always >> entry->kind & 1);
 }
 
@@ -170,6 +173,11 @@ ALWAYS_INLINE const void *log_append_saving(change_log *log, log_entry entry,
 static inline column *log_saved_column(const change_log *log, const log_entry *entry)
 {
     return (column *)(void *)(log->saved.items + entry->saved);
+}
+
+static inline dropped_column *log_dropped_column(const change_log *log, const log_entry *entry)
+{
+    return (dropped_column *)(void *)(log->saved.items + entry->saved);
 }
 
 /* Records that an entity is about to leave its row. */

@@ -284,11 +284,12 @@ static void spell_out_spawn(const speller *out, const log_entry *entry)
     const entity_record *record = world_record(out->world, entry->slot);
     const table *rows = world_table_of(out->world, entry->slot);
     for (size_t i = 0; i < rows->column_count; i++) {
+        const table_column *values = table_nth_column(rows, i);
         ecs_change change = {
             .kind = ECS_CHANGE_ADD,
             .entity = record->handle,
-            .definition = &rows->columns[i].component->view,
-            .after = table_cell(&rows->columns[i], record->row),
+            .definition = &values->component->view,
+            .after = table_cell(values, record->row),
         };
         out->visit(out->context, &change);
     }

@@ -36,7 +36,7 @@ static void save_spawn(const delta_writer *writer, uint32_t slot)
     encode_text(writer->out, name_at(&writer->world->entities, slot));
     encode_number(writer->out, rows->column_count);
     for (size_t i = 0; i < rows->column_count; i++) {
-        const table_column *values = &rows->columns[i];
+        const table_column *values = table_nth_column(rows, i);
         encode_number(writer->out, column_id(values));
         value_encode(&values->component->layout, table_cell(values, record->row), writer->out);
     }

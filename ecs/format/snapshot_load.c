@@ -98,7 +98,7 @@ static ecs_status load_table(ecs_world *world, decoder *in)
     while (status == ECS_OK && rows->count < count)
         status = load_entity(world, rows, in);
     for (size_t i = 0; i < rows->column_count; i++) {
-        const table_column *values = &rows->columns[i];
+        const table_column *values = table_nth_column(rows, i);
         for (uint32_t row = 0; status == ECS_OK && row < count; row++) {
             if (!load_value(world, &values->component->layout, table_cell(values, row), in))
                 status = ECS_ERR_NO_MEMORY;

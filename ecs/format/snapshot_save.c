@@ -32,13 +32,13 @@ static void save_table(const ecs_world *world, const table *rows, ecs_buffer *ou
     encode_number(out, rows->count);
     encode_number(out, rows->column_count);
     for (size_t i = 0; i < rows->column_count; i++)
-        encode_number(out, column_id(&rows->columns[i]));
+        encode_number(out, column_id(table_nth_column(rows, i)));
     for (uint32_t row = 0; row < rows->count; row++) {
         encode_number(out, table_handles(rows)[row]);
         encode_text(out, name_at(&world->entities, table_slots(rows)[row]));
     }
     for (size_t i = 0; i < rows->column_count; i++) {
-        const table_column *values = &rows->columns[i];
+        const table_column *values = table_nth_column(rows, i);
         for (uint32_t row = 0; row < rows->count; row++)
             value_encode(&values->component->layout, table_cell(values, row), out);
     }

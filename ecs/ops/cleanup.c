@@ -19,7 +19,7 @@ static bool destroy(ecs_world *world, change_log *log, uint32_t slot, bool relea
         return false;
     table *rows = world_table_of(world, slot);
     for (size_t i = 0; (log || rows->may_have_text) && i < rows->column_count; i++) {
-        if (!component_record_loss(world, log, slot, &rows->columns[i]))
+        if (!component_record_loss(world, log, slot, table_nth_column(rows, i)))
             return false;
     }
     if (!write_reserve(world, log, 1, 0) ||
@@ -28,7 +28,7 @@ static bool destroy(ecs_world *world, change_log *log, uint32_t slot, bool relea
 
     log_entry entry = log_departure(LOG_DELETE, slot, record, rows->count);
     entry.flags = releases_handle ? LOG_USED_ID_SPACE : 0;
-    table_store_note_use(&world->tables, rows);
+    table_store_note_departure(&world->tables, rows);
     table_remove(&world->entities, rows, record->row);
     entity_index_kill(&world->entities, slot);
     record_unmark(record, RECORD_DOOMED);

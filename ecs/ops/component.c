@@ -88,16 +88,9 @@ static bool write_value(ecs_world *world, change_log *log, uint32_t slot, const 
     return value_fill(world->allocator, layout, cell, value, previous);
 }
 
-static const table_column *column_of(const ecs_world *world, uint32_t slot, ecs_id component)
-{
-    const table_column *cells = table_find_column(world_table_of(world, slot), component);
-    ECS_ASSERT(cells);
-    return cells;
-}
-
 bool component_write(ecs_world *world, uint32_t slot, const ecs_value *value)
 {
-    return write_value(world, &world->log, slot, column_of(world, slot, value->component),
+    return write_value(world, &world->log, slot, world_column_of(world, slot, value->component),
                        value->value, false);
 }
 
@@ -126,17 +119,17 @@ SIDE_PATH HOT_PATH static ecs_status set_many(ecs_world *world, change_log *log,
     if (status != ECS_OK)
         return status;
     const table *rows = world_table_of(world, slot);
-    if (!log && have_text(world, values, count))
+    if (!log && (have_text(world, values, count) || reshape_is_likely(rows)))
         return write_logged_after_all(world, request);
 
     size_t gains = keep_absent(ids, count, rows);
-    if (!components_stage(world, &values, count) ||
-        (gains > 0 && !move_gaining(world, log, slot, ids, gains)))
+    if (!components_stage(world, &values, count) || !move_gaining(world, log, slot, ids, gains))
         return ECS_ERR_NO_MEMORY;
     for (size_t i = 0; i < count; i++) {
         ecs_id id = values[i].component;
         bool is_new = gains == count || u32_sorted_has(ids, gains, id);
-        if (!write_value(world, log, slot, column_of(world, slot, id), values[i].value, is_new))
+        if (!write_value(world, log, slot, world_column_of(world, slot, id), values[i].value,
+                         is_new))
             return ECS_ERR_NO_MEMORY;
     }
     return ECS_OK;
@@ -157,6 +150,8 @@ HOT_PATH static ecs_status set_one(ecs_world *world, change_log *log, write_requ
 
     const table *rows = world_table_of(world, slot);
     const table_column *cells = table_find_column(rows, value.component);
+    if (!cells && !table_can_step(rows))
+        return write_hand_over(world, log, request, set_many);
     bool succeeded = cells ? write_value(world, log, slot, cells, value.value, false)
                            : move_gaining_one(world, log, slot, value);
     return succeeded ? ECS_OK : ECS_ERR_NO_MEMORY;
@@ -185,7 +180,9 @@ ecs_status ecs_set_many(ecs_world *world, ecs_entity entity, const ecs_value *va
 
 bool component_remove(ecs_world *world, uint32_t slot, ecs_id component)
 {
-    return move_losing_one(world, &world->log, slot, component);
+    if (table_can_step(world_table_of(world, slot)))
+        return move_losing_one(world, &world->log, slot, component);
+    return move_losing(world, &world->log, slot, &component, 1);
 }
 
 /* Lists in `ids`, sorted and distinct, those of the components that the table has. */
@@ -219,11 +216,13 @@ SIDE_PATH HOT_PATH static ecs_status remove_many(ecs_world *world, change_log *l
     if (status != ECS_OK)
         return status;
     const table *rows = world_table_of(world, slot);
+    if (!log && reshape_is_likely(rows))
+        return write_logged_after_all(world, request);
     ecs_id *ids = components_room(world, request->count);
     if (!ids)
         return ECS_ERR_NO_MEMORY;
     size_t losses = list_present(rows, request->components, request->count, ids);
-    return losses == 0 || move_losing(world, log, slot, ids, losses) ? ECS_OK : ECS_ERR_NO_MEMORY;
+    return move_losing(world, log, slot, ids, losses) ? ECS_OK : ECS_ERR_NO_MEMORY;
 }
 
 HOT_PATH static ecs_status remove_one(ecs_world *world, change_log *log, write_request *request)
@@ -236,6 +235,8 @@ HOT_PATH static ecs_status remove_one(ecs_world *world, change_log *log, write_r
     const table *rows = world_table_of(world, slot);
     if (!table_find_column(rows, component))
         return ECS_OK;
+    if (!table_can_step(rows))
+        return write_hand_over(world, log, request, remove_many);
     return move_losing_one(world, log, slot, component) ? ECS_OK : ECS_ERR_NO_MEMORY;
 }
 

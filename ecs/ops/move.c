@@ -2,6 +2,10 @@
 
 #include "ecs/change/transaction.h"
 
+enum {
+    MOST_RESHAPED_AT_ONCE = 1024, /* beyond which one move is cheaper */
+};
+
 bool component_record_loss(ecs_world *world, change_log *log, uint32_t slot,
                            const table_column *cells)
 {
@@ -16,7 +20,7 @@ bool component_record_loss(ecs_world *world, change_log *log, uint32_t slot,
 /* The entity has left that row, and the log has room. */
 static void record_move(ecs_world *world, change_log *log, uint32_t slot, table *from, uint32_t row)
 {
-    table_store_note_use(&world->tables, from);
+    table_store_note_departure(&world->tables, from);
     write_record(world, log,
                  (log_entry){.kind = LOG_MOVE,
                              .flags = table_is_slack(from) ? LOG_WANTS_TIDYING : 0,
@@ -103,26 +107,71 @@ static void move(ecs_world *world, change_log *log, uint32_t slot, table *to)
     record_move(world, log, slot, from, row);
 }
 
+static bool add_column(ecs_world *world, uint32_t slot, definition *component)
+{
+    if (!log_reserve(world->allocator, &world->log, 1, 0) ||
+        !reshape_add(&world->tables, world_table_of(world, slot), component))
+        return false;
+    log_append(&world->log,
+               (log_entry){.kind = LOG_ADD_COLUMN, .definition = component->view.id, .slot = slot});
+    return true;
+}
+
 bool move_gaining(ecs_world *world, change_log *log, uint32_t slot, const ecs_id *ids, size_t count)
 {
+    for (; count > 0 && count <= MOST_RESHAPED_AT_ONCE; ids++, count--) {
+        definition *component = registry_at(&world->definitions, *ids);
+        if (!reshape_may_add(&world->tables, world_table_of(world, slot), component))
+            break;
+        if (!add_column(world, slot, component))
+            return false;
+    }
+    if (count == 0)
+        return true;
     table *to = prepare_move(world, log, slot, ids, count);
     if (to)
         move(world, log, slot, to);
     return to != NULL;
 }
 
-bool move_losing(ecs_world *world, change_log *log, uint32_t slot, const ecs_id *ids, size_t count)
+static bool record_losses(ecs_world *world, change_log *log, uint32_t slot, const ecs_id *ids,
+                          size_t count)
 {
-    table *to = prepare_move(world, log, slot, ids, count);
-    if (!to)
-        return false;
-    const table *from = world_table_of(world, slot);
     for (size_t i = 0; i < count; i++) {
-        const table_column *cells = table_find_column(from, ids[i]);
-        ECS_ASSERT(cells);
-        if (!component_record_loss(world, log, slot, cells))
+        if (!component_record_loss(world, log, slot, world_column_of(world, slot, ids[i])))
             return false;
     }
+    return true;
+}
+
+static bool drop_column(ecs_world *world, uint32_t slot, ecs_id component)
+{
+    change_log *log = &world->log;
+    if (!record_losses(world, log, slot, &component, 1) ||
+        !log_reserve(world->allocator, log, 1, sizeof(dropped_column)))
+        return false;
+    log_entry entry = {
+        .kind = LOG_DROP_COLUMN, .definition = component, .slot = slot, .saved = log->saved.count};
+    log->saved.count += sizeof(dropped_column);
+    *log_dropped_column(log, &entry) =
+        reshape_drop(&world->tables, world_table_of(world, slot), component);
+    log_append(log, entry);
+    return true;
+}
+
+bool move_losing(ecs_world *world, change_log *log, uint32_t slot, const ecs_id *ids, size_t count)
+{
+    for (; count > 0 && count <= MOST_RESHAPED_AT_ONCE; ids++, count--) {
+        if (!reshape_may_drop(&world->tables, world_table_of(world, slot), *ids))
+            break;
+        if (!drop_column(world, slot, *ids))
+            return false;
+    }
+    if (count == 0)
+        return true;
+    table *to = prepare_move(world, log, slot, ids, count);
+    if (!to || !record_losses(world, log, slot, ids, count))
+        return false;
     move(world, log, slot, to);
     return true;
 }

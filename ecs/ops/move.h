@@ -1,12 +1,14 @@
 /* Taking an entity to the table of another set of components.
  *
- * Each call gives false without memory. With no log, it has then changed nothing. */
+ * Each call gives false without memory. With no log, it has then changed nothing. A log is needed
+ * if reshape_is_likely() holds for the entity's table. */
 #ifndef ECS_OPS_MOVE_H
 #define ECS_OPS_MOVE_H
 
 #include "ecs/world.h"
 
-/* Gives the entity a component that it lacks. The value may be borrowed from any column. */
+/* These give it a component that it lacks, or take one that it has, if table_can_step() holds for
+ * its table. The value may be borrowed from any column. */
 ECS_NODISCARD bool move_gaining_one(ecs_world *world, change_log *log, uint32_t slot,
                                     ecs_value value);
 ECS_NODISCARD bool move_losing_one(ecs_world *world, change_log *log, uint32_t slot,

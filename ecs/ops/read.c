@@ -118,9 +118,11 @@ static void visit_row(const ecs_world *world, uint32_t slot, bool with_inverses,
 {
     const entity_record *record = world_record(world, slot);
     const table *rows = world_table_of(world, slot);
-    for (size_t i = 0; i < rows->column_count; i++)
-        visitor->component(visitor->context, &rows->columns[i].component->view,
-                           table_cell(&rows->columns[i], record->row));
+    for (size_t i = 0; i < rows->column_count; i++) {
+        const table_column *values = table_nth_column(rows, i);
+        visitor->component(visitor->context, &values->component->view,
+                           table_cell(values, record->row));
+    }
 
     RECORD_EACH_LIST (list, record) {
         const definition *declared = world_relation_of(world, list);

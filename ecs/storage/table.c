@@ -4,6 +4,16 @@ enum {
     FEWEST_ROWS = 4,
 };
 
+table_column *table_start_column(table *rows, definition *component)
+{
+    ECS_ASSERT(rows->column_count < rows->column_capacity);
+    table_column *values = &rows->columns[rows->column_count++];
+    *values = (table_column){.id = component->view.id, .component = component, .owner = rows};
+    list_init(&values->siblings);
+    column_follow_layout(values);
+    return values;
+}
+
 SIDE_PATH static bool grow(const ecs_allocator *allocator, table *rows, size_t count)
 {
     size_t capacity = size_max(size_max(count, FEWEST_ROWS),
@@ -148,10 +158,10 @@ void table_transfer(const entity_index *index, table *from, table *to, uint32_t 
     row_move move = depart(index, from, slot, row);
     table_insert(index, to, row, slot);
     for (size_t i = 0, next = 0; i < from->column_count; i++) {
-        const table_column *source = &from->columns[i];
-        while (next < to->column_count && to->columns[next].id < source->id)
+        const table_column *source = table_nth_column(from, i);
+        while (next < to->column_count && table_nth_column(to, next)->id < source->id)
             next++;
-        const table_column *target = next < to->column_count ? &to->columns[next] : NULL;
+        const table_column *target = next < to->column_count ? table_nth_column(to, next) : NULL;
         carry(source, target && target->id == source->id ? target : NULL, move);
     }
 }

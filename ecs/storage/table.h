@@ -1,7 +1,10 @@
 /* Entities that have the same components, with a dense column for each.
  *
  * Every living entity is one row of one table. Rows are moved as bytes: what the values own is the
- * caller's concern. Only table_trim() and table_fit() give memory back. */
+ * caller's concern. Only table_trim() and table_fit() give memory back.
+ *
+ * Columns are in the order of their ids. A wide table can gain and lose them in place, so it keeps
+ * that order beside them; see reshape.h. */
 #ifndef ECS_STORAGE_TABLE_H
 #define ECS_STORAGE_TABLE_H
 
@@ -9,6 +12,7 @@
 
 enum {
     ROWS_ALWAYS_KEPT = 64,
+    WIDE_TABLE = 32, /* columns */
 };
 
 typedef struct table table;
@@ -31,12 +35,14 @@ struct table {
     uint32_t column_count;
     bool may_have_text; /* or else its values own nothing */
     bool is_plain;      /* if so, so are all its components */
+    uint32_t column_capacity;
     uint64_t signature; /* a hash of its components' ids */
-    uint64_t era;       /* of the store, when an entity last came or went */
+    uint64_t era;       /* of the store, when an entity last left */
+    uint64_t rank;      /* rises along `siblings`, and along those of each column */
     list_node siblings; /* the world's tables, in the order that they came into use */
     column handles;
     column slots;
-    table_column columns[]; /* sorted by id */
+    table_column columns[]; /* followed, if it is wide, by their positions in order */
 };
 
 static inline ecs_entity *table_handles(const table *rows)
@@ -59,13 +65,50 @@ static inline void *table_cell(const table_column *values, uint32_t row)
     return column_cell(&values->cells, values->size, row);
 }
 
+static inline bool table_is_wide(const table *rows)
+{
+    return rows->column_count >= WIDE_TABLE;
+}
+
+static inline size_t table_bytes(size_t column_capacity)
+{
+    size_t order_size = column_capacity >= WIDE_TABLE ? sizeof(uint32_t) : 0;
+    return sizeof(table) + column_capacity * (sizeof(table_column) + order_size);
+}
+
+/* Only a wide table has this. */
+static inline uint32_t *table_order(const table *rows)
+{
+    return (uint32_t *)(void *)(rows->columns + rows->column_capacity);
+}
+
+/* The column with the nth lowest id. */
+static inline table_column *table_nth_column(const table *rows, size_t nth)
+{
+    return (table_column *)&rows->columns[table_is_wide(rows) ? table_order(rows)[nth] : nth];
+}
+
+/* How many of a wide table's columns have a lower id. */
+static inline size_t table_count_below(const table *rows, ecs_id component)
+{
+    const uint32_t *order = table_order(rows);
+    size_t low = 0;
+    for (size_t left = rows->column_count; left > 1; left -= left / 2)
+        low += column_id(&rows->columns[order[low + left / 2]]) < component ? left / 2 : 0;
+    return low + (column_id(&rows->columns[order[low]]) < component);
+}
+
 /* The table's column for a component, or NULL. */
 ALWAYS_INLINE table_column *table_find_column(const table *rows, ecs_id component)
 {
     const table_column *values = rows->columns;
     size_t left = rows->column_count;
-    for (; left > 1; left -= left / 2)
-        values += column_id(&values[left / 2]) <= component ? left / 2 : 0;
+    if (LIKELY(!table_is_wide(rows))) {
+        for (; left > 1; left -= left / 2)
+            values += column_id(&values[left / 2]) <= component ? left / 2 : 0;
+    } else {
+        values = table_nth_column(rows, size_min(table_count_below(rows, component), left - 1));
+    }
     return left > 0 && column_id(values) == component ? (table_column *)values : NULL;
 }
 
@@ -83,6 +126,9 @@ static inline bool table_is_slack(const table *rows)
 {
     return rows->count < rows->capacity / 8 && rows->capacity > ROWS_ALWAYS_KEPT;
 }
+
+/* Starts a column in the table's spare room. It has no cells yet, and is in no list or order. */
+table_column *table_start_column(table *rows, definition *component);
 
 ECS_NODISCARD bool table_reserve(const ecs_allocator *allocator, table *rows, size_t extra);
 
@@ -102,7 +148,8 @@ void table_remove(const entity_index *index, table *rows, uint32_t row);
 /* Moves an entity to `row` of another table, carrying over the components that both have. */
 void table_transfer(const entity_index *index, table *from, table *to, uint32_t row, uint32_t slot);
 
-/* The same to the end of a table that differs in one column, which needs no matching of ids. */
+/* The same to the end of a table that differs in one column, which needs no matching of ids.
+ * Neither is wide. */
 void table_step_up(const entity_index *index, table *from, table *to, uint32_t slot,
                    const table_column *gained);
 void table_step_down(const entity_index *index, table *from, table *to, uint32_t slot,

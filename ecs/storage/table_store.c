@@ -6,9 +6,58 @@ enum {
     WEIGHT_NEVER_SWEPT = 1024,
 };
 
-static size_t table_size(size_t column_count)
+uint64_t signature_share(ecs_id component)
 {
-    return sizeof(table) + column_count * sizeof(table_column);
+    return hash_mix(hash_mix(component))
+           << 1; /* mixed once, it is too nearly linear to be summed */
+}
+
+bool table_store_has_occupied(const table_store *store, uint64_t signature)
+{
+    const hash_map *map = &store->by_signature;
+    const map_entry *entry = map_find(map, signature);
+    while (entry && ((const table *)entry->pointer)->count == 0)
+        entry = map_find_next(map, entry);
+    return entry != NULL;
+}
+
+void table_store_unlist(table_store *store, const table *rows)
+{
+    map_entry *entry = map_find(&store->by_signature, rows->signature);
+    while (entry && entry->pointer != rows)
+        entry = map_find_next(&store->by_signature, entry);
+    if (entry)
+        map_remove(&store->by_signature, entry);
+    store->latest = NULL;
+}
+
+/* Comparing the sets would take too long, and it does no harm to unlist another empty wide table.
+ */
+static const table *find_empty_twin(const table_store *store, const table *rows)
+{
+    const hash_map *map = &store->by_signature;
+    for (const map_entry *entry = map_find(map, rows->signature); entry;
+         entry = map_find_next(map, entry)) {
+        const table *twin = entry->pointer;
+        if (twin->count == 0 && table_is_wide(twin))
+            return twin;
+    }
+    return NULL;
+}
+
+void table_store_list(table_store *store, table *rows)
+{
+    for (const table *twin; (twin = find_empty_twin(store, rows));)
+        table_store_unlist(store, twin);
+    map_insert(&store->by_signature, rows->signature)->pointer = rows;
+}
+
+table *table_store_reopen(table_store *store, uint32_t id)
+{
+    table *rows = table_at(store, id);
+    if (rows->count == 0 && table_is_wide(rows))
+        table_store_list(store, rows);
+    return rows;
 }
 
 static void drop(table_store *store, table *rows)
@@ -17,23 +66,18 @@ static void drop(table_store *store, table *rows)
     for (size_t i = 0; i < rows->column_count; i++)
         list_remove(&rows->columns[i].siblings);
     list_remove(&rows->siblings);
+    table_store_unlist(store, rows);
 
-    map_entry *entry = map_find(&store->by_signature, rows->signature);
-    while (entry->pointer != rows)
-        entry = map_find_next(&store->by_signature, entry);
-    map_remove(&store->by_signature, entry);
-
-    store->latest = NULL;
     memset(store->steps, 0, sizeof store->steps);
     store->by_id.items[rows->id] = NULL;
     ARRAY_APPEND(&store->unused_ids, rows->id);
-    store->weight -= rows->column_count + 1;
-    memory_free(store->allocator, rows, table_size(rows->column_count));
+    store->weight -= rows->column_capacity + 1;
+    memory_free(store->allocator, rows, table_bytes(rows->column_capacity));
 }
 
 void table_store_init(table_store *store, const ecs_allocator *allocator)
 {
-    *store = (table_store){.allocator = allocator};
+    *store = (table_store){.allocator = allocator, .era = 1};
     list_init(&store->all);
 }
 
@@ -58,32 +102,28 @@ static bool reserve_id(table_store *store)
     return true;
 }
 
+/* It is in no list until it is taken into use. */
 static table *create(table_store *store, const registry *known, const ecs_id *components,
                      size_t count, uint64_t signature)
 {
-    if (!reserve_id(store) || !map_reserve(store->allocator, &store->by_signature, 1))
+    hash_map *map = &store->by_signature;
+    if (!reserve_id(store) || !map_reserve(store->allocator, map, store->by_id.count - map->count))
         return NULL;
-    table *rows = memory_zeroed(store->allocator, table_size(count));
+    table *rows = memory_alloc(store->allocator, table_bytes(count));
     if (!rows)
         return NULL;
 
-    rows->id = store->unused_ids.items[--store->unused_ids.count];
-    rows->column_count = (uint32_t)count;
-    rows->signature = signature;
-    rows->is_plain = true;
-    for (size_t i = 0; i < count; i++) {
-        table_column *values = &rows->columns[i];
-        values->component = registry_at(known, components[i]);
-        values->id = components[i];
-        values->owner = rows;
-        column_follow_layout(values);
-        list_init(&values->siblings);
-        list_append(&values->component->columns, &values->siblings);
-    }
+    *rows = (table){.id = store->unused_ids.items[--store->unused_ids.count],
+                    .is_plain = true,
+                    .column_capacity = (uint32_t)count,
+                    .signature = signature};
+    for (size_t i = 0; i < count; i++)
+        table_start_column(rows, registry_at(known, components[i]));
+    for (uint32_t i = 0; table_is_wide(rows) && i < count; i++)
+        table_order(rows)[i] = i;
     list_init(&rows->siblings);
-    list_append(&store->all, &rows->siblings);
     store->by_id.items[rows->id] = rows;
-    map_insert(&store->by_signature, signature)->pointer = rows;
+    map_insert(map, signature)->pointer = rows;
     store->weight += count + 1;
     return rows;
 }
@@ -93,7 +133,7 @@ static bool has_exactly(const table *rows, const ecs_id *components, size_t coun
     if (rows->column_count != count)
         return false;
     for (size_t i = 0; i < count; i++) {
-        if (column_id(&rows->columns[i]) != components[i])
+        if (column_id(table_nth_column(rows, i)) != components[i])
             return false;
     }
     return true;
@@ -102,9 +142,9 @@ static bool has_exactly(const table *rows, const ecs_id *components, size_t coun
 SIDE_PATH static table *find_or_create(table_store *store, const registry *known,
                                        const ecs_id *components, size_t count)
 {
-    uint64_t signature = 1;
+    uint64_t signature = SIGNATURE_OF_NONE;
     for (size_t i = 0; i < count; i++)
-        signature = hash_mix(signature + components[i] * (uint64_t)2) | 1; /* a map has no key 0 */
+        signature += signature_share(components[i]);
 
     const hash_map *map = &store->by_signature;
     for (const map_entry *entry = map_find(map, signature); entry;
@@ -124,14 +164,13 @@ SIDE_PATH static void send_to_end(table_store *store, table *rows)
     }
     list_remove(&rows->siblings);
     list_append(&store->all, &rows->siblings);
+    rows->rank = ++store->last_rank;
 }
 
 static table *take_into_use(table_store *store, table *rows)
 {
-    if (rows && rows->count == 0 && rows->era != store->era) {
+    if (rows && rows->count == 0 && rows->era != store->era)
         send_to_end(store, rows);
-        table_store_note_use(store, rows);
-    }
     return rows;
 }
 
@@ -153,7 +192,8 @@ SIDE_PATH static table *find_toggled(table_store *store, const registry *known, 
         return NULL;
     for (size_t given = 0, held = 0; given < count || held < from->column_count;) {
         ecs_id next_given = given < count ? toggled[given] : UINT32_MAX;
-        ecs_id next_held = held < from->column_count ? column_id(&from->columns[held]) : UINT32_MAX;
+        ecs_id next_held =
+            held < from->column_count ? column_id(table_nth_column(from, held)) : UINT32_MAX;
         if (next_given != next_held)
             ARRAY_APPEND(ids, next_given < next_held ? next_given : next_held);
         given += next_given <= next_held;

@@ -1,7 +1,10 @@
 /* A world's tables, by id and by their set of components.
  *
  * A table that was empty at the last commit goes to the end when it is next used, as a new one
- * would. Empty tables, which are not saved, so have no say in the order of iteration. */
+ * would. Empty tables, which are not saved, so have no say in the order of iteration.
+ *
+ * Each table is listed under its set, but for an empty one whose set a reshaped table has come to
+ * have. That one is kept only for a rollback, which lists it again. */
 #ifndef ECS_STORAGE_TABLE_STORE_H
 #define ECS_STORAGE_TABLE_STORE_H
 
@@ -9,6 +12,7 @@
 
 enum {
     REMEMBERED_STEPS = 8,
+    SIGNATURE_OF_NONE = 1,
 };
 
 /* Where gaining or losing one component leads from a table. */
@@ -22,15 +26,16 @@ typedef struct {
 typedef struct {
     const ecs_allocator *allocator;
     list_node all;
-    ARRAY(table *) by_id; /* with gaps */
-    u32_array unused_ids; /* has room for every id, so dropping a table cannot fail */
-    hash_map by_signature;
-    table *latest; /* to be obtained, and likely to be wanted again */
+    ARRAY(table *) by_id;  /* with gaps */
+    u32_array unused_ids;  /* has room for every id, so dropping a table cannot fail */
+    hash_map by_signature; /* has room for every table, so listing one cannot fail */
+    table *latest;         /* to be obtained, and likely to be wanted again */
     table_step steps[REMEMBERED_STEPS];
     u32_array merged; /* working memory */
-    size_t weight;    /* tables and their columns, counted together */
+    size_t weight;    /* tables and their room for columns, counted together */
     size_t weight_after_sweep;
     uint64_t era; /* counts the sweeps, of which each commit has one */
+    uint64_t last_rank;
 } table_store;
 
 void table_store_init(table_store *store, const ecs_allocator *allocator);
@@ -50,15 +55,33 @@ table *table_store_obtain(table_store *store, const registry *known, const ecs_i
 table *table_store_toggle(table_store *store, const registry *known, const table *from,
                           const ecs_id *toggled, size_t count);
 
-/* Likewise for one component. The step is good until the next call. */
+static inline bool table_can_step(const table *from)
+{
+    return from->column_count + 1 < WIDE_TABLE;
+}
+
+/* Likewise for one component, if table_can_step(). The step is good until the next call. */
 const table_step *table_store_step(table_store *store, const registry *known, const table *from,
                                    ecs_id component);
 
 /* Call it when an entity leaves, so that a rollback finds the table where it was. */
-static inline void table_store_note_use(const table_store *store, table *rows)
+static inline void table_store_note_departure(const table_store *store, table *rows)
 {
     rows->era = store->era;
 }
+
+/* A signature is SIGNATURE_OF_NONE and the sum of its components' shares, so it is never 0. */
+uint64_t signature_share(ecs_id component);
+
+/* Whether some entity's table has this signature, and so almost surely that set. */
+bool table_store_has_occupied(const table_store *store, uint64_t signature);
+
+/* Lists a table under its signature, in place of an empty one; and takes it off if it is listed. */
+void table_store_list(table_store *store, table *rows);
+void table_store_unlist(table_store *store, const table *rows);
+
+/* The table that a rollback is about to put an entity back in. */
+table *table_store_reopen(table_store *store, uint32_t id);
 
 /* Drops the tables that have a component. They are all empty. */
 void table_store_drop_with(table_store *store, definition *component);

@@ -21,6 +21,7 @@ ecs_tests = executable(
         'query_test.c',
         'relation_test.c',
         'rows_test.c',
+        'reshape_test.c',
         'save_test.c',
         'transaction_test.c',
         'transcript.c',

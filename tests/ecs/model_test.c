@@ -119,3 +119,22 @@ Test(model, agrees_on_hubs_with_many_edges)
     plan.load.weights[OP_RESET] = 0;
     cr_assert_gt(run_seeds(plan, 700, 10).most_targets, 64);
 }
+
+Test(model, agrees_while_wide_tables_are_reshaped)
+{
+    scenario plan = {.load = mixed, .transactions = 100, .most_steps = 30, .hooks = true};
+    plan.load.population = 5;
+    plan.load.has_ballast = true;
+    plan.load.weights[OP_SET] = 200;
+    plan.load.weights[OP_REMOVE] = 150;
+    plan.load.weights[OP_DEFINE] = 30;
+    coverage reached = run_seeds(plan, 1000, 5);
+    cr_assert_gt(reached.columns_added, 300);
+    cr_assert_gt(reached.columns_dropped, 300);
+
+    plan.hooks = false;
+    plan.scarce_memory = true;
+    run_seeds(plan, 1100, 4);
+    plan.lone_writes = true;
+    run_seeds(plan, 1200, 2);
+}

@@ -1,4 +1,5 @@
-/* Shapes with no edges: many definitions, many archetypes, many names, and long texts. */
+/* Shapes with no edges: many definitions, many archetypes, a wide entity, many names, and long
+ * texts. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,12 +20,14 @@ static size_t count_kinds(const shape_trial *run)
     return size_max(run->size / ITEMS_PER_KIND, 1);
 }
 
-static ecs_id define_tag(shape_trial *run, size_t number)
+/* A component of one field, or a tag if that is NULL. */
+static ecs_id define_numbered(shape_trial *run, size_t number, const ecs_field *field)
 {
     char name[32];
-    (void)snprintf(name, sizeof name, "Tag%zu", number);
+    (void)snprintf(name, sizeof name, "Kind%zu", number);
     ecs_id id = 0;
-    check(ecs_define(run->world, &(ecs_definition){.name = name}, &id));
+    check(
+        ecs_define(run->world, &(ecs_definition){ECS_COMPONENT, name, field, field != NULL}, &id));
     return id;
 }
 
@@ -52,7 +55,7 @@ static double run_definitions(shape_trial *run)
     double start = cpu_time();
     ecs_transaction building = ecs_begin(run->world);
     for (size_t i = 0; i < count; i++)
-        tags[i] = define_tag(run, i);
+        tags[i] = define_numbered(run, i, NULL);
     for (size_t i = 0; i < run->size; i++) {
         check(ecs_spawn(run->world, NULL, &entities[i]));
         check(ecs_set(run->world, entities[i], tags[random_below(&run->random, count)], NULL));
@@ -74,7 +77,7 @@ static double run_archetypes(shape_trial *run)
 {
     ecs_id tags[ARCHETYPE_TAGS];
     for (size_t i = 0; i < ARCHETYPE_TAGS; i++)
-        tags[i] = define_tag(run, i);
+        tags[i] = define_numbered(run, i, NULL);
     ecs_entity *entities = allocate(run->size, sizeof *entities);
 
     double start = cpu_time();
@@ -94,6 +97,45 @@ static double run_archetypes(shape_trial *run)
     double time = cpu_time() - start;
 
     free(entities);
+    return time;
+}
+
+static void gain_and_lose(shape_trial *run, ecs_entity entity, const ecs_id *components,
+                          const size_t *gains, const size_t *losses)
+{
+    for (size_t i = 0; i < count_kinds(run); i++)
+        check(ecs_set(run->world, entity, components[gains[i]], &(uint64_t){gains[i]}));
+    for (size_t i = 0; i < count_kinds(run); i++) {
+        const uint64_t *number = ecs_get(run->world, entity, components[losses[i]]);
+        verify("number", *number, losses[i]);
+        check(ecs_remove(run->world, entity, components[losses[i]]));
+    }
+}
+
+/* One entity gains N/10 components one at a time, and loses them, each in random order. It does so
+ * in one transaction, and then with a transaction for each write. */
+static double run_wide_entity(shape_trial *run)
+{
+    const ecs_field field = {"number", ECS_I64};
+    size_t count = count_kinds(run);
+    ecs_id *components = allocate(count, sizeof *components);
+    for (size_t i = 0; i < count; i++)
+        components[i] = define_numbered(run, i, &field);
+    size_t *gains = shuffled_numbers(run, count);
+    size_t *losses = shuffled_numbers(run, count);
+    ecs_entity entity = 0;
+    check(ecs_spawn(run->world, NULL, &entity));
+
+    double start = cpu_time();
+    ecs_transaction whole = ecs_begin(run->world);
+    gain_and_lose(run, entity, components, gains, losses);
+    check(ecs_commit(run->world, whole));
+    gain_and_lose(run, entity, components, gains, losses);
+    double time = cpu_time() - start;
+
+    free(components);
+    free(gains);
+    free(losses);
     return time;
 }
 
@@ -177,6 +219,7 @@ static double run_control(shape_trial *run)
 const shape data_shapes[] = {
     {"definitions", run_definitions},
     {"archetypes", run_archetypes},
+    {"wide_entity", run_wide_entity},
     {"names", run_names},
     {"texts", run_texts},
     {"control", run_control},

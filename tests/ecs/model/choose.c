@@ -44,10 +44,16 @@ static void add_part(rng *random, const model *m, operation *op, uint32_t slot)
 static void add_components(rng *random, const model *m, operation *op)
 {
     uint32_t slot;
-    for (size_t left = rng_below(random, MOST_PARTS + 1); left > 0; left--) {
+    for (size_t left = rng_below(random, MOST_CHOSEN_PARTS + 1); left > 0; left--) {
         if (choose_slot(random, m, FIRST_COMPONENT_SLOT, COMPONENT_SLOTS, &slot))
             add_part(random, m, op, slot);
     }
+}
+
+static void add_ballast(rng *random, const model *m, operation *op)
+{
+    for (uint32_t slot = FIRST_BALLAST_SLOT; slot < MODEL_SLOTS; slot++)
+        add_part(random, m, op, slot);
 }
 
 static void add_edge(rng *random, const model *m, const workload *load, operation *op)
@@ -126,6 +132,8 @@ operation operation_choose(rng *random, const model *m, const workload *load)
     case OP_SPAWN:
         op.name = rng_one_in(random, 3) ? (uint8_t)rng_below(random, MODEL_NAMES) : 0;
         add_components(random, m, &op);
+        if (load->has_ballast && !rng_one_in(random, 8))
+            add_ballast(random, m, &op);
         break;
     case OP_DELETE:
         op.other = rng_one_in(random, 3) ? choose_entity(random, m) : 0;
@@ -143,7 +151,7 @@ operation operation_choose(rng *random, const model *m, const workload *load)
         add_definition(random, m, load, &op);
         break;
     case OP_UNDEFINE:
-        op.part_count = choose_slot(random, m, 0, MODEL_SLOTS, &op.parts[0].slot);
+        op.part_count = choose_slot(random, m, 0, FIRST_BALLAST_SLOT, &op.parts[0].slot);
         break;
     case OP_PROPERTY:
         op.name = (uint8_t)(1 + rng_below(random, MODEL_NAMES - 1));

@@ -7,9 +7,11 @@
 
 /* After its first letter each name spells its slot, as far as strtoul() can tell. */
 const char *const slot_names[MODEL_SLOTS] = {
-    "ChildOf", "R1",  "R2",  "R3",  "R4",  "R5",  "R6",  "R7",  "R8",  "R9",  "R10",
-    "R11",     "I12", "I13", "I14", "I15", "I16", "I17", "I18", "I19", "I20", "I21",
-    "I22",     "I23", "C24", "C25", "C26", "C27", "C28", "C29", "C30", "C31",
+    "ChildOf", "R1",  "R2",  "R3",  "R4",  "R5",  "R6",  "R7",  "R8",  "R9",  "R10", "R11", "I12",
+    "I13",     "I14", "I15", "I16", "I17", "I18", "I19", "I20", "I21", "I22", "I23", "C24", "C25",
+    "C26",     "C27", "C28", "C29", "C30", "C31", "B32", "B33", "B34", "B35", "B36", "B37", "B38",
+    "B39",     "B40", "B41", "B42", "B43", "B44", "B45", "B46", "B47", "B48", "B49", "B50", "B51",
+    "B52",     "B53", "B54", "B55", "B56", "B57", "B58", "B59", "B60", "B61",
 };
 
 const char *const model_names[MODEL_NAMES] = {NULL, "ann", "bob", "cy", "di", "ed", "flo", "R1"};

@@ -8,12 +8,15 @@
 #include "tests/ecs/model/value.h"
 
 /* Each name that can be defined has a slot: ChildOf and the other relations, then their inverse
- * names in the same order, then the components. */
+ * names in the same order, then the components. The last of those are ballast, which makes tables
+ * wide. */
 enum {
     RELATION_SLOTS = 12,
     FIRST_COMPONENT_SLOT = 2 * RELATION_SLOTS,
     COMPONENT_SLOTS = 8,
-    MODEL_SLOTS = FIRST_COMPONENT_SLOT + COMPONENT_SLOTS,
+    FIRST_BALLAST_SLOT = FIRST_COMPONENT_SLOT + COMPONENT_SLOTS,
+    BALLAST_SLOTS = 30,
+    MODEL_SLOTS = FIRST_BALLAST_SLOT + BALLAST_SLOTS,
 
     MODEL_INDEXES = 192,
     MODEL_FACTS = 1024,

@@ -22,7 +22,8 @@ typedef enum {
 } operation_kind;
 
 enum {
-    MOST_PARTS = 3,
+    MOST_CHOSEN_PARTS = 3,
+    MOST_PARTS = MOST_CHOSEN_PARTS + BALLAST_SLOTS,
 };
 
 /* A component or relation that an operation names. */
@@ -53,6 +54,7 @@ typedef struct {
     size_t population;
     uint32_t relation_slots; /* how many are in use */
     bool has_hub;            /* one entity is an end of most edges */
+    bool has_ballast;        /* most entities are spawned with all of it */
     uint8_t weights[OP_KINDS];
 } workload;
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ecs/base/memory.h"
+#include "ecs/world.h"
 #include "tests/ecs/model/check.h"
 #include "tests/ecs/model/replica.h"
 #include "tests/support/heap.h"
@@ -53,10 +53,10 @@ static void hear(ecs_world *world, const ecs_change *change, void *context)
 
 static void listen_to(simulation *s, uint32_t slot)
 {
-    const ecs_definition *definition = ecs_definition_find(s->world, slot_names[slot]);
+    const ecs_definition *defined = ecs_definition_find(s->world, slot_names[slot]);
     ecs_hooks hooks = {.on_add = hear, .on_set = hear, .on_remove = hear, .context = s};
-    if (definition && s->plan->hooks)
-        ASSERT_OK(ecs_hooks_set(s->world, definition->id, &hooks));
+    if (defined && s->plan->hooks)
+        ASSERT_OK(ecs_hooks_set(s->world, defined->id, &hooks));
 }
 
 static void assert_fresh(const simulation *s, ecs_entity entity)
@@ -174,6 +174,15 @@ static void write_steps(simulation *s, size_t count, size_t depth)
     }
 }
 
+static void count_reshapes(simulation *s)
+{
+    const log_entry_array *entries = &s->world->log.entries;
+    for (size_t i = 0; i < entries->count; i++) {
+        s->reached->columns_added += entries->items[i].kind == LOG_ADD_COLUMN;
+        s->reached->columns_dropped += entries->items[i].kind == LOG_DROP_COLUMN;
+    }
+}
+
 static void write_and_commit(simulation *s, size_t count)
 {
     model before = s->expected;
@@ -184,6 +193,7 @@ static void write_and_commit(simulation *s, size_t count)
     ASSERT_OK(ecs_hooks_run(s->world));
     s->hook_writes_left = 0;
 
+    count_reshapes(s);
     check_changes(s->world, &before, &s->expected);
     ecs_buffer changes = {0};
     ASSERT_OK(ecs_changes_save(s->world, &changes));
@@ -259,6 +269,19 @@ static void run_round(simulation *s)
         stir_neighbour(s);
 }
 
+static void define_ballast(simulation *s)
+{
+    for (uint32_t slot = FIRST_BALLAST_SLOT; slot < MODEL_SLOTS; slot++) {
+        operation op = {.kind = OP_DEFINE,
+                        .parts = {{.slot = slot}},
+                        .part_count = 1,
+                        .definition = {slot, slot % 4 == 0, {ECS_I32}}};
+        ASSERT_OK(operation_perform(s->world, &op).status);
+        operation_predict(&s->expected, &op);
+        listen_to(s, slot);
+    }
+}
+
 void simulate(const scenario *plan, uint64_t seed, coverage *reached)
 {
     simulation s = {.plan = plan, .reached = reached, .random = {seed}, .heap = heap_create()};
@@ -271,6 +294,8 @@ void simulate(const scenario *plan, uint64_t seed, coverage *reached)
     ASSERT_OK(ecs_world_create(&options, &s.world));
     model_init(&s.expected);
     listen_to(&s, 0);
+    if (plan->load.has_ballast)
+        define_ballast(&s);
     replica_reload(&s.copy, s.world, s.space);
 
     for (size_t round = 0; round < plan->transactions; round++)

@@ -18,6 +18,8 @@ typedef struct {
 typedef struct {
     size_t most_targets;   /* of one entity in one relation */
     size_t most_relations; /* with an edge from one entity */
+    size_t columns_added;  /* in place */
+    size_t columns_dropped;
     size_t statuses[ECS_ERR_CORRUPT + 1];
 } coverage;
 

@@ -1,0 +1,39 @@
+/* Adding and dropping a column in place, for an entity that has a wide table to itself. Moving it
+ * would cost as many columns as it has, each time.
+ *
+ * The table keeps its place in the order of iteration, where a move would send the entity to the
+ * end. So whether it may be reshaped depends on nothing that differs once a world has been loaded.
+ */
+#ifndef ECS_STORAGE_RESHAPE_H
+#define ECS_STORAGE_RESHAPE_H
+
+#include "ecs/storage/table_store.h"
+
+#define NO_TABLE UINT32_MAX
+
+/* What it takes to put back a column that was dropped. */
+typedef struct {
+    column cells;
+    uint32_t capacity;    /* in rows */
+    uint32_t next_holder; /* the next table with that component, or NO_TABLE */
+} dropped_column;
+
+static inline bool reshape_is_likely(const table *rows)
+{
+    return table_is_wide(rows) && rows->count == 1;
+}
+
+bool reshape_may_add(const table_store *store, const table *rows, definition *component);
+bool reshape_may_drop(const table_store *store, const table *rows, ecs_id component);
+
+/* The new value is uninitialised. Even if it fails, the table may have moved in memory. */
+ECS_NODISCARD bool reshape_add(table_store *store, table *rows, definition *component);
+
+/* The caller takes over the cells. */
+dropped_column reshape_drop(table_store *store, table *rows, ecs_id component);
+
+/* Undoes that, once all that followed it has been undone. */
+void reshape_restore(table_store *store, table *rows, definition *component,
+                     dropped_column dropped);
+
+#endif
