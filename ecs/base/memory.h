@@ -48,7 +48,7 @@ static inline size_t memory_growth(const ecs_allocator *allocator, size_t count)
 {
     if (allocator)
         return count / 2;
-    return count >= 1 << 12 && count < 1 << 20 ? 3 * count : count;
+    return count >= 1 << 12 && count < 1 << 20 ? 7 * count : count;
 }
 
 static inline size_t size_min(size_t a, size_t b)

@@ -34,22 +34,20 @@ ecs_status entity_check_name(ecs_world *world, const char *name)
     return name ? check_name(world, name) : ECS_OK;
 }
 
-static bool fill_cell(ecs_world *world, const table *rows, ecs_id component, const void *value)
-{
-    const table_column *cells = table_find_column(rows, component);
-    ECS_ASSERT(cells);
-    void *cell = table_cell(cells, rows->count - 1);
-    column_prefetch_room(cell);
-    return value_fill(world->allocator, &cells->component->layout, cell, value, NULL);
-}
-
 /* After a failure the rest are zeroed, so that the rollback can release the whole row. */
 static bool fill_last_row(ecs_world *world, const table *rows, const ecs_value *values,
                           size_t count)
 {
     bool is_sound = true;
-    for (size_t i = 0; i < count; i++)
-        is_sound &= fill_cell(world, rows, values[i].component, is_sound ? values[i].value : NULL);
+    for (size_t i = 0; i < count; i++) {
+        const table_column *cells = &rows->columns[i];
+        if (!LIKELY(column_id(cells) == values[i].component))
+            cells = table_find_column(rows, values[i].component);
+        void *cell = table_cell(cells, rows->count - 1);
+        column_prefetch_room(cell);
+        is_sound &= value_fill(world->allocator, &cells->component->layout, cell,
+                               is_sound ? values[i].value : NULL, NULL);
+    }
     return is_sound;
 }
 
@@ -155,7 +153,9 @@ static bool fill_spare_row(const table *rows, const ecs_value *value)
     for (const table_column *cells = rows->columns; cells < end; cells++, value++) {
         if (!LIKELY(column_id(cells) == value->component))
             return false;
-        void *cell = table_cell(cells, row);
+        if (!LIKELY(cells->size > 0))
+            continue;
+        char *cell = cells->cells.data + row * cells->size;
         column_prefetch_room(cell);
         value_fill_plain(cell, value->value, cells->size);
     }

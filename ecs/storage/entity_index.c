@@ -31,7 +31,7 @@ static void unchain(entity_index *index, uint32_t slot)
 
 static bool can_live_at_home(ecs_entity handle, uint32_t slot)
 {
-    return home_slot(handle) == slot && home_stamp(handle) <= UINT8_MAX;
+    return LIKELY(home_slot(handle) == slot && home_stamp(handle) <= UINT8_MAX);
 }
 
 /* There are no buckets until an entity needs them, and then as many as there are slots. */
@@ -153,7 +153,7 @@ static void list_handle(entity_index *index, uint32_t slot, ecs_entity handle)
 {
     bool is_at_home = can_live_at_home(handle, slot);
     index->alive++;
-    if (!LIKELY(is_at_home))
+    if (!is_at_home)
         chain(index, slot);
     index->homes.items[slot] = is_at_home ? (uint8_t)home_stamp(handle) : 0;
 }

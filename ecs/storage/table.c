@@ -2,6 +2,7 @@
 
 enum {
     FEWEST_ROWS = 4,
+    MOST_BYTES_LEAPT_TO = 32 << 20,
 };
 
 table_column *table_start_column(table *rows, definition *component)
@@ -14,10 +15,26 @@ table_column *table_start_column(table *rows, definition *component)
     return values;
 }
 
+static size_t row_size(const table *rows)
+{
+    size_t size = sizeof(ecs_entity) + sizeof(uint32_t);
+    for (size_t i = 0; i < rows->column_count; i++)
+        size += rows->columns[i].size;
+    return size;
+}
+
+/* A large table at most doubles. A column that is overwritten is allocated anew each time, and
+ * malloc() keeps the pages of smaller blocks only. */
+static size_t next_capacity(const ecs_allocator *allocator, const table *rows)
+{
+    size_t capacity = rows->capacity;
+    size_t most = size_max(2 * capacity, MOST_BYTES_LEAPT_TO / row_size(rows));
+    return size_min(capacity + memory_growth(allocator, capacity), most);
+}
+
 SIDE_PATH static bool grow(const ecs_allocator *allocator, table *rows, size_t count)
 {
-    size_t capacity = size_max(size_max(count, FEWEST_ROWS),
-                               rows->capacity + memory_growth(allocator, rows->capacity));
+    size_t capacity = size_max(size_max(count, FEWEST_ROWS), next_capacity(allocator, rows));
     if (capacity > UINT32_MAX ||
         !column_reserve(allocator, &rows->handles, capacity * sizeof(ecs_entity)) ||
         !column_reserve(allocator, &rows->slots, capacity * sizeof(uint32_t)))
