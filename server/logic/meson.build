@@ -21,6 +21,7 @@ server_sources += files(
     'lua/query_params.c',
     'lua/reads.c',
     'lua/sandbox.c',
+    'lua/spares.c',
     'lua/unsaved.c',
     'lua/writes.c',
     'module.c',

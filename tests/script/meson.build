@@ -34,9 +34,11 @@ script_tests = executable(
         'pattern_test.c',
         'random_test.c',
         'reload_test.c',
+        'spares_test.c',
         'weak_test.c',
     ),
+    files('../../server/logic/lua/spares.c'),
     c_args: script_test_args,
-    dependencies: [scripted_support_dep, dependency('lua5.4', 'lua-5.4', 'lua54')],
+    dependencies: [scripted_support_dep, protocol_dep, dependency('lua5.4', 'lua-5.4', 'lua54')],
 )
 test('script', script_tests, depends: [ecsd, counter_modules], env: test_env, timeout: 600)

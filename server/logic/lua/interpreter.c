@@ -28,8 +28,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t new_si
     interpreter *self = context;
     if (new_size >= LARGE_BLOCK && self->thread)
         check_after(self->thread, 1);
-    const ecs_allocator *allocator = &self->heap.allocator;
-    return allocator->resize(allocator->context, block, block ? old_size : 0, new_size);
+    return spares_resize(&self->spares, &self->heap, block, block ? old_size : 0, new_size);
 }
 
 static void destroy(void *context)
@@ -38,6 +37,7 @@ static void destroy(void *context)
     self->thread = NULL;
     if (self->state)
         lua_close(self->state);
+    spares_clear(&self->spares);
     free(self);
 }
 
@@ -47,6 +47,7 @@ static void collect_if_grown(void *context)
     interpreter *self = context;
     if (self->heap.used > self->tidy_size + self->tidy_size / 16)
         interpreter_tidy(self);
+    spares_clear(&self->spares);
 }
 
 interpreter *interpreter_create(ecsd_room *script)
@@ -200,6 +201,7 @@ void interpreter_tidy(interpreter *self)
 {
     drop_thread(self);
     lua_gc(self->state, LUA_GCCOLLECT);
+    spares_clear(&self->spares);
     self->tidy_size = self->heap.used;
 }
 

@@ -10,6 +10,7 @@
 #include <lua.h>
 
 #include "server/logic/lua/recent.h"
+#include "server/logic/lua/spares.h"
 #include "server/logic/script.h"
 #include "server/logic/source.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     recent_values recent;
     ecsd_room *script;
     memory_budget heap;
+    spare_blocks spares;
     lua_State *state;
     lua_State *thread;            /* that calls run on; NULL until one is needed */
     const script_source *loading; /* while the top level runs */
