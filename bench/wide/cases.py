@@ -10,8 +10,8 @@ Body = Callable[[Trial], None]
 
 TREE = ["tree"]
 TREES = ["tree", *CONTENTS]
-# The other chains differ only in the order in which their edges are made.
-DISTINCT = [name for name in GRAPHS if not name.startswith("chain_")]
+# The other chains differ only in the order in which their edges are made, and the grid is for paths.
+DISTINCT = [name for name in GRAPHS if not name.startswith("chain_") and name != "grid"]
 ACYCLIC = [name for name in DISTINCT if GRAPHS[name].acyclic]
 EXCLUSIVE = [name for name in DISTINCT if GRAPHS[name].exclusive]
 ALL = [*DISTINCT, *CONTENTS]

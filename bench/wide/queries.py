@@ -1,12 +1,14 @@
 """Every kind of term: counted once, and followed by a subscription while the room changes."""
 
+import math
+import random
 from collections import Counter
 from collections.abc import Callable, Collection
 from functools import partial
 
 from wide.cases import ACYCLIC, ALL, DISTINCT, EXCLUSIVE, TREE, TREES, Case, Table
 from wide.shapes import ROOT, Json, Shape
-from wide.trial import Trial, expect
+from wide.trial import Trial, chunks, expect
 
 CASES = Table()
 TICKS = 6
@@ -40,6 +42,14 @@ TERMS: list[tuple[str, Collection[str], Callable[[Shape], int]]] = [
      lambda shape: sum(3 - (entity == shape.size) for entity in shape.marked)),
     ("Position.x > Position($x).x, Position.x < Position($x).x + 2, Health($x).hp == 0", TREE,
      lambda shape: len(shape.marked - {shape.size})),
+    ("Health($x).hp == 0, abs(Position.x - Position($x).x) < 2", TREE,
+     lambda shape: sum(3 - (entity == shape.size) for entity in shape.marked)),
+    ("Position($x), Position.x + Position($x).x == 11", TREE, lambda shape: 10),
+    ("distance(Position, Position($x)) < 1 - Health($x).hp", TREE, lambda shape: len(shape.marked)),
+    ("R(*, $x), Position.x > Position($x).x", TREE, lambda shape: shape.size - 1),
+    ("R($p), R($x, $p), Position($x).x == Position.x + 1", ["star_in"],
+     lambda shape: shape.size - 2),
+    ("R+($x), Position($x).x * 2 == Position.x", ["chain"], lambda shape: shape.size // 2),
     ("R", DISTINCT, lambda shape: len(shape.sources())),
     ("?R, !R(*, $this)", DISTINCT, lambda shape: shape.size - len(shape.targets())),
     ("R($root)", DISTINCT, lambda shape: len(shape.sources({ROOT}))),
@@ -103,6 +113,20 @@ for terms, shapes, answer in TERMS:
     CASES.append(Case(f"query `{terms}`", partial(count, terms, answer), shapes, everywhere=False))
     CASES.append(Case(f"subscribe ticks of `{terms}`", partial(follow, terms), shapes,
                       everywhere=False))
+
+
+@CASES.add("query `L($x), R+($x)`", ["chain", "grid"], spoils=True, everywhere=False)
+def paths_between(trial: Trial) -> None:
+    """Each has an L edge to one at random. A chain is a grid of one row."""
+    shape = trial.shape
+    stream = random.Random(shape.size)
+    pairs = [(entity, stream.randint(1, shape.size)) for entity in range(1, shape.size + 1)]
+    trial.ask("relation.define", name="L")
+    trial.asks("relate", [{"relation": "L", "edges": some} for some in chunks(pairs)])
+    width = math.isqrt(shape.size) if shape.name == "grid" else shape.size
+    joined = sum(target < source and (target - 1) % width <= (source - 1) % width
+                 for source, target in pairs)
+    count("L($x), R+($x)", lambda _: joined, trial)
 
 
 @CASES.add("query rows", TREES)

@@ -54,6 +54,14 @@ def dense(size: int, _: random.Random) -> Edges:
             for target in range(1, source)]
 
 
+def grid(size: int, stream: random.Random) -> Edges:
+    """A square, in which each points at its neighbours to the left and above."""
+    width = math.isqrt(size)
+    edges = [(entity, entity - 1) for entity in range(2, size + 1) if (entity - 1) % width]
+    edges += [(entity, entity - width) for entity in range(width + 1, size + 1)]
+    return stream.sample(edges, len(edges))
+
+
 def ring(size: int, stream: random.Random) -> Edges:
     return [*chain(size, stream), (ROOT, size)]
 
@@ -75,6 +83,7 @@ GRAPHS = {
     "diamonds": Design(diamonds, False),
     "power_law": Design(power_law, False),
     "dense": Design(dense, False),
+    "grid": Design(grid, False),
     "ring": Design(ring, False, False),
 }
 # These are trees whose entities differ; see Shape.entity().

@@ -1,9 +1,10 @@
 /* The condensed graph is labelled twice: as it is, and with its links reversed. Each labelling
  * numbers a spanning forest in preorder, so that a group's descendants are one range. What is in
- * that range it reaches, and what is outside the range of all that it reaches it does not. */
+ * that range it reaches, and what is outside the range of all that it reaches it does not.
+ * Landmarks join those labels if searches add up. */
 #include "ecs/query/path_index.h"
 
-#include "ecs/query/condense.h"
+#include "ecs/query/landmarks.h"
 
 typedef struct {
     uint32_t depth;  /* the length of the longest path to it */
@@ -32,13 +33,9 @@ struct path_index {
     condensed_graph condensed;
     side forwards;
     side backwards;
+    size_t searched;                /* in steps */
+    const landmark_view *landmarks; /* once that has come to what they cost */
 };
-
-typedef enum {
-    UNREACHABLE,
-    REACHABLE,
-    UNDECIDED,
-} verdict;
 
 /* The other side's number for a group, by which its links also lead to lower groups. */
 static uint32_t mirrored(const group_links *links, uint32_t group)
@@ -46,19 +43,12 @@ static uint32_t mirrored(const group_links *links, uint32_t group)
     return links->group_count - 1 - group;
 }
 
-static void *new_zeroed(query_run *run, size_t count, size_t item_size)
-{
-    run_store *store = run_new_store(run);
-    void *items = store ? run_extend(run, store, count * item_size) : NULL;
-    return items ? memset(items, 0, count * item_size) : NULL;
-}
-
 /* A counting sort. Each start begins at its group's end, and falls as the links are placed. */
 static bool reverse_links(query_run *run, const group_links *links, group_links *reversed)
 {
     uint32_t count = links->group_count;
     uint32_t link_count = links->starts[count];
-    uint32_t *starts = new_zeroed(run, (size_t)count + 1 + link_count, sizeof *starts);
+    uint32_t *starts = run_new_array(run, (size_t)count + 1 + link_count, sizeof *starts);
     if (!starts)
         return false;
     uint32_t *ends = starts + count + 1;
@@ -120,9 +110,9 @@ static bool prepare_side(query_run *run, side *self)
     uint32_t count = self->links.group_count;
     if (!run_charge(run, (size_t)count + self->links.starts[count]))
         return false;
-    self->labels = new_zeroed(run, count, sizeof *self->labels);
-    self->is_queued = new_zeroed(run, count, sizeof *self->is_queued);
-    self->queue = new_zeroed(run, count, sizeof *self->queue);
+    self->labels = run_new_array(run, count, sizeof *self->labels);
+    self->is_queued = run_new_array(run, count, sizeof *self->is_queued);
+    self->queue = run_new_array(run, count, sizeof *self->queue);
     if (!self->labels || !self->is_queued || !self->queue)
         return false;
     choose_parents(&self->links, self->labels);
@@ -154,13 +144,19 @@ static verdict compare_labels(const side *self, uint32_t from, uint32_t to)
     return may_reach ? UNDECIDED : UNREACHABLE;
 }
 
-/* What the labels of both sides say of whether a group reaches the one that its side wants. */
-static verdict judge(const side *self, const side *other, uint32_t group)
+/* What is known without a search of whether a group reaches the one that its side wants. */
+static verdict judge(const path_index *index, const side *self, uint32_t group)
 {
-    verdict found = compare_labels(self, group, self->wanted);
-    return found != UNDECIDED ? found
-                              : compare_labels(other, mirrored(&self->links, self->wanted),
-                                               mirrored(&self->links, group));
+    const group_links *links = &self->links;
+    bool is_forwards = self == &index->forwards;
+    uint32_t from = is_forwards ? group : mirrored(links, self->wanted);
+    uint32_t to = is_forwards ? self->wanted : mirrored(links, group);
+    verdict found = compare_labels(&index->forwards, from, to);
+    if (found == UNDECIDED && index->landmarks)
+        found = landmarks_judge(index->landmarks, from, to);
+    if (found == UNDECIDED)
+        found = compare_labels(&index->backwards, mirrored(links, to), mirrored(links, from));
+    return found;
 }
 
 static void enqueue(side *self, uint32_t group)
@@ -184,7 +180,7 @@ static void put_latest_next(side *self)
     self->queue[self->expanded] = latest;
 }
 
-static verdict expand_next(query_run *run, side *self, const side *other)
+static verdict expand_next(query_run *run, const path_index *index, side *self, const side *other)
 {
     self->followed = cost_of_next(self);
     const uint32_t *start = &self->links.starts[self->queue[self->expanded++]];
@@ -192,7 +188,7 @@ static verdict expand_next(query_run *run, side *self, const side *other)
         uint32_t group = self->links.ends[i];
         if (self->is_queued[group])
             continue;
-        verdict found = judge(self, other, group);
+        verdict found = judge(index, self, group);
         if (found == REACHABLE || other->is_queued[mirrored(&self->links, group)])
             return REACHABLE;
         if (found == UNDECIDED)
@@ -212,19 +208,29 @@ static void end_search(side *self)
 }
 
 /* From both ends, the cheaper first, so that a hub at one of them is not expanded needlessly. */
-static verdict search_between(query_run *run, side *forwards, side *backwards)
+static verdict search_between(query_run *run, path_index *index)
 {
+    side *forwards = &index->forwards;
+    side *backwards = &index->backwards;
     enqueue(forwards, mirrored(&backwards->links, backwards->wanted));
     enqueue(backwards, mirrored(&forwards->links, forwards->wanted));
     verdict found = UNDECIDED;
     while (found == UNDECIDED) {
         found = cost_of_next(forwards) <= cost_of_next(backwards)
-                    ? expand_next(run, forwards, backwards)
-                    : expand_next(run, backwards, forwards);
+                    ? expand_next(run, index, forwards, backwards)
+                    : expand_next(run, index, backwards, forwards);
     }
+    index->searched += forwards->followed + backwards->followed;
     end_search(forwards);
     end_search(backwards);
     return found;
+}
+
+static void survey_if_due(query_run *run, path_index *index)
+{
+    const group_links *links = &index->condensed.links;
+    if (!index->landmarks && index->searched > landmarks_cost(links))
+        index->landmarks = landmarks_survey(run, links);
 }
 
 bool path_index_connects(query_run *run, path_index *index, uint32_t source, uint32_t target)
@@ -237,8 +243,9 @@ bool path_index_connects(query_run *run, path_index *index, uint32_t source, uin
         return index->condensed.is_cyclic[from];
     index->forwards.wanted = to;
     index->backwards.wanted = mirrored(&index->condensed.links, from);
-    verdict found = judge(&index->forwards, &index->backwards, from);
+    survey_if_due(run, index);
+    verdict found = judge(index, &index->forwards, from);
     if (found == UNDECIDED)
-        found = search_between(run, &index->forwards, &index->backwards);
+        found = search_between(run, index);
     return found == REACHABLE;
 }

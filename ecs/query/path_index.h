@@ -1,8 +1,8 @@
 /* Telling whether one entity reaches another, in any graph, for the rest of a run.
  *
  * It takes time and memory in proportion to the relation's edges. It answers at once within a cycle
- * or a tree, whichever way that points. Elsewhere it may search, among the few entities that it can
- * rule neither in nor out. */
+ * or a tree, whichever way that points, and for most pairs that are far apart in a mesh. Elsewhere
+ * it searches, among the entities that it can rule neither in nor out: at worst, every edge. */
 #ifndef ECS_QUERY_PATH_INDEX_H
 #define ECS_QUERY_PATH_INDEX_H
 

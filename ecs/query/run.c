@@ -119,6 +119,13 @@ run_store *run_new_store(query_run *run)
     return store;
 }
 
+void *run_new_array(query_run *run, size_t count, size_t item_size)
+{
+    run_store *store = run_new_store(run);
+    void *items = store ? run_extend(run, store, count * item_size) : NULL;
+    return items ? memset(items, 0, count * item_size) : NULL;
+}
+
 map_entry *run_remember(query_run *run, run_store *store, uint64_t key)
 {
     if (!run_charge(run, STEPS_PER_REMEMBERED))

@@ -144,10 +144,12 @@ static inline bool run_charge(query_run *run, size_t steps)
     return run->steps <= run->step_limit ? run_goes_on(run) : run_exceed_steps(run);
 }
 
-/* These give NULL on failure. Only run_zeroed() and run_new_store() initialise. */
+/* These give NULL on failure. All but run_alloc() initialise. An array may be as large as the data.
+ */
 void *run_alloc(query_run *run, size_t size);
 void *run_zeroed(query_run *run, size_t size);
 run_store *run_new_store(query_run *run);
+void *run_new_array(query_run *run, size_t count, size_t item_size);
 
 /* Adds an entry to a store's map, or gives NULL on failure. */
 map_entry *run_remember(query_run *run, run_store *store, uint64_t key);

@@ -256,16 +256,24 @@ static bool star_reaches(int source, int target)
     return source > 0 && target == 0;
 }
 
-/* Adds it under Owns, and under the symmetric Near, in a random order. */
-static void add_shape(fixture *f, const shape *graph, ecs_entity first, rng *random)
+/* The numbers below `count`, in a random order. Free them. */
+static int *shuffled(rng *random, int count)
 {
-    int order[SHAPE_SIZE * 2] = {0};
-    for (int i = 0; i < SHAPE_SIZE * 2; i++) {
+    int *order = calloc((size_t)count, sizeof *order);
+    cr_assert_not_null(order);
+    for (int i = 0; i < count; i++) {
         size_t place = rng_below(random, (size_t)i + 1);
         order[i] = order[place];
         order[place] = i;
     }
-    for (size_t i = 0; i < COUNT_OF(order); i++) {
+    return order;
+}
+
+/* Adds it under Owns, and under the symmetric Near, in a random order. */
+static void add_shape(fixture *f, const shape *graph, ecs_entity first, rng *random)
+{
+    int *order = shuffled(random, SHAPE_SIZE * 2);
+    for (int i = 0; i < SHAPE_SIZE * 2; i++) {
         ecs_entity source = first + (ecs_entity)(order[i] / 2);
         int target = graph->target(order[i] / 2, order[i] % 2);
         if (target < 0)
@@ -273,6 +281,7 @@ static void add_shape(fixture *f, const shape *graph, ecs_entity first, rng *ran
         relate(f, source, f->owns, first + (ecs_entity)target);
         relate(f, source, f->near, first + (ecs_entity)target);
     }
+    free(order);
 }
 
 static void check_paths_in(const shape *graph)
@@ -313,6 +322,96 @@ Test(query_cost, a_path_between_two_variables_costs_a_graph_its_size)
         check_paths_in(&shapes[i]);
 }
 
+static int lattice_step(int side, int axis)
+{
+    int step = 1;
+    while (axis-- > 0)
+        step *= side;
+    return step;
+}
+
+static bool lattice_reaches(int side, int source, int target)
+{
+    bool reaches = source != target;
+    for (; source > 0; source /= side, target /= side)
+        reaches &= source % side <= target % side;
+    return reaches;
+}
+
+/* Each edge leads one further along an axis. Entities and edges are made in a random order. */
+static void check_paths_in_lattice(int side, int axes, size_t steps_per_entity)
+{
+    int size = lattice_step(side, axes);
+    fixture *f = fixture_with_steps((size_t)size * steps_per_entity);
+    rng random = {1};
+    int *places = shuffled(&random, size);
+    int *edges = shuffled(&random, size * axes);
+    ecs_entity first = spawn(f, NULL);
+    for (int i = 1; i < size; i++)
+        spawn(f, NULL);
+    for (int i = 0; i < size * axes; i++) {
+        int source = edges[i] / axes;
+        int step = lattice_step(side, edges[i] % axes);
+        if (source / step % side < side - 1)
+            relate(f, first + (ecs_entity)places[source], f->owns,
+                   first + (ecs_entity)places[source + step]);
+    }
+    size_t joined = 0;
+    for (int i = 0; i < size; i++) {
+        int liked = (int)rng_below(&random, (size_t)size);
+        relate(f, first + (ecs_entity)places[i], f->likes, first + (ecs_entity)places[liked]);
+        joined += lattice_reaches(side, i, liked);
+    }
+    assert_count(f, QUERY("Likes($x), Owns+($x)"), NULL, joined);
+    free(edges);
+    free(places);
+    fixture_destroy(f);
+}
+
+Test(query_cost, a_path_between_two_variables_costs_a_mesh_its_size)
+{
+    check_paths_in_lattice(150, 2, 90);
+    check_paths_in_lattice(28, 3, 120);
+}
+
+Test(query_cost, a_deep_path_is_not_listed_though_most_of_its_graph_is_shallow)
+{
+    enum {
+        LENGTH = CROWD / 10,
+        LIKED = 10
+    };
+    fixture *f = fixture_with_steps((size_t)CROWD * 50);
+    ecs_entity root = spawn(f, NULL);
+    for (ecs_entity i = 1; i < CROWD; i++)
+        spawn_child(f, NULL, i < LENGTH ? root + i - 1 : root);
+    for (ecs_entity i = 0; i < CROWD; i++) {
+        for (ecs_entity k = 0; k < LIKED; k++)
+            relate(f, root + i, f->likes, root + LENGTH - 100 + k);
+    }
+    assert_count(f, QUERY("Likes($x), ChildOf+($x)"), NULL, 99);
+    fixture_destroy(f);
+}
+
+Test(query_cost, a_hub_or_a_path_is_not_listed_for_each_row_where_a_value_narrows_it)
+{
+    static const struct {
+        const char *terms;
+        size_t count;
+    } cases[] = {
+        {"ChildOf($p), ChildOf($x, $p), Health($x).hp == Health.hp + 1", CROWD - 1},
+        {"ChildOf($p), ChildOf($x, $p), abs(Health($x).hp - Health.hp * 2) < 1", CROWD / 2},
+        {"ChildOf($p), !(ChildOf($x, $p), Health($x).hp > Health.hp)", 1},
+        {"Likes+($x), Health($x).hp * 2 == Health.hp", CROWD / 2 - 1},
+        {"Health, !(Likes+($x), Health($x).hp == Health.hp + 1)", CROWD},
+    };
+    fixture *f = fixture_with_steps((size_t)CROWD * 200);
+    add_crowd(f);
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_count(f, QUERY(cases[i].terms), NULL, cases[i].count);
+    assert_answer(f, QUERY("Likes+($x), !Likes($x, *)", SELECT("count($x)")), NULL, "20000");
+    fixture_destroy(f);
+}
+
 Test(query_cost, a_join_by_value_or_distance_costs_its_sides_and_its_result)
 {
     static const struct {
@@ -335,6 +434,23 @@ Test(query_cost, a_join_by_value_or_distance_costs_its_sides_and_its_result)
         {"Position($x).x == Position.x, Position($x).y == Position.y, $x != $this", 0},
         {"Position($x).x == Position.x, Position($x).y > Position.y + 198", 100},
         {"Label, !(Label($x), Label($x).text < Label.text)", 2},
+        /* Both variables are on one side. */
+        {"Health($x), Health.hp - Health($x).hp > 19990", 9},
+        {"Health($x), Health.hp + Health($x).hp == 10", 11},
+        {"Health($x), abs(Health.hp * 2 - Health($x).hp) < 2", CROWD / 2 + 1},
+        {"Health($x), Health.hp / Health($x).hp == 4", CROWD / 4 - 1},
+        {"square(Position.x - Position($x).x) + pow(Position.y - Position($x).y, 2) == 0.5", 0},
+        {"hypot(Position.x - Position($x).x, Position.y - Position($x).y) < 1, $x != $this", 0},
+        /* No one radius narrows these. */
+        {"distance(Position, Position($x)) < Health($x).hp % 2, $x != $this", 0},
+        {"distance(Position, Position($x)) <= 0, $x != $this", 0},
+        {"distance(Position, Position($x)) < 1000, Health.hp == Health($x).hp * 2", CROWD / 2},
+        /* There are fewer of $x, and for each row one is enough. */
+        {"Frozen($x), Health.hp > Health($x).hp", CROWD - 1},
+        {"Frozen($x), Health.hp % 4 == Health($x).hp % 4", CROWD / 2},
+        {"Health, Frozen($x), !Likes($x)", CROWD},
+        /* Few are worth comparing with. */
+        {"Health.hp % 2 == Health($x).hp % 2, !(Health($x).hp > 0, Label($x))", CROWD / 2},
     };
     fixture *f = fixture_with_steps((size_t)CROWD * 100);
     for (int i = 0; i < CROWD; i++) {
@@ -343,6 +459,8 @@ Test(query_cost, a_join_by_value_or_distance_costs_its_sides_and_its_result)
         snprintf(label, sizeof label, "pair %d", i / 2);
         set_label(f, member, label);
         set_health(f, member, i);
+        if (i % 2 == 0)
+            ASSERT_OK(ecs_set(f->world, member, f->frozen, NULL));
         int row = i / 100;
         const float place[] = {(float)(i % 100 - 50), (float)(row - 50)};
         ASSERT_OK(ecs_set(f->world, member, f->position, place));
@@ -351,6 +469,24 @@ Test(query_cost, a_join_by_value_or_distance_costs_its_sides_and_its_result)
         assert_count(f, QUERY(cases[i].terms), NULL, cases[i].count);
     assert_answer(f, QUERY("Health($x), distance(Position, Position($x)) <= 1", SELECT("count()")),
                   NULL, "99400");
+    fixture_destroy(f);
+}
+
+Test(query_cost, a_join_by_distance_costs_its_result_in_three_dimensions)
+{
+    enum {
+        HEIGHT = CROWD / 4
+    };
+    fixture *f = fixture_with_steps((size_t)CROWD * 100);
+    ecs_id place = define(
+        f, (ecs_definition){ECS_COMPONENT, "Place",
+                            FIELDS({"x", ECS_I32, 0}, {"y", ECS_I32, 0}, {"z", ECS_I32, 0})});
+    for (int32_t i = 0; i < HEIGHT * 4; i++)
+        ASSERT_OK(ecs_set(f->world, spawn(f, NULL), place, (int32_t[]){i % 2, i / 2 % 2, i / 4}));
+    /* In a tower two by two, each is that near itself, two on its floor, and one above and below.
+     */
+    assert_count(f, QUERY("Place($x), distance(Place, Place($x)) <= 1", SELECT("$x")), NULL,
+                 HEIGHT * 4 * 5 - 8);
     fixture_destroy(f);
 }
 

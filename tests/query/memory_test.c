@@ -55,6 +55,13 @@ Test(query_memory, an_index_of_paths)
     fail_each_allocation(QUERY("Health, Health($x), !ChildOf+($x)", SELECT("count()")));
 }
 
+Test(query_memory, indexes_of_values_and_a_rival)
+{
+    fail_each_allocation(QUERY("Health($x), Health.hp == Health($x).hp + 1"));
+    fail_each_allocation(QUERY("Health($x), abs(Health.hp - Health($x).hp) == 30"));
+    fail_each_allocation(QUERY("Likes($x), Likes($y, $x), Health.hp == Health($y).hp + 2"));
+}
+
 Test(query_memory, values_and_aggregates)
 {
     fail_each_allocation(QUERY("?*($x), Likes($y) || Owns($y)",

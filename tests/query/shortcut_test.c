@@ -1,7 +1,8 @@
 /* The shortcuts that only a large world brings on, and that random queries seldom meet: indexed
- * joins, searches turned round, and paths that are remembered. Each answer is compared with one
- * that is reached without the shortcut. */
+ * joins, rivals, searches turned round, and paths that are remembered. Each answer is compared with
+ * one that is reached without the shortcut. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "ecs/base/hash.h"
@@ -14,7 +15,11 @@ enum {
     SMALL_WORLDS = 16,
     SMALL_WORLD = 101, /* the fewest of which most have a position */
     JOINS = 20,
-    MOST_COMPARED = 5, /* more than an index serves */
+    FORMULAS = 60,
+    MOST_COMPARED = 7, /* more than an index serves */
+    MESH = 2000,       /* several for each landmark */
+    MESH_WIDTH = 40,
+    LIKED = 20,
 };
 
 /* A multiset of rows of entities. */
@@ -42,15 +47,20 @@ static bool hear_entities(void *rows, const ecs_entity *entities, size_t count)
     return true;
 }
 
-static digest answer(const scene *stage, ecs_query_text text)
+static digest answer_with(const scene *stage, ecs_query_text text, const ecs_query_options *options)
 {
     digest rows = {0};
     ecs_query *query;
     ASSERT_OK(ecs_query_create_with(stage->f->world, &text, &query));
-    ASSERT_OK(text.select ? ecs_query_select(query, NULL, hear_row, &rows)
-                          : ecs_query_each(query, NULL, hear_entities, &rows));
+    ASSERT_OK(text.select ? ecs_query_select(query, options, hear_row, &rows)
+                          : ecs_query_each(query, options, hear_entities, &rows));
     ecs_query_destroy(query);
     return rows;
+}
+
+static digest answer(const scene *stage, ecs_query_text text)
+{
+    return answer_with(stage, text, NULL);
 }
 
 static void assert_digest(const scene *stage, ecs_query_text text, digest expected)
@@ -80,7 +90,7 @@ static void scatter(scene *stage)
 }
 
 typedef struct {
-    char text[512];
+    char text[1024];
 } terms;
 
 static terms put_between(const char *const around[2], const char *comparison)
@@ -97,12 +107,15 @@ static const char *const settings[][2] = {
     {"Frozen || (Health($x).hp > 0, ", ")"},
 };
 
+/* Around a comparison, this means the same, and no index serves it. */
+static const char *const unserved[] = {"if(", ", 1, 0) > 0"};
+
 /* Gives how many entities the two forms agree on. */
 static size_t check_join(const scene *stage, const char *const setting[2], const char *served,
-                         const char *unserved)
+                         const char *disguised)
 {
     terms indexed = put_between(setting, served);
-    terms scanned = put_between(setting, unserved);
+    terms scanned = put_between(setting, disguised);
     digest entities = answer(stage, QUERY(scanned.text));
     assert_digest(stage, QUERY(indexed.text), entities);
     if (!*setting[1])
@@ -113,32 +126,35 @@ static size_t check_join(const scene *stage, const char *const setting[2], const
 
 Test(query_shortcut, an_indexed_join_finds_what_a_scan_does)
 {
-    /* Each is followed by the same in a form that no index serves. */
-    static const char *const comparisons[][2] = {
-        {"Health.hp == Health($x).hp", "Health.hp - Health($x).hp == 0"},
-        {"-Position($x).x == Position.y", "Position($x).x + Position.y == 0"},
-        {"coalesce(Health($x).hp, 7) == Position.y",
-         "coalesce(Health($x).hp, 7) - Position.y == 0"},
-        {"Label($x).text == Label.text", "if(Label($x).text == Label.text, 1, 0) > 0"},
-        {"distance(Position, Position($x)) <= 1", "distance(Position, Position($x)) + 0 <= 1"},
-        {"2.5 > distance(Position($x), up(ChildOf, Position))",
-         "2.5 > distance(Position($x), up(ChildOf, Position)) + 0"},
-        {"distance(Position, Position($x)) <= 0", "distance(Position, Position($x)) + 0 <= 0"},
+    static const char *const comparisons[] = {
+        "Health.hp == Health($x).hp",
+        "-Position($x).x == Position.y",
+        "coalesce(Health($x).hp, 7) == Position.y",
+        "Label($x).text == Label.text",
+        "distance(Position, Position($x)) <= 1",
+        "2.5 > distance(Position($x), up(ChildOf, Position))",
+        "distance(Position, Position($x)) <= 0",
+        "distance(Position, Position($x)) < (Health.hp + Health($x).hp) / 100",
+        "distance(Position, Position($x)) > 25",
+        "distance(Health, Health($x)) < 2",
     };
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         scene *stage = scene_create(i, ENTITIES);
         scatter(stage);
-        for (size_t j = 0; j < COUNT_OF(comparisons); j++)
-            cr_assert_gt(check_join(stage, settings[i], comparisons[j][0], comparisons[j][1]), 0,
-                         "%s", comparisons[j][0]);
+        for (size_t j = 0; j < COUNT_OF(comparisons); j++) {
+            terms scanned = put_between(unserved, comparisons[j]);
+            cr_assert_gt(check_join(stage, settings[i], comparisons[j], scanned.text), 0, "%s",
+                         comparisons[j]);
+        }
         scene_destroy(stage);
     }
 }
 
+static const char *const symbols[] = {"<", "<=", ">", ">=", "==", "!="};
+
 /* Adds a random comparison to one list, and the same in a form that no index serves to another. */
 static void add_comparison(scene *stage, terms *indexed, terms *scanned)
 {
-    static const char *const symbols[] = {"<", "<=", ">", ">=", "==", "!="};
     static const char *const sides[][2] = {
         {"Health.hp", "Health($x).hp"},
         {"Health.hp + 9", "Health($x).hp"},
@@ -149,6 +165,8 @@ static void add_comparison(scene *stage, terms *indexed, terms *scanned)
         {"Label.text", "Label($x).text"},
         {"name()", "name($x)"},
         {"$this + 0", "$x"},
+        {"abs(Position.x - Position($x).x)", "4"},
+        {"distance(Position, Position($x))", "9"},
     };
     const char *const *pair = sides[scene_below(stage, COUNT_OF(sides))];
     const char *symbol = symbols[scene_below(stage, COUNT_OF(symbols))];
@@ -177,6 +195,103 @@ Test(query_shortcut, a_join_by_random_comparisons_finds_what_a_scan_does)
         scene_destroy(stage);
     }
     cr_assert_gt(answered, JOINS * 2);
+}
+
+static void append(terms *whole, const char *more)
+{
+    size_t length = strlen(whole->text);
+    snprintf(whole->text + length, sizeof whole->text - length, "%s", more);
+}
+
+/* Its parts include infinities, both zeros, missing values, and numbers that round or overflow. */
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than `depth`
+static void add_formula(scene *stage, terms *whole, int depth, int side)
+{
+    static const char *const parts[][5] = {
+        {"Position.x", "Health.hp / 10", "1 / Position.y", "Health.hp * 1e307", "sqrt(Position.x)"},
+        {"Position($x).x", "Health($x).hp / 10", "-1 / Position($x).y", "Health($x).hp * 1e-323",
+         "Position($x).y + 9007199254740992"},
+    };
+    static const char *const operations[][3] = {
+        {"(", " + ", ")"},        {"(", " - ", ")"},         {"(", " * ", ")"},
+        {"(", " / ", ")"},        {"(", " % ", ")"},         {"min(", ", ", ")"},
+        {"max(", ", ", ")"},      {"hypot(", ", ", ")"},     {"pow(", ", ", ")"},
+        {"coalesce(", ", ", ")"}, {"clamp(", ", -3, ", ")"}, {"pow(", " - ", ", 2)"},
+        {"-(", " - ", ")"},       {"abs(", " - ", ")"},      {"square(", " + ", ")"},
+        {"sqrt(", " - ", ")"},    {"floor(", " + ", ")"},    {"ceil(", " * ", ")"},
+        {"trunc(", " - ", ")"},   {"round(", " / ", ")"},    {"sign(", " - ", ")"},
+    };
+    if (depth == 0) {
+        append(whole, parts[side][scene_below(stage, COUNT_OF(parts[side]))]);
+        return;
+    }
+    const char *const *around = operations[scene_below(stage, COUNT_OF(operations))];
+    append(whole, around[0]);
+    add_formula(stage, whole, depth - 1, side);
+    append(whole, around[1]);
+    add_formula(stage, whole, scene_below(stage, depth), 1 - side);
+    append(whole, around[2]);
+}
+
+Test(query_shortcut, a_join_by_a_random_formula_finds_what_a_scan_does)
+{
+    static const char *const limits[] = {"0", "1", "-2.5", "0.3", "1 / 0", "Position.y"};
+    int answered = 0;
+    for (uint64_t seed = 0; seed < times_rounds(WORLDS); seed++) {
+        scene *stage = scene_create(seed, SMALL_WORLD);
+        scatter(stage);
+        for (int asked = 0; asked < FORMULAS; asked++) {
+            terms indexed = {""};
+            add_formula(stage, &indexed, 1 + asked % 3, scene_below(stage, 2));
+            append(&indexed, symbols[scene_below(stage, COUNT_OF(symbols))]);
+            append(&indexed, limits[scene_below(stage, COUNT_OF(limits))]);
+            terms scanned = put_between(unserved, indexed.text);
+            answered += check_join(stage, settings[0], indexed.text, scanned.text) > 0;
+        }
+        scene_destroy(stage);
+    }
+    cr_assert_gt(answered, WORLDS * FORMULAS / 2);
+}
+
+static void count_rivals(void *count, const ecs_plan_step *step)
+{
+    *(int *)count += strncmp(step->text, "or find $x", strlen("or find $x")) == 0;
+}
+
+Test(query_shortcut, a_rival_finds_what_the_edges_of_a_hub_do)
+{
+    /* Under !!, an edge cannot bind $x, and is tested for each pair. */
+    static const struct {
+        const char *followed[2];
+        const char *tested[2];
+        const char *shown;
+    } cases[] = {
+        {{"Guards($h), Guards($x, $h), ", ""}, {"Guards($h), !!Guards($x, $h), ", ""}, "$x"},
+        {{"Guards($h), *($x, $h), ", ""}, {"Guards($h), !!*($x, $h), ", ""}, "$x"},
+        {{"Guards($h), !(Guards($x, $h), ", ")"}, {"Guards($h), !(!!Guards($x, $h), ", ")"}, "$h"},
+        {{"?(Guards($h), Guards($x, $h), ", ")"}, {"?(Guards($h), !!Guards($x, $h), ", ")"}, "$x"},
+    };
+    scene *stage = scene_create(0, ENTITIES);
+    scatter(stage);
+    for (int i = 0; i < stage->count; i++)
+        relate(stage->f, stage->handles[i], stage->f->guards, stage->handles[i % 3]);
+    int rivals = 0;
+    for (size_t asked = 0; asked < JOINS * 2; asked++) {
+        terms indexed = {""};
+        terms scanned = {""};
+        add_comparison(stage, &indexed, &scanned);
+        add_comparison(stage, &indexed, &scanned);
+        size_t i = asked % COUNT_OF(cases);
+        terms followed = put_between(cases[i].followed, indexed.text);
+        terms tested = put_between(cases[i].tested, scanned.text);
+        ecs_query_text text = {followed.text, SELECT("$this", cases[i].shown)};
+        assert_digest(stage, text,
+                      answer(stage, QUERY(tested.text, SELECT("$this", cases[i].shown))));
+        answer_with(stage, text,
+                    &(ecs_query_options){.explain = count_rivals, .explain_context = &rivals});
+    }
+    cr_assert_gt(rivals, JOINS / 2);
+    scene_destroy(stage);
 }
 
 typedef enum {
@@ -280,6 +395,52 @@ Test(query_shortcut, the_index_of_paths_is_right_for_every_pair)
         scene *stage = scene_create(seed, SMALL_WORLD);
         for (int relation = 0; relation < RELATION_COUNT; relation++)
             check_every_pair(stage, relation);
+        scene_destroy(stage);
+    }
+}
+
+typedef bool mesh_row[MESH];
+
+/* A grid with holes, or random links from each row to the next. It fills in `reaches` too. */
+static void add_mesh(scene *stage, const ecs_entity *members, bool is_grid, mesh_row *reaches)
+{
+    for (int source = 0; source < MESH; source++) {
+        int row_above = (source / MESH_WIDTH - 1) * MESH_WIDTH;
+        for (int nth = 0; nth < 2; nth++) {
+            int beside = source % MESH_WIDTH > 0 ? source - 1 : NOBODY;
+            int in_grid = nth == 0 ? beside : source - MESH_WIDTH;
+            int target = is_grid ? in_grid : row_above + scene_below(stage, MESH_WIDTH);
+            if (target < 0 || scene_below(stage, 10) == 0)
+                continue;
+            relate(stage->f, members[source], stage->f->follows, members[target]);
+            reaches[source][target] = true;
+            for (int further = 0; further < target; further++)
+                reaches[source][further] |= reaches[target][further];
+        }
+    }
+}
+
+Test(query_shortcut, the_index_of_paths_is_right_in_a_mesh)
+{
+    for (uint64_t seed = 0; seed < times_rounds(2); seed++) {
+        scene *stage = scene_create(seed, 1);
+        mesh_row *reaches = calloc(MESH, sizeof *reaches);
+        cr_assert_not_null(reaches);
+        ecs_entity members[MESH];
+        for (int i = 0; i < MESH; i++)
+            members[i] = spawn(stage->f, NULL);
+        add_mesh(stage, members, seed % 2, reaches);
+        digest expected = {0};
+        for (int source = 0; source < MESH; source++) {
+            for (int target = scene_below(stage, MESH / LIKED); target < MESH;
+                 target += MESH / LIKED) {
+                relate(stage->f, members[source], stage->f->guards, members[target]);
+                if (reaches[source][target])
+                    digest_add(&expected, members[source], members[target]);
+            }
+        }
+        assert_digest(stage, QUERY("Guards($x), !!Follows+($x)", SELECT("$this", "$x")), expected);
+        free(reaches);
         scene_destroy(stage);
     }
 }

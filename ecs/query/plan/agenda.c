@@ -56,8 +56,11 @@ static void find_uses(agenda *todo)
 
 bool agenda_init(agenda *todo, query_run *run, const plan_request *request)
 {
-    *todo =
-        (agenda){.bound = request->bound, .needed = request->needed, .nullable = request->nullable};
+    *todo = (agenda){.bound = request->bound,
+                     .needed = request->needed,
+                     .nullable = request->nullable,
+                     .only_tested = request->only_tested,
+                     .is_turned_round = request->is_turned_round};
     size_t count = 0;
     for (size_t i = 0; i < request->goal_count; i++)
         count += flatten(request->goals[i], NULL);
@@ -99,14 +102,26 @@ unsigned agenda_first_variable(const agenda *todo, variable_set among)
     return variable_take(&among);
 }
 
-variable_set agenda_joined_to(const agenda *todo, variable_set seed)
+variable_set agenda_joined_to(const agenda *todo, variable_set seed, unsigned kinds)
 {
     for (variable_set before = 0; seed != before;) {
         before = seed;
         for (size_t i = 0; i < todo->count; i++) {
-            if (todo->pending[i].uses & seed)
+            if ((todo->pending[i].uses & seed) && (kinds >> todo->pending[i].subject->kind & 1))
                 seed |= todo->pending[i].uses & ~todo->bound;
         }
     }
     return seed;
+}
+
+plan_request agenda_request(query_run *run, const agenda *todo, variable_set some,
+                            variable_set within)
+{
+    goal **goals = run_alloc(run, todo->count * sizeof(goal *));
+    size_t count = 0;
+    for (size_t i = 0; goals && i < todo->count; i++) {
+        if ((todo->pending[i].uses & some) && !(todo->pending[i].uses & ~within))
+            goals[count++] = todo->pending[i].subject;
+    }
+    return (plan_request){goals, count};
 }

@@ -18,7 +18,16 @@ typedef struct {
     variable_set bound; /* by the steps so far */
     variable_set needed;
     variable_set nullable; /* those of them that only one ? or || binds */
+    const goal *only_tested;
+    bool is_turned_round;
 } agenda;
+
+/* Sets of the kinds of goal. */
+enum {
+    LINKING_GOALS =
+        1 << GOAL_SAME | 1 << GOAL_EDGE | 1 << GOAL_PATH, /* find one end from the other */
+    ALL_GOALS = (1 << GOAL_ALL) - 1,
+};
 
 /* Gives false if the run has failed. */
 bool agenda_init(agenda *todo, query_run *run, const plan_request *request);
@@ -32,7 +41,11 @@ variable_set agenda_live_variables(const agenda *todo);
 /* One of some variables, of which there is at least one. */
 unsigned agenda_first_variable(const agenda *todo, variable_set among);
 
-/* The unbound variables that are joined, through the pending goals, to those given. */
-variable_set agenda_joined_to(const agenda *todo, variable_set seed);
+/* Those given, and the unbound variables that pending goals of some kinds join to them. */
+variable_set agenda_joined_to(const agenda *todo, variable_set seed, unsigned kinds);
+
+/* A request of just the pending goals that use one of `some`, and nothing outside `within`. */
+plan_request agenda_request(query_run *run, const agenda *todo, variable_set some,
+                            variable_set within);
 
 #endif

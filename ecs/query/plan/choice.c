@@ -24,19 +24,31 @@ static bool is_cross_product(const agenda *todo, approach way, variable_set uses
     return way.rows > 1 && (agenda_live_variables(todo) & todo->bound);
 }
 
+/* The variables from which edges may lead to the needed ones. Any other is only compared with them.
+ * Listing that first makes every pair, where afterwards one for each row is enough. */
+static variable_set leading_variables(const agenda *todo, variable_set unbound)
+{
+    variable_set needed = todo->needed & unbound;
+    return needed && needed != unbound && !todo->is_turned_round
+               ? agenda_joined_to(todo, needed, LINKING_GOALS | 1 << GOAL_EITHER)
+               : unbound;
+}
+
 choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, double crossed)
 {
     approach everyone = {.rows = (double)run->world->entities.alive, .kind = STEP_TABLES};
     choice best = {everyone, SIZE_MAX, crossed};
     double best_cost = INFINITY;
+    variable_set leading = leading_variables(todo, unbound);
     for (size_t i = 0; i < todo->count; i++) {
         const pending_goal *candidate = &todo->pending[i];
-        if (!(candidate->uses & unbound))
+        if (!(candidate->uses & unbound) || candidate->subject == todo->only_tested)
             continue;
         approach way = estimate_goal(run, candidate->subject, todo->bound,
                                      candidate->uses & unbound, todo->needed);
         double cost = cost_of(todo, way);
-        if (cost >= cost_of(todo, everyone) * 2)
+        bool is_aside = !(candidate->uses & (leading | todo->bound)) && way.rows > SHORT_SCAN;
+        if (is_aside || cost >= cost_of(todo, everyone) * 2)
             continue;
         /* Every later step pays for a cross product, so a chain of small ones is ruinous. */
         double crossing = is_cross_product(todo, way, candidate->uses) ? way.rows * crossed : 1;
@@ -49,6 +61,6 @@ choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, 
         }
     }
     if (best.position == SIZE_MAX)
-        best.way.variable = agenda_first_variable(todo, unbound);
+        best.way.variable = agenda_first_variable(todo, unbound & leading);
     return best;
 }

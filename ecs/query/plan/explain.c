@@ -2,7 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "ecs/query/plan/plan.h"
+#include "ecs/query/plan/rival.h"
 
 typedef struct {
     const query_run *run;
@@ -119,22 +119,26 @@ static void say_step(description *out, const step *self)
     }
 }
 
+/* Those up to `end`, or else up to the last, which only hands the rows over. */
 // NOLINTNEXTLINE(misc-no-recursion): see run.h
-static void explain_steps(const query_run *run, const step *first, size_t depth)
+static void explain_steps(const query_run *run, const step *first, const step *end, size_t depth,
+                          bool is_alternative)
 {
-    for (const step *self = first; self && self->next; self = self->next) {
+    for (const step *self = first; self != end && self->next; self = self->next) {
         description out = {run, ""};
-        if (self == first && depth > 0 && self->owner->subplans->first != first)
+        if (self == first && is_alternative)
             say(&out, "or ");
         say_step(&out, self);
         ecs_plan_step told = {depth, out.text, self->estimate, self->rows_in, self->rows_out};
         run->options.explain(run->options.explain_context, &told);
         for (const subplan *branch = self->subplans; branch; branch = branch->next)
-            explain_steps(run, branch->first, depth + 1);
+            explain_steps(run, branch->first, NULL, depth + 1, branch != self->subplans);
+        if (self->rival && self->rival->rows > 0)
+            explain_steps(run, self->rival->first, self->next, depth + 1, true);
     }
 }
 
 void plan_explain(const query_run *run, const step *first)
 {
-    explain_steps(run, first, 0);
+    explain_steps(run, first, NULL, 0, false);
 }

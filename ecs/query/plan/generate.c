@@ -1,5 +1,6 @@
 /* The steps that bind a variable. */
 #include "ecs/query/plan/join.h"
+#include "ecs/query/plan/rival.h"
 #include "ecs/query/plan/state.h"
 
 enum {
@@ -140,7 +141,7 @@ void step_generate(query_run *run, step *self, const block *in)
     if (self->kind == STEP_FOLLOW && self->way.relation && self->from.variable != NO_VARIABLE)
         prefetch_lists(run->world, self, in);
     for (size_t row = 0; row < in->count && run_goes_on(run); row++) {
-        if (step_is_moot(self, in, row))
+        if (step_is_moot(self, in, row) || (self->rival && rival_take(run, self, in, row)))
             continue;
         if (self->join && join_is_indexed(run, self)) {
             join_look_up(run, self, in, row);

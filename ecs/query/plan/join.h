@@ -1,18 +1,18 @@
-/* A scan that is repeated for every row, and then narrowed by comparing its values with the row's.
+/* A scan that is repeated for every row, and then narrowed by other goals.
  *
- * After the first few rows the scan's results are indexed by value, and each later row gets only
- * those that may match it. The comparisons are still tested, so the index need only never miss one.
- */
+ * After the first few rows, the entities that meet the goals which ask nothing of the row are
+ * indexed by the values that are compared with the row's. Each later row gets only those that may
+ * match it. The goals are still tested, so the index need only never miss one. */
 #ifndef ECS_QUERY_PLAN_JOIN_H
 #define ECS_QUERY_PLAN_JOIN_H
 
 #include "ecs/query/plan/agenda.h"
 
-/* NULL unless a pending goal compares the variable, which has just been bound, with earlier ones.
- */
+/* For a scan that has just bound the variable, and whose goal is still pending. NULL if no index
+ * would narrow it. */
 join *join_create(query_run *run, const agenda *todo, unsigned variable);
 
-/* Whether a row is likely to match few, as it does not by an inequality. It may be NULL. */
+/* Whether a row is likely to match few, as it does not by one inequality. It may be NULL. */
 bool join_is_narrow(const join *self);
 
 /* Says whether the step has an index for its next row, building one if that has become worthwhile.

@@ -1,13 +1,16 @@
-/* An index for one equality or a radius: chains of the scan's results, under a hash of the value or
- * under the square that the place is in. The store's map leads from a key to its latest entry. */
+/* An index for equalities and a radius: chains of the scan's results, under a hash of the equated
+ * values and of the cell that the place is in. The store's map leads from a key to its latest
+ * entry.
+ */
 #include <math.h>
 
 #include "ecs/base/hash.h"
 #include "ecs/query/plan/join_index.h"
-#include "ecs/query/value/proximity.h"
+#include "ecs/query/value/compiler.h"
 
 enum {
     NO_KEY = 0,
+    AXES = 3,
 };
 
 typedef struct {
@@ -15,62 +18,126 @@ typedef struct {
     uint32_t next; /* the position of another with the same key, or NO_SLOT */
 } index_entry;
 
-/* It never falls as the coordinate rises, and the neighbours of each have positive numbers. */
-static uint32_t square_of(const join *self, double coordinate)
-{
-    return (uint32_t)(fmin(fmax(floor(coordinate / self->square), -0x1p29), 0x1p29) + 0x1p30);
-}
+typedef struct {
+    uint32_t along[AXES];
+} cell;
 
-static uint64_t number_key(double number)
-{
-    number += 0.0; /* which turns -0 into 0 */
-    return isnan(number) ? NO_KEY : hash_bytes(&number, sizeof number, 0) | 1;
-}
+typedef struct {
+    expression *axes[MIXED][AXES]; /* NULL where the distance has none */
+    double width;                  /* of a cell */
+    cell least;                    /* these bound the cells that have entries */
+    cell greatest;
 
-static uint64_t text_key(const char *text)
-{
-    return text ? hash_text(text, 0) | 1 : NO_KEY;
-}
+    /* For a block. They are kept here because testing the comparisons overwrites the values. */
+    uint64_t hashes[BLOCK_ROWS]; /* NO_KEY if a value is missing */
+    cell cells[BLOCK_ROWS];
+} workspace;
 
-static uint64_t place_key(const join *self, double x, double y)
+static void find_axes(query_run *run, const proximity *near, workspace *space)
 {
-    return isnan(x) ? NO_KEY : pair_key(square_of(self, x), square_of(self, y));
-}
-
-static void find_keys(query_run *run, const join *self, bool is_given, const block *rows,
-                      uint64_t *keys)
-{
-    const comparison *by = self->comparisons;
-    const void *first = comparison_evaluate(run, &by[0], is_given, rows);
-    const double *second = self->radius ? comparison_evaluate(run, &by[1], is_given, rows) : NULL;
-    for (size_t row = 0; row < rows->count; row++) {
-        if (second)
-            keys[row] = place_key(self, ((const double *)first)[row], second[row]);
-        else if (type_is_text(by->scanned->type))
-            keys[row] = text_key(((const char *const *)first)[row]);
-        else
-            keys[row] = number_key(((const double *)first)[row]);
+    static const char *const names[AXES] = {"x", "y", "z"};
+    for (size_t axis = 0; axis < AXES; axis++) {
+        const ecs_field *fields[] = {numeric_field(&owner_type(near->ends[0])->view, names[axis]),
+                                     numeric_field(&owner_type(near->ends[1])->view, names[axis])};
+        for (size_t end = 0; fields[0] && fields[1] && end < COUNT_OF(fields); end++)
+            space->axes[end][axis] = compiler_field(&(compiler){.run = run}, near->ends[end],
+                                                    fields[end], near->radius->at);
     }
 }
 
 static bool begin(query_run *run, join *self)
 {
+    const proximity *near = &self->terms.near;
+    if (!self->workspace) {
+        self->workspace = run_zeroed(run, sizeof(workspace));
+        if (self->workspace && near->radius)
+            find_axes(run, near, self->workspace);
+    }
+    workspace *space = self->workspace;
+    if (!space)
+        return false;
     map_clear(run->world->allocator, &self->index->map);
-    return !self->radius || proximity_reach(run, self->radius, &self->square);
+    space->least = (cell){{UINT32_MAX, UINT32_MAX, UINT32_MAX}};
+    space->greatest = (cell){0};
+    return !near->radius || proximity_reach(run, near->radius, &space->width);
+}
+
+static void hash_values(query_run *run, expression *part, const block *rows, uint64_t *hashes)
+{
+    const void *values = expression_evaluate(run, part, rows);
+    for (size_t row = 0; row < rows->count; row++) {
+        if (hashes[row] == NO_KEY)
+            continue;
+        if (type_is_text(part->type)) {
+            const char *text = ((const char *const *)values)[row];
+            hashes[row] = text ? hash_text(text, hashes[row]) | 1 : NO_KEY;
+        } else {
+            double number = ((const double *)values)[row] + 0.0; /* which turns -0 into 0 */
+            hashes[row] =
+                isnan(number) ? NO_KEY : hash_bytes(&number, sizeof number, hashes[row]) | 1;
+        }
+    }
+}
+
+/* It never falls as the coordinate rises, and the neighbours of each have positive numbers. */
+static uint32_t cell_of(const workspace *space, double coordinate)
+{
+    return (uint32_t)(fmin(fmax(floor(coordinate / space->width), -0x1p29), 0x1p29) + 0x1p30);
+}
+
+static void find_keys(query_run *run, const join *self, provenance side, const block *rows)
+{
+    workspace *space = self->workspace;
+    for (size_t row = 0; row < rows->count; row++)
+        space->hashes[row] = NO_KEY + 1;
+    for (size_t i = 0; i < self->terms.count; i++) {
+        const comparison *by = &self->terms.comparisons[i];
+        if (comparison_is_key(by))
+            hash_values(run, by->sides[side]->node, rows, space->hashes);
+    }
+    for (size_t axis = 0; axis < AXES && space->axes[side][axis]; axis++) {
+        const double *coordinates = expression_evaluate(run, space->axes[side][axis], rows);
+        for (size_t row = 0; row < rows->count; row++) {
+            space->cells[row].along[axis] = cell_of(space, coordinates[row]);
+            if (isnan(coordinates[row]))
+                space->hashes[row] = NO_KEY;
+        }
+    }
+}
+
+/* Keys may collide, but never those of two cells that one row looks in, which would give it an
+ * entry twice: the lowest bits tell those apart. */
+static uint64_t key_of(uint64_t hash, cell place)
+{
+    const uint32_t *along = place.along;
+    uint64_t mixed = hash_mix(hash_mix(hash ^ pair_key(along[0], along[1])) + along[2]);
+    return mixed << 7 | 1U << 6 | (along[0] & 3) << 4 | (along[1] & 3) << 2 | (along[2] & 3);
+}
+
+static void cover_cell(workspace *space, cell place)
+{
+    for (size_t axis = 0; axis < AXES; axis++) {
+        if (place.along[axis] < space->least.along[axis])
+            space->least.along[axis] = place.along[axis];
+        if (place.along[axis] > space->greatest.along[axis])
+            space->greatest.along[axis] = place.along[axis];
+    }
 }
 
 static void add_entries(query_run *run, const block *rows)
 {
     join *self = run->receiver;
-    uint64_t keys[BLOCK_ROWS];
-    find_keys(run, self, false, rows, keys);
+    workspace *space = self->workspace;
+    find_keys(run, self, SCANNED, rows);
     for (size_t row = 0; row < rows->count; row++) {
-        if (keys[row] == NO_KEY)
+        if (space->hashes[row] == NO_KEY)
             continue;
+        cover_cell(space, space->cells[row]);
+        uint64_t key = key_of(space->hashes[row], space->cells[row]);
         size_t position = self->index->bytes.count / sizeof(index_entry);
-        map_entry *latest = map_find(&self->index->map, keys[row]);
+        map_entry *latest = map_find(&self->index->map, key);
         uint32_t next = latest ? (uint32_t)latest->number : NO_SLOT;
-        latest = latest ? latest : run_remember(run, self->index, keys[row]);
+        latest = latest ? latest : run_remember(run, self->index, key);
         index_entry *added = run_extend(run, self->index, sizeof *added);
         if (!latest || !added)
             return;
@@ -95,28 +162,35 @@ static bool emit_entries(query_run *run, step *self, const block *in, size_t row
     return true;
 }
 
-static void emit_around(query_run *run, step *self, const block *in, size_t row, uint64_t centre)
+/* From the row's cell and its neighbours. Along an axis that is flat or absent there are none. */
+static void emit_around(query_run *run, step *self, const block *in, size_t row)
 {
-    uint32_t across = (uint32_t)(centre >> 32) - 1;
-    uint32_t down = (uint32_t)centre - 1;
-    for (uint32_t i = 0; i < 3 * 3; i++) {
-        if (!emit_entries(run, self, in, row, pair_key(across + i / 3, down + i % 3)))
-            return;
+    const workspace *space = self->join->workspace;
+    uint32_t first[AXES];
+    uint32_t last[AXES];
+    for (size_t axis = 0; axis < AXES; axis++) {
+        uint32_t own = space->cells[row].along[axis];
+        first[axis] = own > space->least.along[axis] ? own - 1 : space->least.along[axis];
+        last[axis] = own < space->greatest.along[axis] ? own + 1 : space->greatest.along[axis];
+    }
+    for (uint32_t x = first[0]; x <= last[0]; x++) {
+        for (uint32_t y = first[1]; y <= last[1]; y++) {
+            for (uint32_t z = first[2]; z <= last[2]; z++) {
+                if (!emit_entries(run, self, in, row,
+                                  key_of(space->hashes[row], (cell){{x, y, z}})))
+                    return;
+            }
+        }
     }
 }
 
 static void look_up(query_run *run, step *self, const block *in, size_t first_row)
 {
-    /* They are kept here because testing the comparison overwrites the values. */
-    uint64_t keys[BLOCK_ROWS] = {0};
-    find_keys(run, self->join, true, in, keys);
+    const workspace *space = self->join->workspace;
+    find_keys(run, self->join, GIVEN, in);
     for (size_t row = first_row; row < in->count && run_charge(run, 1); row++) {
-        if (keys[row] == NO_KEY || step_is_moot(self, in, row))
-            continue;
-        if (self->join->radius)
-            emit_around(run, self, in, row, keys[row]);
-        else
-            emit_entries(run, self, in, row, keys[row]);
+        if (space->hashes[row] != NO_KEY && !step_is_moot(self, in, row))
+            emit_around(run, self, in, row);
     }
 }
 

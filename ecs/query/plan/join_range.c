@@ -1,16 +1,19 @@
 /* An index for any comparisons: the scan's results, sorted, and read as a balanced tree.
  *
  * The entry in the middle of a stretch is its root, and knows the least and the greatest of each
- * value in it. A search passes over a stretch where some comparison cannot hold. So with one
- * inequality or two, after any equalities, a row costs a logarithm and what it matches; with more,
- * at worst what the first two match. Recursion here is as deep as that logarithm. */
+ * part in it. Those bound each formula, and a search passes over a stretch where some comparison
+ * cannot hold. Entries are sorted by the equated parts and then by one more, the axis. Where
+ * several parts are axes they take turns, as in a k-d tree. Recursion here is as deep as the tree,
+ * or as a formula. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "ecs/query/plan/join_index.h"
 
 enum {
-    STRETCHES_PER_STEP = 4,
+    OPERATIONS_PER_STEP = 16,
+    OPERATIONS_PER_STRETCH = 4, /* besides those of the formulas */
+    LEVELS_PER_AXIS = 2,        /* as each turn takes another sort */
 };
 
 typedef union {
@@ -19,19 +22,29 @@ typedef union {
 } key;
 
 typedef struct {
-    key own;
     key least;
     key greatest;
 } extent;
 
 typedef struct {
     uint32_t slot;
-    extent extents[]; /* by comparison */
+    struct {
+        key own;
+        extent whole; /* of its stretch */
+    } parts[];
 } range_entry;
+
+/* One part for a block. It is a copy, as testing the comparisons overwrites the values. */
+typedef key key_column[BLOCK_ROWS];
+
+static const part_list *scanned_parts(const join *self)
+{
+    return &self->terms.parts[SCANNED];
+}
 
 static size_t entry_size(const join *self)
 {
-    return sizeof(range_entry) + self->count * sizeof(extent);
+    return sizeof(range_entry) + scanned_parts(self)->count * (sizeof(key) + sizeof(extent));
 }
 
 static size_t entry_count(const join *self)
@@ -44,102 +57,140 @@ static range_entry *entry_at(const join *self, size_t position)
     return (range_entry *)(void *)(self->index->bytes.items + position * entry_size(self));
 }
 
-/* No comparison holds of such a value. */
-static bool is_missing(const comparison *by, key value)
+static int compare_keys(const expression *of, key a, key b)
 {
-    return type_is_text(by->scanned->type) ? !value.text : isnan(value.number);
+    return type_is_text(of->type) ? strcmp(a.text, b.text)
+                                  : (a.number > b.number) - (a.number < b.number);
 }
 
-static int compare_keys(const comparison *by, key a, key b)
+static bool begin(query_run *run, join *self)
 {
-    return type_is_text(by->scanned->type) ? strcmp(a.text, b.text)
-                                           : (a.number > b.number) - (a.number < b.number);
+    size_t columns = size_max(scanned_parts(self)->count, self->terms.parts[GIVEN].count);
+    if (!self->workspace)
+        self->workspace = run_alloc(run, columns * sizeof(key_column));
+    return self->workspace != NULL;
 }
 
-/* One side of each comparison, for a block. It is a copy, as testing them overwrites the values. */
-typedef struct {
-    key by_comparison[MOST_COMPARISONS][BLOCK_ROWS];
-} key_block;
-
-static void find_keys(query_run *run, const join *self, bool is_given, const block *rows,
-                      key_block *keys)
+static void find_keys(query_run *run, const join *self, provenance side, const block *rows)
 {
-    for (size_t i = 0; i < self->count; i++)
-        memcpy(keys->by_comparison[i],
-               comparison_evaluate(run, &self->comparisons[i], is_given, rows),
+    const part_list *parts = &self->terms.parts[side];
+    key_column *columns = self->workspace;
+    for (size_t i = 0; i < parts->count; i++)
+        memcpy(columns[i], expression_evaluate(run, parts->items[i], rows),
                rows->count * sizeof(key));
 }
 
-static bool has_every_key(const join *self, const key_block *keys, size_t row)
+/* Takes one row of what find_keys() found. Gives false if a part is missing, so nothing matches. */
+static bool read_keys(const join *self, provenance side, size_t row, extent *extents)
 {
-    size_t i = 0;
-    while (i < self->count && !is_missing(&self->comparisons[i], keys->by_comparison[i][row]))
-        i++;
-    return i == self->count;
+    const part_list *parts = &self->terms.parts[side];
+    key_column *columns = self->workspace;
+    for (size_t i = 0; i < parts->count; i++) {
+        key value = columns[i][row];
+        if (type_is_text(parts->items[i]->type) ? !value.text : isnan(value.number))
+            return false;
+        extents[i] = (extent){value, value};
+    }
+    return true;
 }
 
 static void add_entries(query_run *run, const block *rows)
 {
     join *self = run->receiver;
-    key_block keys;
-    find_keys(run, self, false, rows, &keys);
-    run_charge(run, rows->count * self->count * STEPS_PER_REMEMBERED);
+    size_t count = scanned_parts(self)->count;
+    find_keys(run, self, SCANNED, rows);
+    run_charge(run, rows->count * count * STEPS_PER_REMEMBERED);
     for (size_t row = 0; row < rows->count; row++) {
-        range_entry *added =
-            has_every_key(self, &keys, row) ? run_extend(run, self->index, entry_size(self)) : NULL;
+        extent own[MOST_PARTS];
+        range_entry *added = read_keys(self, SCANNED, row, own)
+                                 ? run_extend(run, self->index, entry_size(self))
+                                 : NULL;
         if (!added)
             continue;
         added->slot = rows->columns[self->variable][row];
-        for (size_t i = 0; i < self->count; i++) {
-            key own = keys.by_comparison[i][row];
-            added->extents[i] = (extent){own, own, own};
-        }
+        for (size_t i = 0; i < count; i++)
+            added->parts[i].own = own[i].least;
     }
+}
+
+/* A part that is bounded from one side alone is pruned by its extents, wherever it is sorted to. So
+ * of two such, sorting by one leaves a row to cost a logarithm for each match. */
+static unsigned choose_axes(const join_terms *terms)
+{
+    unsigned unequated = ((1U << terms->parts[SCANNED].count) - 1) & ~terms->equated;
+    if (terms->banded & unequated)
+        return terms->banded & unequated;
+    bool is_first_enough =
+        __builtin_popcount(unequated) == 2 && terms->count == terms->parts[SCANNED].count;
+    return is_first_enough ? unequated & -unequated : unequated;
+}
+
+typedef struct {
+    const join *of;
+    unsigned axes;
+    unsigned axis; /* the bit of the one whose turn it is, or 0 */
+} arrangement;
+
+static int compare_by(const join *self, unsigned parts, const range_entry *a, const range_entry *b)
+{
+    int order = 0;
+    for (; order == 0 && parts; parts &= parts - 1) {
+        int i = __builtin_ctz(parts);
+        order = compare_keys(scanned_parts(self)->items[i], a->parts[i].own, b->parts[i].own);
+    }
+    return order;
 }
 
 static int compare_entries(const void *left, const void *right, void *context)
 {
-    const join *self = context;
-    const range_entry *a = left;
-    const range_entry *b = right;
-    int order = 0;
-    for (size_t i = 0; order == 0 && i < self->count; i++)
-        order = compare_keys(&self->comparisons[i], a->extents[i].own, b->extents[i].own);
-    return order;
+    const arrangement *by = context;
+    int order = compare_by(by->of, by->of->terms.equated, left, right);
+    return order != 0 ? order : compare_by(by->of, by->axis, left, right);
+}
+
+static unsigned next_axis(arrangement by)
+{
+    unsigned later = by.axes & -(by.axis << 1);
+    unsigned candidates = later ? later : by.axes;
+    return candidates & -candidates;
 }
 
 static void cover(const join *self, range_entry *root, const range_entry *branch)
 {
-    for (size_t i = 0; branch && i < self->count; i++) {
-        extent *whole = &root->extents[i];
-        const extent *part = &branch->extents[i];
-        if (compare_keys(&self->comparisons[i], part->least, whole->least) < 0)
-            whole->least = part->least;
-        if (compare_keys(&self->comparisons[i], part->greatest, whole->greatest) > 0)
-            whole->greatest = part->greatest;
+    for (size_t i = 0; branch && i < scanned_parts(self)->count; i++) {
+        const expression *part = scanned_parts(self)->items[i];
+        extent *whole = &root->parts[i].whole;
+        extent added = branch->parts[i].whole;
+        if (compare_keys(part, added.least, whole->least) < 0)
+            whole->least = added.least;
+        if (compare_keys(part, added.greatest, whole->greatest) > 0)
+            whole->greatest = added.greatest;
     }
 }
 
 // NOLINTBEGIN(misc-no-recursion): see above, and run.h
 
-/* Fills in the extents of a stretch, and gives its root, or NULL if it is empty. */
-static const range_entry *measure(const join *self, size_t first, size_t end)
+/* Sorts a stretch and fills in its extents. Gives its root, or NULL if it is empty. */
+static const range_entry *arrange(arrangement by, size_t first, size_t end, unsigned level)
 {
     if (first == end)
         return NULL;
+    if (level == 0 || (level % LEVELS_PER_AXIS == 0 && by.axis != by.axes)) {
+        by.axis = next_axis(by);
+        qsort_r(entry_at(by.of, first), end - first, entry_size(by.of), compare_entries, &by);
+    }
     size_t middle = first + (end - first) / 2;
-    range_entry *root = entry_at(self, middle);
-    cover(self, root, measure(self, first, middle));
-    cover(self, root, measure(self, middle + 1, end));
+    range_entry *root = entry_at(by.of, middle);
+    for (size_t i = 0; i < scanned_parts(by.of)->count; i++)
+        root->parts[i].whole = (extent){root->parts[i].own, root->parts[i].own};
+    cover(by.of, root, arrange(by, first, middle, level + 1));
+    cover(by.of, root, arrange(by, middle + 1, end, level + 1));
     return root;
 }
 
-static void sort_entries(join *self)
+static void finish(join *self)
 {
-    size_t count = entry_count(self);
-    if (count > 1)
-        qsort_r(entry_at(self, 0), count, entry_size(self), compare_entries, self);
-    measure(self, 0, count);
+    arrange((arrangement){self, choose_axes(&self->terms)}, 0, entry_count(self), 0);
 }
 
 /* The search for one row. */
@@ -147,10 +198,10 @@ typedef struct {
     query_run *run;
     step *scan;
     const block *in;
-    const key_block *keys;
     size_t row;
     size_t emitted;
     size_t stretches;
+    extent parts[MIXED][MOST_PARTS]; /* of the stretch that is being judged, and of the row */
 } search;
 
 typedef enum {
@@ -159,25 +210,46 @@ typedef enum {
     MATCHES_ALL,
 } prospect;
 
-static unsigned outcomes_between(const comparison *by, key least, key greatest, key given)
+static extent extent_of(const search *wanted, const formula *side);
+
+static extent extent_of_mixed(const search *wanted, const formula *side)
 {
-    int lowest = compare_keys(by, least, given);
-    int highest = compare_keys(by, greatest, given);
+    interval arguments[COUNT_OF(side->arguments)];
+    for (size_t i = 0; i < COUNT_OF(arguments) && side->arguments[i]; i++) {
+        extent argument = extent_of(wanted, side->arguments[i]);
+        arguments[i] = (interval){argument.least.number, argument.greatest.number};
+    }
+    interval result = side->rule->apply(side->node, arguments);
+    return (extent){{result.least}, {result.greatest}};
+}
+
+static extent extent_of(const search *wanted, const formula *side)
+{
+    return side->source == MIXED ? extent_of_mixed(wanted, side)
+                                 : wanted->parts[side->source][side->part];
+}
+
+static unsigned possible_outcomes(const search *wanted, const comparison *by)
+{
+    extent left = extent_of(wanted, by->sides[0]);
+    extent right = extent_of(wanted, by->sides[1]);
+    int lowest = compare_keys(by->sides[0]->node, left.least, right.greatest);
+    int highest = compare_keys(by->sides[0]->node, left.greatest, right.least);
     return (lowest < 0 ? OUTCOME_BELOW : 0U) | (lowest <= 0 && highest >= 0 ? OUTCOME_EQUAL : 0U) |
            (highest > 0 ? OUTCOME_ABOVE : 0U);
 }
 
 /* Of the root's whole stretch, or of itself alone. */
-static prospect judge(const search *wanted, const range_entry *root, bool is_alone)
+static prospect judge(search *wanted, const range_entry *root, bool is_alone)
 {
-    const join *self = wanted->scan->join;
+    const join_terms *terms = &wanted->scan->join->terms;
+    for (size_t i = 0; i < terms->parts[SCANNED].count; i++) {
+        key own = root->parts[i].own;
+        wanted->parts[SCANNED][i] = is_alone ? (extent){own, own} : root->parts[i].whole;
+    }
     prospect found = MATCHES_ALL;
-    for (size_t i = 0; i < self->count; i++) {
-        const comparison *by = &self->comparisons[i];
-        const extent *values = &root->extents[i];
-        unsigned outcomes = outcomes_between(by, is_alone ? values->own : values->least,
-                                             is_alone ? values->own : values->greatest,
-                                             wanted->keys->by_comparison[i][wanted->row]);
+    for (const comparison *by = terms->comparisons; by < terms->comparisons + terms->count; by++) {
+        unsigned outcomes = possible_outcomes(wanted, by);
         if (!(outcomes & by->outcomes))
             return MATCHES_NONE;
         if (outcomes & ~by->outcomes)
@@ -215,17 +287,19 @@ static bool search_stretch(search *wanted, size_t first, size_t end)
 
 static void look_up(query_run *run, step *self, const block *in, size_t first_row)
 {
-    key_block keys;
-    find_keys(run, self->join, true, in, &keys);
-    for (size_t row = first_row; row < in->count && run_goes_on(run); row++) {
-        search wanted = {run, self, in, &keys, row};
-        if (has_every_key(self->join, &keys, row) && !step_is_moot(self, in, row))
+    size_t operations = OPERATIONS_PER_STRETCH + self->join->terms.operations;
+    find_keys(run, self->join, GIVEN, in);
+    search wanted = {run, self, in};
+    for (wanted.row = first_row; wanted.row < in->count && run_goes_on(run); wanted.row++) {
+        wanted.emitted = wanted.stretches = 0;
+        if (read_keys(self->join, GIVEN, wanted.row, wanted.parts[GIVEN]) &&
+            !step_is_moot(self, in, wanted.row))
             search_stretch(&wanted, 0, entry_count(self->join));
-        run_charge(run, 1 + wanted.stretches / STRETCHES_PER_STEP);
+        run_charge(run, 1 + wanted.stretches * operations / OPERATIONS_PER_STEP);
     }
 }
 
 // NOLINTEND(misc-no-recursion)
 
 const index_kind range_index = {
-    .cost = 8, .add = add_entries, .finish = sort_entries, .look_up = look_up};
+    .cost = 8, .begin = begin, .add = add_entries, .finish = finish, .look_up = look_up};

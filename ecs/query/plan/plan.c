@@ -6,6 +6,7 @@
 
 #include "ecs/query/plan/choice.h"
 #include "ecs/query/plan/join.h"
+#include "ecs/query/plan/rival.h"
 
 enum {
     STEPS_PER_PLANNED = 4,
@@ -134,10 +135,10 @@ static void add_semijoins(planner *plan)
 {
     variable_set unbound = agenda_live_variables(&plan->todo) & ~plan->todo.bound;
     variable_set idle =
-        unbound & ~agenda_joined_to(&plan->todo, plan->todo.needed & ~plan->todo.bound);
+        unbound & ~agenda_joined_to(&plan->todo, plan->todo.needed & ~plan->todo.bound, ALL_GOALS);
     while (idle) {
-        variable_set variables =
-            agenda_joined_to(&plan->todo, variable_bit(agenda_first_variable(&plan->todo, idle)));
+        variable_set seed = variable_bit(agenda_first_variable(&plan->todo, idle));
+        variable_set variables = agenda_joined_to(&plan->todo, seed, ALL_GOALS);
         idle &= ~variables;
         /* If that is all there is to a subplan, it is already such a subplan. */
         if (plan->first || !plan->owner || variables != unbound)
@@ -212,11 +213,16 @@ static void add_generator(planner *plan, approach chosen, size_t position)
         add_branches(plan, agenda_take(&plan->todo, position), chosen.rows);
         return;
     }
+    plan->todo.bound |= variable_bit(chosen.variable);
+    bool is_scan = approach_is_scan(chosen);
+    bool may_have_rival = !is_scan && chosen.kind != STEP_COPY && !plan->todo.only_tested;
+    join *narrowing = is_scan ? join_create(plan->run, &plan->todo, chosen.variable) : NULL;
+    rival *other =
+        may_have_rival ? rival_create(plan->run, &plan->todo, chosen.variable, subject) : NULL;
     if (chosen.settles_goal)
         agenda_take(&plan->todo, position);
     condition *conditions =
         chosen.kind == STEP_TABLES ? absorb_conditions(plan, chosen.variable, subject) : NULL;
-    plan->todo.bound |= variable_bit(chosen.variable);
     plan->distinct_over |= variable_bit(chosen.variable);
     plan->may_repeat = chosen.kind == STEP_FOLLOW && !chosen.way.relation;
 
@@ -228,8 +234,8 @@ static void add_generator(planner *plan, approach chosen, size_t position)
     added->way = chosen.way;
     added->conditions = conditions;
     added->estimate = chosen.rows;
-    bool is_scan = approach_is_scan(chosen);
-    added->join = is_scan ? join_create(plan->run, &plan->todo, chosen.variable) : NULL;
+    added->join = narrowing;
+    added->rival = other;
     if (is_scan ? !join_is_narrow(added->join) && chosen.rows > SHORT_SCAN
                 : chosen.kind == STEP_REACH)
         note_roaming(plan->owner);
@@ -252,18 +258,26 @@ static bool bind_next(planner *plan)
     return true;
 }
 
+/* Adds every step but a last one. Gives false on failure. */
+static bool add_goals(planner *plan, query_run *run, step *owner, const plan_request *request)
+{
+    *plan = (planner){run, owner, .distinct_over = request->bound, .crossed = 1};
+    plan->end = &plan->first;
+    if (!agenda_init(&plan->todo, run, request))
+        return false;
+    do {
+        add_filters(plan);
+        add_semijoins(plan);
+        add_distinct_if_needed(plan);
+    } while (run_is_sound(run) && bind_next(plan));
+    return run_is_sound(run);
+}
+
 static step *plan_goals(query_run *run, step *owner, plan_request request)
 {
-    planner plan = {.run = run, .owner = owner, .distinct_over = request.bound, .crossed = 1};
-    plan.end = &plan.first;
-    if (!agenda_init(&plan.todo, run, &request))
+    planner plan;
+    if (!add_goals(&plan, run, owner, &request))
         return NULL;
-    do {
-        add_filters(&plan);
-        add_semijoins(&plan);
-        add_distinct_if_needed(&plan);
-    } while (run_is_sound(run) && bind_next(&plan));
-
     step *last = add_step(&plan, owner ? STEP_RETURN : STEP_DELIVER);
     if (!last)
         return NULL;
@@ -278,6 +292,16 @@ static step *plan_goals(query_run *run, step *owner, plan_request request)
 step *plan_delivery(query_run *run, plan_request request)
 {
     return run_is_sound(run) ? plan_goals(run, NULL, request) : NULL;
+}
+
+step *plan_instead_of(query_run *run, const step *replaced, plan_request request)
+{
+    planner plan;
+    request.needed = replaced->keeps & ~variable_bit(ORIGIN);
+    if (!add_goals(&plan, run, replaced->owner, &request))
+        return NULL;
+    *plan.end = replaced->next;
+    return plan.first;
 }
 
 step *plan_guard(query_run *run, plan_request request)

@@ -36,6 +36,7 @@ typedef struct subplan {
 } subplan;
 
 typedef struct join join;
+typedef struct rival rival;
 
 struct step {
     step_kind kind;
@@ -49,7 +50,8 @@ struct step {
     condition *conditions; /* if any is required, the first is the rarest such */
     const goal *subject;
     bool is_negated;
-    join *join; /* see join.h; or NULL */
+    join *join;   /* see join.h; or NULL */
+    rival *rival; /* see rival.h; or NULL */
 
     subplan *subplans;
     variable_set inputs;  /* the columns that its subplans are given */
@@ -67,13 +69,18 @@ struct step {
 typedef struct {
     goal *const *goals; /* all must hold */
     size_t goal_count;
-    variable_set bound;    /* on the way in */
-    variable_set needed;   /* on the way out */
-    variable_set nullable; /* those of them that a ? or || may leave unbound */
+    variable_set bound;      /* on the way in */
+    variable_set needed;     /* on the way out */
+    variable_set nullable;   /* those of them that a ? or || may leave unbound */
+    const goal *only_tested; /* one that is not to bind anything, or NULL */
+    bool is_turned_round;    /* it is the alternative to binding the needed variables first */
 } plan_request;
 
 /* A plan that delivers each distinct binding of the needed variables once. NULL on failure. */
 step *plan_delivery(query_run *run, plan_request request);
+
+/* Steps that pass on what `replaced` does, to the same next step. NULL on failure. */
+step *plan_instead_of(query_run *run, const step *replaced, plan_request request);
 
 /* A lone STEP_EXISTS, for plan_holds(). */
 step *plan_guard(query_run *run, plan_request request);

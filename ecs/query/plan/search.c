@@ -102,8 +102,9 @@ static void note_found(query_run *run, const block *found)
 static bool search_everybody(query_run *run, step *self, size_t steps)
 {
     for (const subplan *branch = self->subplans; branch; branch = branch->next) {
-        step *first = plan_delivery(
-            run, (plan_request){branch->goals, branch->goal_count, .needed = self->inputs});
+        step *first =
+            plan_delivery(run, (plan_request){branch->goals, branch->goal_count,
+                                              .needed = self->inputs, .is_turned_round = true});
         size_t limit = run->step_limit;
         run->step_limit = size_min(limit, run->steps + steps);
         plan_divert(run, first, note_found, self);
