@@ -183,11 +183,17 @@ void table_transfer(const entity_index *index, table *from, table *to, uint32_t 
     }
 }
 
-void table_step_up(const entity_index *index, table *from, table *to, uint32_t slot,
-                   const table_column *gained)
+static row_move reseat_at_end(const entity_index *index, table *from, table *to, uint32_t slot)
 {
     row_move move = depart(index, from, slot, to->count);
     table_append(index, to, slot, record_at(index, slot)->handle);
+    return move;
+}
+
+void table_step_up(const entity_index *index, table *from, table *to, uint32_t slot,
+                   const table_column *gained)
+{
+    row_move move = reseat_at_end(index, from, to, slot);
     const table_column *source = from->columns;
     const table_column *end = to->columns + to->column_count;
     for (const table_column *target = to->columns; target < end; target++) {
@@ -199,8 +205,7 @@ void table_step_up(const entity_index *index, table *from, table *to, uint32_t s
 void table_step_down(const entity_index *index, table *from, table *to, uint32_t slot,
                      const table_column *lost)
 {
-    row_move move = depart(index, from, slot, to->count);
-    table_append(index, to, slot, record_at(index, slot)->handle);
+    row_move move = reseat_at_end(index, from, to, slot);
     const table_column *source = from->columns;
     const table_column *end = to->columns + to->column_count;
     for (const table_column *target = to->columns; target < end; target++) {
