@@ -363,12 +363,14 @@ ECS_NODISCARD ecs_status ecs_unrelate_all(ecs_world *world, ecs_entity source, e
 void ecs_edges_prefetch(const ecs_world *world, ecs_id relation, const ecs_entity *ends,
                         size_t count);
 
-/* Likewise for reading: the first before ecs_edge_get(), ecs_target() or ecs_targets() of these
+/* Likewise for reading: the first before ecs_has_edge(), ecs_edge_get() or ecs_targets() of these
  * sources, and the second before ecs_sources() of these targets. */
 void ecs_targets_prefetch(const ecs_world *world, ecs_id relation, const ecs_entity *sources,
                           size_t count);
 void ecs_sources_prefetch(const ecs_world *world, ecs_id relation, const ecs_entity *targets,
                           size_t count);
+
+bool ecs_has_edge(const ecs_world *world, ecs_entity source, ecs_id relation, ecs_entity target);
 
 /* The edge's value, or NULL if there is no such edge. An edge with no fields is not NULL. */
 const void *ecs_edge_get(const ecs_world *world, ecs_entity source, ecs_id relation,
@@ -577,9 +579,16 @@ void *ecs_span_write(ecs_span *span, ecs_id component);
  * column may move, so call this before ecs_span_up() for the same component. */
 void *ecs_span_overwrite(ecs_span *span, ecs_id component, const void **before);
 
-/* For each of the span's entities, its nearest ancestor's value under the query's term
- * up(R, component), or NULL where ?up() found none. NULL if the query has no such term. */
-const void *const *ecs_span_up(const ecs_span *span, ecs_id component);
+/* The value that a span's entity number i inherits is values[rows[i]]. */
+typedef struct {
+    const void *values;
+    const uint32_t *rows;
+} ecs_inherited;
+
+/* The values of the entities' nearest ancestors under the query's term up(R, component), with what
+ * the visitor writes for earlier entities. Both members are NULL if the query has no such term, or
+ * if ?up() found no ancestor, which is so of all of a span's entities or of none. */
+ecs_inherited ecs_span_up(const ecs_span *span, ecs_id component);
 
 /* ---- Transactions and the change set ---- */
 

@@ -34,6 +34,7 @@ static const char *check_row(const ecs_world *world, const table *rows, uint32_t
     const char *name = name_at(&world->entities, slot);
     REQUIRE(!name || entity_index_find_name(&world->entities, name) == slot);
 
+    REQUIRE(record->near[0].key != 0 || record->near[1].key == 0);
     const edge_list *lists = record_lists(record);
     for (size_t i = 0; i < record_list_count(record); i++) {
         REQUIRE(i == 0 || lists[i - 1].key < lists[i].key);
@@ -98,6 +99,7 @@ static const char *check_list(const ecs_world *world, const definition *relation
     REQUIRE(list->count == 0 || is_living_slot(world, slot));
     REQUIRE(side == SIDE_OUT || !edges->symmetric);
     REQUIRE(side == SIDE_IN || !relation->view.exclusive || list->count <= 1);
+    REQUIRE(edge_list_is_padded(list));
     /* If each half that leads out has a twin of its own, and there are no others, all are sound. */
     for (uint32_t position = 0; side == SIDE_OUT && position < list->count; position++) {
         half_edge half = list_halves(list)[position];
@@ -150,8 +152,7 @@ static const char *check_relation(const ecs_world *world, const definition *rela
             const char *fault = check_list(world, relation, slot, list);
             if (fault)
                 return fault;
-            halves[side] +=
-                list->count + (edges->symmetric && edge_list_find(list, slot) != NO_POSITION);
+            halves[side] += list->count + (edges->symmetric && edge_list_has(list, slot));
         }
     }
     REQUIRE(halves[SIDE_OUT] + halves[SIDE_IN] == edges->edge_count * 2);

@@ -180,7 +180,7 @@ void subject_unrelate(subject *self, handle source, handle target)
 
 bool subject_has_edge(const subject *self, handle source, handle target)
 {
-    return ecs_edge_get(self->world, source, self->relation, target) != NULL;
+    return ecs_has_edge(self->world, source, self->relation, target);
 }
 
 uint64_t subject_sum_sources(const subject *self, handle target)
@@ -322,9 +322,10 @@ static bool place_span(void *context, ecs_span *span)
     if (!positions)
         return false;
     const vector *velocities = ecs_span_read(span, self->velocity);
-    const void *const *origins = ecs_span_up(span, self->position);
+    ecs_inherited parents = ecs_span_up(span, self->position);
+    const vector *origins = parents.values;
     for (size_t i = 0; i < span->count; i++)
-        positions[i] = vector_sum(*(const vector *)origins[i], velocities[i]);
+        positions[i] = vector_sum(origins[parents.rows[i]], velocities[i]);
     return true;
 }
 

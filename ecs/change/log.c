@@ -50,6 +50,16 @@ static void undo_link(ecs_world *world, const log_entry *entry)
     graph_remove(&world->entities, &definition_in(world, entry)->edges, &link);
 }
 
+static void undo_unlink(ecs_world *world, const log_entry *entry)
+{
+    graph *edges = &definition_in(world, entry)->edges;
+    if (entry->flags & LOG_DESERTED)
+        graph_rejoin(&world->entities, edges, log_edge(entry));
+    else
+        graph_insert(&world->entities, edges, log_edge(entry));
+    cycle_note_edge(edges, entry->slot, entry->other);
+}
+
 static void undo_edge_set(ecs_world *world, const log_entry *entry)
 {
     definition *relation = definition_in(world, entry);
@@ -152,8 +162,7 @@ static void undo(ecs_world *world, const log_entry *entry)
         undo_edge_set(world, entry);
         break;
     case LOG_UNLINK:
-        graph_insert(index, &definition_in(world, entry)->edges, log_edge(entry));
-        cycle_note_edge(&definition_in(world, entry)->edges, entry->slot, entry->other);
+        undo_unlink(world, entry);
         break;
     case LOG_DEFINE:
         registry_set_deleted(&world->definitions, definition_in(world, entry), true);

@@ -41,9 +41,10 @@ enum {
     LOG_WANTS_TIDYING = 1 << 2, /* it saved texts, or left a list or a table slack */
     LOG_SOURCE_DIED = 1 << 3,
     LOG_TARGET_DIED = 1 << 4,
-    LOG_FROM_COLUMN = 1 << 5, /* a set that stands for one row of a LOG_COLUMN */
-    LOG_LEFT_EMPTY = 1 << 6,  /* a list wants closing */
-    LOG_HAS_CAUSE = 1 << 7,   /* a deletion of a cascade that met a cycle; see cascade.h */
+    LOG_FROM_COLUMN = 1 << 5,     /* a set that stands for one row of a LOG_COLUMN */
+    LOG_LEFT_EMPTY = 1 << 6,      /* a list wants closing */
+    LOG_HAS_CAUSE = 1 << 7,       /* a deletion of a cascade that met a cycle; see cascade.h */
+    LOG_DESERTED = LOG_HAS_CAUSE, /* of an unlink instead: it was by graph_desert() */
 };
 
 /* Why an entity died: it had an edge of the entry's `definition` to `target`, unless that is

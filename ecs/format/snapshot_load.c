@@ -127,7 +127,7 @@ static void load_half(ecs_world *world, graph *edges, uint32_t slot, edge_list *
     half_edge half;
     half.other = decode_slot(world, in);
     half.twin = (uint32_t)decode_number(in, NO_POSITION - 1);
-    if (edge_list_find(list, half.other) != NO_POSITION) {
+    if (edge_list_has(list, half.other)) {
         decode_fail(in);
         return;
     }

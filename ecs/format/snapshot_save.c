@@ -69,7 +69,7 @@ static void prefetch_ahead(const ecs_world *world, const graph *edges, edge_side
         return;
     const uint32_t *slots = roster->items + position;
     record_prefetch(world_record(world, slots[(size_t)3 * STRIDE]));
-    record_prefetch_first_lists(world_record(world, slots[(size_t)2 * STRIDE]));
+    record_prefetch_lists(world_record(world, slots[(size_t)2 * STRIDE]));
     if (side == SIDE_OUT)
         record_prefetch_halves(world_record(world, slots[STRIDE]), list_key(edges->relation, side));
 }

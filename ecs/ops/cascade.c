@@ -108,7 +108,11 @@ static void spread_doom(cascade *search)
     u32_array *doomed = &search->world->scratch.doomed;
     size_t kept = 0;
     for (size_t next = 0; search->status == ECS_OK && next < doomed->count; next++) {
-        cascade_prefetch(search->world, &doomed->items[next], 1, doomed->count - next - 1);
+        if (doomed->count - next > (size_t)2 * ENTITIES_AHEAD) {
+            const uint32_t *later = &doomed->items[next + ENTITIES_AHEAD];
+            record_prefetch(world_record(search->world, later[ENTITIES_AHEAD]));
+            record_prefetch_lists(world_record(search->world, *later));
+        }
         uint32_t slot = doomed->items[next];
         if (record_is(world_record(search->world, slot), RECORD_DOOMED)) {
             search->met_twice = true;

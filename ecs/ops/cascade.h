@@ -8,7 +8,7 @@
 #include "ecs/world.h"
 
 enum {
-    ENTITIES_AHEAD = 12, /* of a list of them, how far on each further pointer is followed */
+    ENTITIES_AHEAD = 24, /* of a list of them, how far on each further pointer is followed */
     LARGE_CASCADE = 64,  /* from here on, the order of deaths is chosen to suit memory */
 };
 
@@ -55,22 +55,5 @@ void cascade_log_causes(const cascade *search, change_log *log);
 
 /* Unmarks whoever is listed, empties the list, and gives the status. */
 ecs_status cascade_finish(cascade *search);
-
-/* Asks for what later entities will need: a record, its lists, and their halves. There are `left`
- * more after `slot`, each `step` from the one before. */
-ALWAYS_INLINE void cascade_prefetch(const ecs_world *world, const uint32_t *slot, ptrdiff_t step,
-                                    size_t left)
-{
-    if (left < (size_t)3 * ENTITIES_AHEAD)
-        return;
-    ptrdiff_t stride = step * ENTITIES_AHEAD;
-    record_prefetch(world_record(world, slot[3 * stride]));
-    record_prefetch_lists(world_record(world, slot[2 * stride]));
-    const entity_record *record = world_record(world, slot[stride]);
-    if (record_is_spilled(record)) {
-        RECORD_EACH_LIST (list, record)
-            __builtin_prefetch(list->many);
-    }
-}
 
 #endif

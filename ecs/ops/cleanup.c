@@ -4,6 +4,7 @@
 #include "ecs/ops/defer.h"
 #include "ecs/ops/edge.h"
 #include "ecs/ops/move.h"
+#include "ecs/storage/prefetch.h"
 
 enum {
     SWEPT_SHARE = 8, /* a deletion of one in this many goes through the tables */
@@ -11,11 +12,12 @@ enum {
     ROWS_A_PREFETCH = 4,
 };
 
-/* Without a log it cannot fail, so long as the id space has room. */
-static bool destroy(ecs_world *world, change_log *log, uint32_t slot, bool releases_handle)
+/* Without a log it cannot fail, so long as the id space has room. A replay has no `search`. */
+static bool destroy(ecs_world *world, change_log *log, uint32_t slot, const cascade *search)
 {
+    bool releases_handle = search != NULL;
     entity_record *record = world_record(world, slot);
-    if (!edge_unlink_dying(world, log, slot))
+    if (!edge_unlink_dying(world, log, slot, search && !search->met_cycle))
         return false;
     table *rows = world_table_of(world, slot);
     for (size_t i = 0; (log || rows->may_have_text) && i < rows->column_count; i++) {
@@ -38,41 +40,17 @@ static bool destroy(ecs_world *world, change_log *log, uint32_t slot, bool relea
     return true;
 }
 
-/* The record at the far end of the entity's first edge, which is mostly its parent's; or its own.
- */
-ALWAYS_INLINE const entity_record *likely_parent(const ecs_world *world, uint32_t slot)
+/* Asks for what later victims will need: a record, what that points to, and the parent's record.
+ * There are `left` more after `slot`, each `step` from the one before. */
+ALWAYS_INLINE void prefetch_victims(const ecs_world *world, const uint32_t *slot, ptrdiff_t step,
+                                    size_t left)
 {
-    const edge_list *first = record_lists(world_record(world, slot));
-    return world_record(world, first->count == 1 ? list_halves(first)->other : slot);
-}
-
-/* The list that is likely to hold the entity among its siblings, if it is not empty; or NULL. */
-ALWAYS_INLINE const edge_list *likely_siblings(const ecs_world *world, uint32_t slot)
-{
-    const entity_record *parent = likely_parent(world, slot);
-    const edge_list *second = record_list_count(parent) > 1 ? &parent->spilled.items[1] : NULL;
-    return second && second->count > 0 ? second : NULL;
-}
-
-/* Adds to cascade_prefetch() the steps to the sibling that will fill the gap in the parent's list,
- * each for a nearer entity. */
-ALWAYS_INLINE void prefetch_victims(const ecs_world *world, const change_log *log,
-                                    const uint32_t *slot, ptrdiff_t step, size_t left)
-{
-    if (left < (size_t)4 * ENTITIES_AHEAD)
+    if (left < (size_t)2 * ENTITIES_AHEAD)
         return;
     ptrdiff_t stride = step * ENTITIES_AHEAD;
-    cascade_prefetch(world, slot + 4 * stride, step, left - (size_t)4 * ENTITIES_AHEAD);
-    record_prefetch(likely_parent(world, slot[4 * stride]));
-    if (!log)
-        return; /* the edge is abandoned, and leaves no gap */
-    record_prefetch_lists(likely_parent(world, slot[3 * stride]));
-    const edge_list *later = likely_siblings(world, slot[2 * stride]);
-    if (later)
-        __builtin_prefetch(later->many);
-    const edge_list *sooner = likely_siblings(world, slot[stride]);
-    if (sooner && sooner->count > LOOSE_POSITIONS)
-        record_prefetch(world_record(world, list_last(sooner).other));
+    record_prefetch(world_record(world, slot[2 * stride]));
+    record_prefetch_lists(world_record(world, slot[stride]));
+    record_prefetch(likely_parent(&world->entities, slot[stride / 2]));
 }
 
 /* Asks for the values of earlier rows, and for the room in the log that they will take. A sweep has
@@ -93,13 +71,13 @@ static size_t sweep_table(cascade *search, change_log *log, const table *rows)
     size_t destroyed = 0;
     for (uint32_t row = rows->count; search->status == ECS_OK && row-- > 0;) {
         const uint32_t *slot = &table_slots(rows)[row];
-        prefetch_victims(world, log, slot, -1, row);
+        prefetch_victims(world, slot, -1, row);
         if (log && row % ROWS_A_PREFETCH == 0)
             prefetch_saving(log, rows, row);
         const entity_record *record = world_record(world, *slot);
         if (!record_is(record, RECORD_DOOMED) || (log && cascade_has_dependants(world, record)))
             continue;
-        if (!destroy(world, log, *slot, true))
+        if (!destroy(world, log, *slot, search))
             search->status = ECS_ERR_NO_MEMORY;
         destroyed++;
     }
@@ -119,10 +97,10 @@ static void destroy_doomed(cascade *search, change_log *log)
             left -= sweep_table(search, log, CONTAINER_OF(node, table, siblings));
     }
     for (size_t i = 0; search->status == ECS_OK && left > 0; i++) {
-        prefetch_victims(world, log, &doomed->items[i], 1, doomed->count - i - 1);
+        prefetch_victims(world, &doomed->items[i], 1, doomed->count - i - 1);
         if (!record_is(world_record(world, doomed->items[i]), RECORD_DOOMED))
             continue;
-        if (!destroy(world, log, doomed->items[i], true))
+        if (!destroy(world, log, doomed->items[i], search))
             search->status = ECS_ERR_NO_MEMORY;
         left--;
     }
@@ -213,7 +191,7 @@ ecs_status cleanup_replay_delete(ecs_world *world, ecs_entity entity)
     ecs_status status = world_require_slot(world, entity, &slot);
     if (status != ECS_OK)
         return status;
-    return destroy(world, &world->log, slot, false) ? ECS_OK : ECS_ERR_NO_MEMORY;
+    return destroy(world, &world->log, slot, NULL) ? ECS_OK : ECS_ERR_NO_MEMORY;
 }
 
 static ecs_status delete_everything(ecs_world *world)

@@ -116,14 +116,37 @@ static bool has_edges_to_unlink(ecs_world *world, const change_log *log, edge_li
     return list->count > 0;
 }
 
-bool edge_unlink_dying(ecs_world *world, change_log *log, uint32_t slot)
+/* Whether the last edge of a dying entity's list is one by which it dies with its target. */
+static bool ends_in_cascade(const ecs_world *world, const edge_list *list)
+{
+    const ecs_definition *traits = &world_relation_of(world, list)->view;
+    return list_side(list) == SIDE_OUT && traits->on_delete_target == ECS_DELETE &&
+           !traits->symmetric &&
+           record_is(world_record(world, list_last(list).other), RECORD_DOOMED);
+}
+
+static bool desert_last(ecs_world *world, change_log *log, uint32_t slot, const edge_list *list)
+{
+    definition *declared = world_relation_of(world, list);
+    edge link = {slot, list_last(list).other, list->count - 1, list_last(list).twin};
+    if (!prepare_unlink(world, log, declared, link))
+        return false;
+    graph_desert(&world->entities, &declared->edges, link);
+    log_append(log, log_edge_entry(LOG_UNLINK, LOG_SOURCE_DIED | LOG_TARGET_DIED | LOG_DESERTED,
+                                   declared->edges.relation, link));
+    return true;
+}
+
+bool edge_unlink_dying(ecs_world *world, change_log *log, uint32_t slot, bool dependants_go_first)
 {
     size_t asked = 0;
     const entity_record *record = world_record(world, slot);
     edge_list *end = record_lists(record) + record_list_count(record);
     for (edge_list *list = record_lists(record); list < end; list++) {
         while (has_edges_to_unlink(world, log, list)) {
-            if (!unlink_last(world, log, slot, list, end, &asked))
+            bool deserts = log && dependants_go_first && ends_in_cascade(world, list);
+            if (deserts ? !desert_last(world, log, slot, list)
+                        : !unlink_last(world, log, slot, list, end, &asked))
                 return false;
         }
     }
@@ -151,7 +174,7 @@ static uint32_t prepare_list(ecs_world *world, change_log *log, graph *edges, ui
     if (!list)
         list = open_list(world, log, edges, slot, side);
     bool has_room =
-        list && (list->count < list->capacity ||
+        list && (list->count < list_capacity(list) ||
                  record_grow_list(&world->entities.lists, world_record(world, slot), list, 1));
     return has_room ? list->count : NO_POSITION;
 }

@@ -20,8 +20,9 @@ ECS_NODISCARD bool edge_unlink_all(ecs_world *world, change_log *log, definition
                                    uint32_t slot, edge_side side);
 
 /* The same for all the lists of an entity that is being deleted. Ends marked RECORD_DOOMED are
- * logged as dying. */
-ECS_NODISCARD bool edge_unlink_dying(ecs_world *world, change_log *log, uint32_t slot);
+ * logged as dying. If each of those is sure to die after all its dependants, they do less work. */
+ECS_NODISCARD bool edge_unlink_dying(ecs_world *world, change_log *log, uint32_t slot,
+                                     bool dependants_go_first);
 
 /* Sets the value of an edge that exists. `value` is not borrowed from another edge. */
 ECS_NODISCARD bool edge_set_value(ecs_world *world, definition *declared, edge link,

@@ -5,8 +5,8 @@ enum {
     HANDLES_IN_A_GROUP = 8,
 };
 
-HOT_PATH const void *ecs_edge_get(const ecs_world *world, ecs_entity source, ecs_id relation,
-                                  ecs_entity target)
+SIDE_PATH HOT_PATH const void *ecs_edge_get(const ecs_world *world, ecs_entity source,
+                                            ecs_id relation, ecs_entity target)
 {
     const definition *name = world_definition(world, relation, ECS_RELATION);
     if (!name)
@@ -16,6 +16,21 @@ HOT_PATH const void *ecs_edge_get(const ecs_world *world, ecs_entity source, ecs
         return NULL;
     uint32_t to = entity_index_find(&world->entities, target);
     return to == NO_SLOT ? NULL : read_edge(world, name, from, to);
+}
+
+/* Only a relation's declared name has lists, and they are empty once it is deleted. So where there
+ * is one, the definition need not be read, and the fewer the steps, the more calls overlap. */
+HOT_PATH bool ecs_has_edge(const ecs_world *world, ecs_entity source, ecs_id relation,
+                           ecs_entity target)
+{
+    const entity_index *index = &world->entities;
+    if (LIKELY(lives_at_home(index, source) && lives_at_home(index, target))) {
+        const edge_list *list =
+            record_list(record_at(index, home_slot(source)), list_key(relation, SIDE_OUT));
+        if (LIKELY(list && relation < world->definitions.by_id.count))
+            return edge_list_has(list, home_slot(target));
+    }
+    return ecs_edge_get(world, source, relation, target) != NULL;
 }
 
 /* Queries mostly give entities in the order of their slots, but the lists lie anywhere. So a caller
@@ -60,7 +75,7 @@ static size_t copy_ends(const ecs_world *world, list_reader read, ecs_entity ent
         copy_handles(index, list_halves(list), count, found);
     } else {
         read_ahead(index, slot, list->key);
-        copy_many_handles(index, list->many, count, found);
+        copy_many_handles(index, list_halves(list), count, found);
     }
     return list->count;
 }

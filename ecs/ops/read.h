@@ -4,6 +4,10 @@
 
 #include "ecs/world.h"
 
+enum {
+    FIRST_TARGETS_AT_ONCE = 64, /* that are best asked for together */
+};
+
 /* The list of the slot's targets under this name, declared or inverse; or NULL. */
 static inline const edge_list *read_targets(const ecs_world *world, const definition *relation,
                                             uint32_t slot)
@@ -39,6 +43,10 @@ static inline uint32_t read_first_target(const ecs_world *world, const definitio
     return list && list->count ? list_halves(list)[0].other : NO_SLOT;
 }
 
+/* Asks for all the memory that leads to these slots' first targets, and for their records. */
+void read_prefetch_first_targets(const ecs_world *world, const definition *relation,
+                                 const uint32_t *slots, size_t count);
+
 /* The value of the edge between two slots under this name, or NULL. */
 static inline const void *read_edge(const ecs_world *world, const definition *relation,
                                     uint32_t from, uint32_t to)
@@ -50,9 +58,9 @@ static inline const void *read_edge(const ecs_world *world, const definition *re
     if (!list)
         return NULL;
     if (declared->edges.values.keys.count > 0)
-        return edge_list_find(list, link.target) != NO_POSITION ? edge_value(declared, link) : NULL;
+        return edge_list_has(list, link.target) ? edge_value(declared, link) : NULL;
     static const void *const answers[] = {NULL, &zero_value}; /* see edge_list_find() for why */
-    return answers[edge_list_find(list, link.target) != NO_POSITION];
+    return answers[edge_list_has(list, link.target)];
 }
 
 /* Visits all of the slot's edges under this name. */

@@ -25,12 +25,8 @@ static ecs_status ensure_edge(ecs_world *world, change_log *log, definition *dec
 {
     const ecs_definition *traits = &declared->view;
     graph *edges = &declared->edges;
-    if (edges->is_many_to_one) {
-        record_prefetch(world_record(world, link.source));
-        record_prefetch_spill(world_record(world, link.target));
-    }
     const edge_list *targets = graph_list(&world->entities, edges, link.source, SIDE_OUT);
-    if (targets && edge_list_find(targets, link.target) != NO_POSITION)
+    if (targets && edge_list_has(targets, link.target))
         return ECS_OK;
     ecs_status status = traits->acyclic ? check_acyclic(world, declared, link) : ECS_OK;
     if (status != ECS_OK)

@@ -3,18 +3,15 @@
 #include "ecs/change/transaction.h"
 #include "ecs/query/order.h"
 #include "ecs/query/span_up.h"
-#include "ecs/query/walk.h"
 
-typedef struct {
-    table *rows;
-    uint32_t first;
-    uint32_t count;
-} row_range;
+enum {
+    RECORDS_AHEAD = 24,
+};
 
 struct span_cache {
     bool is_valid;
     uint64_t shape; /* of the log, when this was found */
-    ARRAY(row_range) ranges;
+    row_ranges ranges;
     ARRAY(inherited_values) inherited;
 };
 
@@ -62,9 +59,12 @@ static void add_range(query_run *run, row_range next)
 
 static void add_slots(query_run *run, const uint32_t *slots, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (count - i > RECORDS_AHEAD)
+            record_prefetch(world_record(run->world, slots[i + RECORDS_AHEAD]));
         add_range(run, (row_range){world_table_of(run->world, slots[i]),
                                    world_record(run->world, slots[i])->row, 1});
+    }
 }
 
 static void add_block(query_run *run, const block *bindings)
@@ -79,20 +79,9 @@ static void add_block(query_run *run, const block *bindings)
 static bool add_inherited(query_run *run, const goal *up)
 {
     span_cache *cache = run->query->spans;
-    const ecs_allocator *allocator = run->world->allocator;
-    if (!ARRAY_PUSH(allocator, &cache->inherited, (inherited_values){up->inherited->view.id}))
-        return false;
-    inherited_values *found = &cache->inherited.items[cache->inherited.count - 1];
-    for (size_t i = 0; i < cache->ranges.count; i++) {
-        const row_range *range = &cache->ranges.items[i];
-        if (!inherited_reserve(allocator, found, range->count))
-            return false;
-        for (uint32_t row = range->first; row < range->first + range->count; row++) {
-            if (!inherited_add(run->world, found, walk_up(run, up, table_slots(range->rows)[row])))
-                return false;
-        }
-    }
-    return true;
+    return ARRAY_PUSH(run->world->allocator, &cache->inherited, (inherited_values){0}) &&
+           inherited_find(run, up, &cache->ranges,
+                          &cache->inherited.items[cache->inherited.count - 1]);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): see run.h
@@ -218,13 +207,13 @@ HOT_PATH void *ecs_span_overwrite(ecs_span *span, ecs_id component, const void *
     return open_for_writing(span, component, before ? before : &unwanted);
 }
 
-const void *const *ecs_span_up(const ecs_span *span, ecs_id component)
+HOT_PATH ecs_inherited ecs_span_up(const ecs_span *span, ecs_id component)
 {
     const span_cursor *cursor = CONTAINER_OF(span, span_cursor, view);
     const span_cache *cache = cursor->query->spans;
     for (size_t i = 0; i < cache->inherited.count; i++) {
-        if (cache->inherited.items[i].component == component)
+        if (cache->inherited.items[i].component->view.id == component)
             return inherited_slice(&cache->inherited.items[i], cursor->position, span->count);
     }
-    return NULL;
+    return (ecs_inherited){0};
 }

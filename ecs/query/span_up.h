@@ -1,45 +1,43 @@
 /* Where the values are that a query's entities inherit under one up() term.
  *
- * The pointers hold for as long as no row moves. A column may be swapped for another block
- * meanwhile, and those into it are then shifted as they are next asked for. One that is swapped on
- * every tick mostly goes to and fro between two blocks, so there are two sets of pointers, and
- * neither then has to be shifted. */
+ * Each entity has its ancestor's row, which holds for as long as no row moves, even if the column
+ * is swapped for another block. A span whose ancestors are all in one column is given that column.
+ * For any other the values are copied together, so it is cut short of where it would hold an
+ * ancestor of its own, whose new value the copy would miss. */
 #ifndef ECS_QUERY_SPAN_UP_H
 #define ECS_QUERY_SPAN_UP_H
 
-#include "ecs/world.h"
+#include "ecs/query/goal.h"
 
-enum {
-    POINTER_SETS = 2,
-};
+typedef struct {
+    table *rows;
+    uint32_t first;
+    uint32_t count;
+} row_range;
+
+typedef ARRAY(row_range) row_ranges;
 
 /* Consecutive entities whose ancestors' values are in one column. */
 typedef struct {
-    const table_column *source;    /* NULL if they have no ancestor */
-    uintptr_t bases[POINTER_SETS]; /* the block that each set points into */
-    size_t start;
+    const table_column *source; /* NULL if they have no ancestor */
     size_t end;
 } inherited_run;
 
-/* Start with only the component. */
 typedef struct {
-    ecs_id component;
-    ARRAY(const void *) sets[POINTER_SETS]; /* each has a pointer for each entity */
+    const definition *component;
+    u32_array rows; /* by entity, in the order of the spans */
     ARRAY(inherited_run) runs;
-    size_t latest_set;
-    size_t latest_run; /* the first of the latest slice */
+    size_t latest_run;
+    column copies;       /* room for the longest span that needs them */
+    u32_array copy_rows; /* 0, 1, 2 and so on */
 } inherited_values;
 
-/* Makes room for `count` entities. Adding one can still fail. */
-ECS_NODISCARD bool inherited_reserve(const ecs_allocator *allocator, inherited_values *found,
-                                     size_t count);
-
-/* Adds the next entity, whose ancestor may be NO_SLOT. */
-ECS_NODISCARD bool inherited_add(const ecs_world *world, inherited_values *found,
-                                 uint32_t ancestor);
+/* Fills in a zeroed `found` for the entities of these spans, and cuts them where it must. */
+ECS_NODISCARD bool inherited_find(query_run *run, const goal *up, row_ranges *spans,
+                                  inherited_values *found);
 void inherited_clear(const ecs_allocator *allocator, inherited_values *found);
 
-/* The pointers of one or more entities. It is quickest to ask for them in order. */
-const void *const *inherited_slice(inherited_values *found, size_t first, size_t count);
+/* The values of a span's entities. It is quickest to ask for them in order. */
+ecs_inherited inherited_slice(inherited_values *found, size_t first, size_t count);
 
 #endif

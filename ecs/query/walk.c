@@ -44,7 +44,7 @@ bool walk_has_edge(const ecs_world *world, const definition *relation, uint32_t 
     size_t cursor = 0;
     for (const edge_list *list;
          (list = direction_next_list(world, way, is_inverse ? to : from, &cursor));) {
-        if (edge_list_find(list, is_inverse ? from : to) != NO_POSITION)
+        if (edge_list_has(list, is_inverse ? from : to))
             return true;
     }
     return false;

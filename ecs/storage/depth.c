@@ -1,8 +1,14 @@
 #include "ecs/storage/depth.h"
 
+#include "ecs/storage/prefetch.h"
+
 /* What a cell holds until it has its depth. */
 #define UNKNOWN UINT32_MAX
 #define PENDING (UINT32_MAX - 1)
+
+enum {
+    SOURCES_AHEAD = 12,
+};
 
 /* A list whose owner waits for the depths of its targets. */
 typedef struct {
@@ -56,6 +62,10 @@ SIDE_PATH static ecs_status work_out(const entity_index *index, graph *edges, ed
     climb_stack waiting = {0};
     ecs_status status = ECS_OK;
     for (size_t i = 0; status == ECS_OK && i < roster->count; i++) {
+        if (roster->count - i > (size_t)2 * SOURCES_AHEAD) {
+            record_prefetch(record_at(index, roster->items[i + (size_t)2 * SOURCES_AHEAD]));
+            record_prefetch(likely_parent(index, roster->items[i + SOURCES_AHEAD]));
+        }
         if (cells->items[i] == UNKNOWN)
             status = settle(index, graph_list(index, edges, roster->items[i], side), cells->items,
                             &waiting);

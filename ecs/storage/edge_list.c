@@ -5,25 +5,30 @@
 #include "ecs/base/hash.h"
 
 enum {
-    FIRST_SPILL = 4,
     LONGEST_SCAN = 16,
     LARGEST_CAPACITY = 1 << 30,
 };
 
-/* Edges are only ever looked up from their source, so lists of sources need no index. */
+/* Edges are only ever looked up from their source, so lists of sources are neither of these. */
+static bool is_scanned(const edge_list *list)
+{
+    return list->doublings > 0 && list_capacity(list) <= LONGEST_SCAN &&
+           list_side(list) == SIDE_OUT;
+}
+
 static bool is_indexed(const edge_list *list)
 {
-    return list->capacity > LONGEST_SCAN && list_side(list) == SIDE_OUT;
+    return list_capacity(list) > LONGEST_SCAN && list_side(list) == SIDE_OUT;
 }
 
 static uint32_t *index_of(const edge_list *list)
 {
-    return (uint32_t *)(list->many + list->capacity);
+    return (uint32_t *)(list->many + list_capacity(list));
 }
 
 static uint32_t index_mask(const edge_list *list)
 {
-    return list->capacity * 2 - 1;
+    return list_capacity(list) * 2 - 1;
 }
 
 static size_t index_size(const edge_list *list)
@@ -33,7 +38,7 @@ static size_t index_size(const edge_list *list)
 
 static size_t block_size(const edge_list *list)
 {
-    return list->capacity * sizeof(half_edge) + index_size(list);
+    return list_capacity(list) * sizeof(half_edge) + index_size(list);
 }
 
 static uint32_t home_of(const edge_list *list, uint32_t other)
@@ -73,21 +78,34 @@ static void place(edge_list *list, uint32_t position, half_edge half)
     list_halves(list)[position] = half;
 }
 
-SIDE_PATH static bool resize_for(list_memory *memory, edge_list *list, size_t count)
+static void pad(const edge_list *list)
 {
+    for (uint32_t i = list->count; is_scanned(list) && i < list_capacity(list); i++)
+        list_halves(list)[i].other = NO_SLOT;
+}
+
+void edge_list_widen(edge_list *list)
+{
+    list->doublings = FEW_DOUBLINGS;
+    pad(list);
+}
+
+SIDE_PATH bool edge_list_move_to_heap(list_memory *memory, edge_list *list, size_t count)
+{
+    if (count > LARGEST_CAPACITY)
+        return false;
     edge_list resized = *list;
-    for (resized.capacity = FIRST_SPILL; resized.capacity < count;)
-        resized.capacity *= 2;
-    resized.many = resized.capacity == FIRST_SPILL
+    resized.is_on_heap = true;
+    for (resized.doublings = FEW_DOUBLINGS; list_capacity(&resized) < count;)
+        resized.doublings++;
+    resized.many = resized.doublings == FEW_DOUBLINGS
                        ? pool_take(memory->allocator, &memory->halves, block_size(&resized))
                        : memory_alloc(memory->allocator, block_size(&resized));
     if (!resized.many)
         return false;
 
-    if (list->capacity == 1)
-        resized.many[0] = list->one;
-    else
-        memcpy(resized.many, list->many, list->count * sizeof(half_edge));
+    memcpy(resized.many, list_halves(list), list->count * sizeof(half_edge));
+    pad(&resized);
     if (is_indexed(&resized)) {
         memset(index_of(&resized), 0xff, index_size(&resized)); /* all NO_POSITION */
         for (uint32_t i = 0; i < resized.count; i++)
@@ -98,74 +116,73 @@ SIDE_PATH static bool resize_for(list_memory *memory, edge_list *list, size_t co
     return true;
 }
 
-bool edge_list_reserve(list_memory *memory, edge_list *list, size_t extra)
-{
-    if (extra <= list->capacity - list->count)
-        return true;
-    return extra <= LARGEST_CAPACITY - list->count && resize_for(memory, list, list->count + extra);
-}
-
 void edge_list_trim(list_memory *memory, edge_list *list)
 {
-    if (list->capacity > LONGEST_SCAN && edge_list_is_slack(list))
-        resize_for(memory, list, list->count * (size_t)2); /* staying large is harmless */
+    if (list_capacity(list) > LONGEST_SCAN && edge_list_is_slack(list))
+        edge_list_move_to_heap(memory, list,
+                               list->count * (size_t)2); /* staying large is harmless */
 }
 
 void edge_list_clear(list_memory *memory, edge_list *list)
 {
-    if (list->capacity == FIRST_SPILL)
+    if (list->is_on_heap && list->doublings == FEW_DOUBLINGS)
         pool_give(memory->allocator, &memory->halves, list->many, block_size(list));
-    else if (list->capacity > 1)
+    else if (list->is_on_heap)
         memory_free(memory->allocator, list->many, block_size(list));
     list->count = 0;
-    list->capacity = 1;
+    list->doublings = 0;
+    list->is_on_heap = false;
 }
 
-SIDE_PATH static uint32_t find_in_long(const edge_list *list, uint32_t other)
+typedef uint32_t four_words __attribute__((vector_size(16), aligned(4), may_alias));
+
+/* All ones for each of four halves that leads to `other`. */
+static four_words match_group(const half_edge *halves, uint32_t other)
 {
-    if (is_indexed(list))
-        return *index_cell(list, other);
-    for (uint32_t i = 0; i < list->count; i++) {
-        if (list->many[i].other == other)
-            return i;
-    }
-    return NO_POSITION;
+    const four_words *pairs = (const four_words *)halves;
+    return (four_words)(__builtin_shufflevector(pairs[0], pairs[1], 0, 2, 4, 6) == other);
 }
 
-/* A bit for each of the first four halves, in use or not, that leads to `other`. */
-static uint32_t match_group(const half_edge *halves, uint32_t other)
+static uint64_t fold(four_words words)
 {
-    typedef uint32_t two_halves __attribute__((vector_size(16), aligned(4), may_alias));
-    const two_halves *group = (const two_halves *)halves;
-    two_halves bits = ((group[0] == other) & (two_halves){1, 0, 2, 0}) |
-                      ((group[1] == other) & (two_halves){4, 0, 8, 0});
-    return bits[0] | bits[2];
-}
-
-static uint32_t first_match(const edge_list *list, uint32_t matches)
-{
-    return (uint32_t)__builtin_ffs((int)(matches & ((1U << list->count) - 1))) - 1;
+    typedef uint64_t two_long_words __attribute__((vector_size(16)));
+    return ((two_long_words)words)[0] | ((two_long_words)words)[1];
 }
 
 /* A short list is searched with no early exit, and in few instructions: a branch on what has yet to
  * come from memory would hold up the next call, and so does each step that waits for it. */
 uint32_t edge_list_find(const edge_list *list, uint32_t other)
 {
-    if (list->capacity == FIRST_SPILL)
-        return first_match(list, match_group(list->many, other));
-    if (list->capacity == 1)
+    if (list->doublings == 0)
         return list->count == 1 && list->one.other == other ? 0 : NO_POSITION;
-    if (list->capacity > LONGEST_SCAN)
-        return find_in_long(list, other);
-    uint32_t matches = 0;
-    for (uint32_t i = 0; i < list->count; i += FIRST_SPILL)
-        matches |= match_group(list->many + i, other) << i;
-    return first_match(list, matches);
+    if (is_indexed(list))
+        return *index_cell(list, other);
+    four_words ordinals = {0};
+    for (uint32_t first = 0; first < list->count; first += FEW_HALVES)
+        ordinals |=
+            match_group(list_halves(list) + first, other) & ((four_words){1, 2, 3, 4} + first);
+    return (uint32_t)(fold(ordinals) | fold(ordinals) >> 32) - 1;
+}
+
+bool edge_list_has(const edge_list *list, uint32_t other)
+{
+    if (LIKELY(list->doublings == FEW_DOUBLINGS))
+        return fold(match_group(list_halves(list), other)) != 0;
+    return edge_list_find(list, other) != NO_POSITION;
+}
+
+bool edge_list_is_padded(const edge_list *list)
+{
+    for (uint32_t i = list->count; is_scanned(list) && i < list_capacity(list); i++) {
+        if (list_halves(list)[i].other != NO_SLOT)
+            return false;
+    }
+    return true;
 }
 
 void edge_list_insert(edge_list *list, uint32_t position, half_edge half)
 {
-    ECS_ASSERT(position <= list->count && list->count < list->capacity);
+    ECS_ASSERT(position <= list->count && list->count < list_capacity(list));
     if (position < list->count)
         place(list, list->count, list_halves(list)[position]);
     place(list, position, half);
@@ -179,11 +196,12 @@ void edge_list_remove(edge_list *list, uint32_t position)
     list->count--;
     if (position < list->count)
         place(list, position, list_halves(list)[list->count]);
+    list_halves(list)[list->count].other = NO_SLOT;
 }
 
 void edge_list_truncate(edge_list *list, uint32_t count)
 {
-    while (is_indexed(list) && list->count > count)
+    while (list_side(list) == SIDE_OUT && list->count > count)
         edge_list_remove(list, list->count - 1);
     list->count = count;
 }

@@ -1,14 +1,22 @@
 /* One entity's edges of one relation, on one side.
  *
  * An edge is two halves, one in each end's list, and each knows where its twin is, or nearly, so
- * removal costs the same at any degree. A single half is kept inline. A long list of targets is
- * followed in memory by a hash index of its positions. Only edge_list_trim() gives memory back. */
+ * removal costs the same at any degree. A single half is kept inline, and so are a few more if the
+ * list's owner has the room after it; see record.h. In a short list of targets the spare room leads
+ * to NO_SLOT, so that a search need not mind the count. A long one is followed in memory by a hash
+ * index of its positions. Only edge_list_trim() gives memory back. */
 #ifndef ECS_STORAGE_EDGE_LIST_H
 #define ECS_STORAGE_EDGE_LIST_H
 
 #include "ecs/base/pool.h"
 
+#define NO_SLOT UINT32_MAX
 #define NO_POSITION UINT32_MAX
+
+enum {
+    FEW_DOUBLINGS = 2,
+    FEW_HALVES = 1 << FEW_DOUBLINGS, /* the next capacity after one */
+};
 
 typedef enum {
     SIDE_OUT, /* lists targets; a symmetric relation has only this side */
@@ -23,8 +31,9 @@ typedef struct {
 typedef struct {
     uint32_t key; /* see list_key() */
     uint32_t count;
-    uint32_t capacity; /* a power of two */
-    uint32_t roster;   /* the owner's position in the relation's roster for this side */
+    uint8_t doublings; /* of its capacity, from one */
+    bool is_on_heap;
+    uint32_t roster; /* the owner's position in the relation's roster for this side */
     union {
         half_edge one;
         half_edge *many;
@@ -53,9 +62,20 @@ static inline edge_side list_side(const edge_list *list)
     return (edge_side)(list->key & 1);
 }
 
+static inline uint32_t list_capacity(const edge_list *list)
+{
+    return 1U << list->doublings;
+}
+
 static inline half_edge *list_halves(const edge_list *list)
 {
-    return list->capacity == 1 ? (half_edge *)&list->one : list->many;
+    return list->is_on_heap ? list->many : (void *)((char *)list + offsetof(edge_list, one));
+}
+
+/* Whether it has spread into the room after it. */
+static inline bool list_is_wide(const edge_list *list)
+{
+    return !list->is_on_heap && list->doublings > 0;
 }
 
 /* The list is not empty. */
@@ -67,7 +87,7 @@ static inline half_edge list_last(const edge_list *list)
 /* Whether edge_list_trim() has work to do, or the list is empty. */
 static inline bool edge_list_is_slack(const edge_list *list)
 {
-    return list->count * (size_t)8 <= list->capacity;
+    return list->count * (size_t)8 <= list_capacity(list);
 }
 
 /* Asks for the first few cache lines of halves. The processor follows a longer list by itself. */
@@ -83,12 +103,18 @@ ALWAYS_INLINE void edge_list_prefetch(const edge_list *list)
     __builtin_prefetch((const char *)(halves + count) - 1); /* they need not start a line */
 }
 
-ECS_NODISCARD bool edge_list_reserve(list_memory *memory, edge_list *list, size_t extra);
+/* Both make room for more halves. The first is for a list of capacity one, with room after it. */
+void edge_list_widen(edge_list *list);
+bool edge_list_move_to_heap(list_memory *memory, edge_list *list, size_t count);
 void edge_list_trim(list_memory *memory, edge_list *list);
 void edge_list_clear(list_memory *memory, edge_list *list);
 
-/* The position of the half that leads to `other`, or NO_POSITION. */
+/* In a list of targets: the position of the half that leads to `other`, or NO_POSITION. */
 uint32_t edge_list_find(const edge_list *list, uint32_t other);
+bool edge_list_has(const edge_list *list, uint32_t other);
+
+/* Whether its spare room is as it should be. */
+bool edge_list_is_padded(const edge_list *list);
 
 /* Removal fills the gap with the last half; insertion is its exact inverse. The caller sees to the
  * twin of the half that moves. */

@@ -4,6 +4,7 @@
 
 enum {
     FEWEST_BUCKET_BITS = 4,
+    BUCKET_AND_LINK = 2 * sizeof(uint32_t),
     RECORDS_AHEAD = 16,
 };
 
@@ -14,19 +15,17 @@ static size_t bucket_count(const entity_index *index)
 
 static void chain(entity_index *index, uint32_t slot)
 {
-    entity_record *record = record_at(index, slot);
-    uint32_t *bucket = bucket_of(index, record->handle);
-    record->next = *bucket;
+    uint32_t *bucket = bucket_of(index, record_at(index, slot)->handle);
+    *link_of(index, slot) = *bucket;
     *bucket = slot;
 }
 
 static void unchain(entity_index *index, uint32_t slot)
 {
-    const entity_record *record = record_at(index, slot);
-    uint32_t *link = bucket_of(index, record->handle);
+    uint32_t *link = bucket_of(index, record_at(index, slot)->handle);
     while (*link != slot)
-        link = &record_at(index, *link)->next;
-    *link = record->next;
+        link = link_of(index, *link);
+    *link = *link_of(index, slot);
 }
 
 static bool can_live_at_home(ecs_entity handle, uint32_t slot)
@@ -41,8 +40,8 @@ SIDE_PATH static bool grow_buckets(entity_index *index)
     while ((size_t)1 << bits <= index->records.count)
         bits++;
     uint32_t *buckets =
-        memory_resize(index->allocator, index->buckets, bucket_count(index) * sizeof *buckets,
-                      sizeof *buckets << bits);
+        memory_resize(index->allocator, index->buckets, bucket_count(index) * BUCKET_AND_LINK,
+                      (size_t)BUCKET_AND_LINK << bits);
     if (!buckets)
         return false;
 
@@ -70,12 +69,35 @@ void entity_index_init(entity_index *index, const ecs_allocator *allocator)
         (entity_index){.allocator = allocator, .first_free = NO_SLOT, .lists.allocator = allocator};
 }
 
+static size_t record_block_size(size_t capacity)
+{
+    return capacity ? capacity * sizeof(entity_record) + CACHE_LINE : 0;
+}
+
+/* Each record gets a cache line to itself, wherever the allocator puts the block. */
+static bool resize_records(entity_index *index, size_t capacity)
+{
+    size_t old_offset = -(uintptr_t)index->record_block % CACHE_LINE;
+    char *block =
+        memory_resize(index->allocator, index->record_block,
+                      record_block_size(index->records.capacity), record_block_size(capacity));
+    if (!block)
+        return false;
+    size_t offset = -(uintptr_t)block % CACHE_LINE;
+    if (offset != old_offset)
+        memmove(block + offset, block + old_offset, index->records.count * sizeof(entity_record));
+    index->record_block = block;
+    index->records.items = (void *)(block + offset);
+    index->records.capacity = capacity;
+    return true;
+}
+
 static void free_memory(entity_index *index)
 {
-    ARRAY_CLEAR(index->allocator, &index->records);
+    memory_free(index->allocator, index->record_block, record_block_size(index->records.capacity));
     ARRAY_CLEAR(index->allocator, &index->homes);
     ARRAY_CLEAR(index->allocator, &index->names);
-    memory_free(index->allocator, index->buckets, bucket_count(index) * sizeof *index->buckets);
+    memory_free(index->allocator, index->buckets, bucket_count(index) * BUCKET_AND_LINK);
     map_clear(index->allocator, &index->by_name);
     entity_index_init(index, index->allocator);
 }
@@ -92,15 +114,17 @@ SIDE_PATH void entity_index_fit(entity_index *index)
     if (index->alive == 0)
         free_memory(index);
     ARRAY_FIT(index->allocator, &index->homes);
-    ARRAY_FIT(index->allocator, &index->records);
+    if (index->records.count < index->records.capacity)
+        resize_records(index, index->records.count); /* staying large is harmless */
     ARRAY_FIT(index->allocator, &index->names);
 }
 
 SIDE_PATH bool entity_index_reserve(entity_index *index, size_t extra)
 {
-    return index->records.count + extra < NO_SLOT &&
-           ARRAY_RESERVE(index->allocator, &index->records, extra) &&
-           ARRAY_RESERVE(index->allocator, &index->homes, extra);
+    size_t wanted = index->records.count + extra;
+    size_t capacity = index->records.capacity;
+    return wanted < NO_SLOT && ARRAY_RESERVE(index->allocator, &index->homes, extra) &&
+           (wanted <= capacity || resize_records(index, size_max(wanted, capacity + capacity / 2)));
 }
 
 static uint32_t next_slot(const entity_index *index)
@@ -170,7 +194,7 @@ uint32_t entity_index_add(entity_index *index, ecs_entity handle)
     uint32_t slot = next_slot(index);
     entity_record *record = record_at(index, slot);
     if (index->first_free != NO_SLOT) {
-        index->first_free = record->next;
+        index->first_free = record->next_free;
     } else {
         index->homes.count = ++index->records.count;
         __builtin_prefetch(record + RECORDS_AHEAD); /* harmless past the end */
@@ -212,7 +236,7 @@ void entity_index_kill(entity_index *index, uint32_t slot)
 void entity_index_release(entity_index *index, uint32_t slot)
 {
     free_possessions(index, slot);
-    record_at(index, slot)->next = index->first_free;
+    record_at(index, slot)->next_free = index->first_free;
     index->first_free = slot;
 }
 
@@ -229,6 +253,6 @@ ecs_entity entity_index_holder(const entity_index *index, ecs_entity handle)
         return handle_at(index, home_slot(handle));
     uint32_t slot = index->buckets ? *bucket_of(index, handle) : NO_SLOT;
     while (slot != NO_SLOT && (uint32_t)record_at(index, slot)->handle != (uint32_t)handle)
-        slot = record_at(index, slot)->next;
+        slot = *link_of(index, slot);
     return slot == NO_SLOT ? 0 : record_at(index, slot)->handle;
 }

@@ -14,8 +14,6 @@
 #include "ecs/base/map.h"
 #include "ecs/storage/record.h"
 
-#define NO_SLOT UINT32_MAX
-
 typedef struct {
     uint32_t slot;
     char text[];
@@ -23,7 +21,8 @@ typedef struct {
 
 typedef struct {
     const ecs_allocator *allocator;
-    ARRAY(entity_record) records;
+    ARRAY(entity_record) records; /* within `record_block` */
+    void *record_block;
     /* By slot: one more than the version of the entity that lives at home there, or 0. */
     ARRAY(uint8_t) homes;
     size_t alive;
@@ -82,6 +81,12 @@ static inline uint32_t *bucket_of(const entity_index *index, ecs_entity handle)
     return &index->buckets[(number + (number >> index->bucket_bits) * 0x9e3779b1U) & mask];
 }
 
+/* Where the chain goes on after a slot. The links lie after the buckets, and are as many. */
+static inline uint32_t *link_of(const entity_index *index, uint32_t slot)
+{
+    return &index->buckets[((size_t)1 << index->bucket_bits) + slot];
+}
+
 static inline uint32_t home_slot(ecs_entity handle)
 {
     return (uint32_t)handle - 1;
@@ -114,7 +119,7 @@ static inline uint32_t entity_index_find(const entity_index *index, ecs_entity h
     }
     uint32_t slot = index->buckets ? *bucket_of(index, handle) : NO_SLOT;
     while (slot != NO_SLOT && record_at(index, slot)->handle != handle)
-        slot = record_at(index, slot)->next;
+        slot = *link_of(index, slot);
     return slot;
 }
 

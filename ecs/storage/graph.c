@@ -5,15 +5,10 @@ enum {
     ROSTER_AHEAD = 4,
 };
 
-static bool is_loose(const graph *edges, uint32_t position)
-{
-    return edges->is_many_to_one && position < LOOSE_POSITIONS;
-}
-
 uint32_t graph_find_twin(const graph *edges, const edge_list *twins, uint32_t slot, uint32_t guess)
 {
     const half_edge *halves = list_halves(twins);
-    if (!is_loose(edges, guess) || (guess < twins->count && halves[guess].other == slot))
+    if (!graph_is_loose(edges, guess) || (guess < twins->count && halves[guess].other == slot))
         return guess;
     for (uint32_t position = 0; position < size_min(twins->count, LOOSE_POSITIONS); position++) {
         if (halves[position].other == slot)
@@ -99,7 +94,7 @@ void graph_tidy(entity_index *index, graph *edges, uint32_t slot, edge_side side
 static void forewarn_twin(const entity_index *index, const graph *edges, const edge_list *list,
                           uint32_t from, uint32_t to)
 {
-    if (is_loose(edges, (uint32_t)size_max(from, to)))
+    if (graph_is_loose(edges, (uint32_t)size_max(from, to)))
         return;
     half_edge half = list_halves(list)[from];
     edge_list *twins = graph_list(index, edges, half.other, graph_opposite(edges, list_side(list)));
@@ -188,12 +183,11 @@ graph_remains graph_retarget(const entity_index *index, graph *edges, edge *old,
 {
     edge_list *out = graph_list(index, edges, old->source, SIDE_OUT);
     edge_list *to = graph_list(index, edges, target, SIDE_IN);
-    ECS_ASSERT(out && to && out->capacity == 1);
+    ECS_ASSERT(out && to && out->doublings == 0);
     out->one = (half_edge){target, to->count};
     insert_half(index, edges, to, to->count, (half_edge){old->source, 0});
 
     /* The old target comes last, as its record is the last to arrive. */
-    record_prefetch_spill(record_at(index, old->target));
     edge_list *from = graph_list(index, edges, old->target, SIDE_IN);
     ECS_ASSERT(from);
     old->target_position = graph_find_twin(edges, from, old->source, old->target_position);
@@ -202,6 +196,36 @@ graph_remains graph_retarget(const entity_index *index, graph *edges, edge *old,
     edges->depths[SIDE_IN].is_fresh = false; /* it has changed in two places */
     follow_depths(index, edges, *old);
     return left;
+}
+
+/* The target's depth from below would be read from its halves. */
+static void follow_desertion(const entity_index *index, graph *edges, edge link)
+{
+    edges->depths[SIDE_IN].is_fresh = false;
+    follow_depths(index, edges, link);
+}
+
+void graph_desert(const entity_index *index, graph *edges, edge link)
+{
+    edge_list *out = graph_list(index, edges, link.source, SIDE_OUT);
+    edge_list *in = graph_list(index, edges, link.target, SIDE_IN);
+    ECS_ASSERT(out && in);
+    remove_half(index, edges, out, link.source_position);
+    in->count--;
+    edges->edge_count--;
+    follow_desertion(index, edges, link);
+}
+
+void graph_rejoin(const entity_index *index, graph *edges, edge link)
+{
+    edge_list *out = graph_list(index, edges, link.source, SIDE_OUT);
+    edge_list *in = graph_list(index, edges, link.target, SIDE_IN);
+    ECS_ASSERT(out && in);
+    insert_half(index, edges, out, link.source_position,
+                (half_edge){link.target, link.target_position});
+    in->count++;
+    edges->edge_count++;
+    follow_desertion(index, edges, link);
 }
 
 void graph_abandon(const entity_index *index, graph *edges, edge_list *list)

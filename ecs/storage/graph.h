@@ -15,7 +15,7 @@
 #include "ecs/storage/entity_index.h"
 
 enum {
-    LOOSE_POSITIONS = 4,
+    LOOSE_POSITIONS = 16,
 };
 
 /* Depths along one side; see depth.h. Once fresh, they follow each change that is simple to. */
@@ -87,6 +87,11 @@ static inline edge graph_orient(const entity_index *index, const graph *edges, e
                         : (edge){.source = from, .target = to};
 }
 
+static inline bool graph_is_loose(const graph *edges, uint32_t position)
+{
+    return edges->is_many_to_one && position < LOOSE_POSITIONS;
+}
+
 /* The position of the slot's half in `twins`, given where the slot has it. In a graph that is not
  * sound, that may be past the end. */
 uint32_t graph_find_twin(const graph *edges, const edge_list *twins, uint32_t slot, uint32_t guess);
@@ -132,6 +137,12 @@ graph_remains graph_remove(const entity_index *index, graph *edges, edge *link);
 /* Removes an edge of a many-to-one graph, and inserts one from its source to `target`, whose list
  * has room. What is left is said of the old target's list. */
 graph_remains graph_retarget(const entity_index *index, graph *edges, edge *old, uint32_t target);
+
+/* Removes an edge from a source to a target whose whole list is about to go the same way. Of that
+ * list only the count changes, so it is unsound until it is empty, or until all have rejoined it.
+ * The relation is not symmetric. */
+void graph_desert(const entity_index *index, graph *edges, edge link);
+void graph_rejoin(const entity_index *index, graph *edges, edge link);
 
 /* Empties a list whose owner is about to go for good, down to its last half that leads to an entity
  * that stays, which is one that lives and is not RECORD_DOOMED. The twins are left to their owners.

@@ -1,4 +1,4 @@
-/* Asking ahead for the memory that removing edges will need.
+/* Asking ahead for the memory that following and removing edges will need.
  *
  * A removal follows up to six pointers in a row: to the far end's record, lists and halves, and
  * then to the same of the neighbour whose half fills the gap. Taking each step for many edges at
@@ -12,8 +12,17 @@ enum {
     REMOVALS_IN_A_BATCH = 32,
 };
 
+/* The record at the far end of the entity's first edge, which is mostly its parent's; or its own.
+ */
+ALWAYS_INLINE const entity_record *likely_parent(const entity_index *index, uint32_t slot)
+{
+    const edge_list *first = record_lists(record_at(index, slot));
+    return record_at(index, first->count > 0 ? list_halves(first)->other : slot);
+}
+
 /* The way from a half to its twin. */
 typedef struct {
+    const graph *edges;
     half_edge half;
     uint32_t key;      /* of the half's list */
     uint32_t twin_key; /* of the twin's */

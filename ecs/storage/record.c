@@ -2,17 +2,21 @@
 
 #include <string.h>
 
-static size_t spill_capacity(const entity_record *record)
+enum {
+    FIRST_LISTS_SPILLED = 2 * NEAR_LISTS,
+};
+
+static size_t room_for_lists(const entity_record *record)
 {
-    return (size_t)FIRST_LISTS_SPILLED << record->spill_doublings;
+    return record_is_spilled(record) ? (size_t)1 << record->spilled.doublings : NEAR_LISTS;
 }
 
 static void free_spilled(list_memory *memory, const entity_record *record)
 {
-    size_t size = spill_capacity(record) * sizeof(edge_list);
-    if (record->spill_doublings == 0)
+    size_t size = room_for_lists(record) * sizeof(edge_list);
+    if (room_for_lists(record) == FIRST_LISTS_SPILLED)
         pool_give(memory->allocator, &memory->lists, record->spilled.items, size);
-    else
+    else if (record_is_spilled(record))
         memory_free(memory->allocator, record->spilled.items, size);
 }
 
@@ -31,76 +35,82 @@ static size_t list_position(const entity_record *record, uint32_t key)
     return low;
 }
 
-static bool spill(list_memory *memory, entity_record *record)
+/* Moves lists that have filled their room to twice as much. */
+SIDE_PATH static bool spill(list_memory *memory, entity_record *record)
 {
-    edge_list *lists =
-        pool_take(memory->allocator, &memory->lists, FIRST_LISTS_SPILLED * sizeof *lists);
+    uint32_t count = (uint32_t)room_for_lists(record);
+    size_t size = count * sizeof(edge_list);
+    edge_list *lists = count == NEAR_LISTS ? pool_take(memory->allocator, &memory->lists, size * 2)
+                                           : memory_alloc(memory->allocator, size * 2);
     if (!lists)
         return false;
-    lists[0] = record->only;
+    memcpy(lists, record_lists(record), size);
+    free_spilled(memory, record);
+    record->near[1] = (edge_list){0};
     record->spilled.key = SPILLED_KEY;
+    record->spilled.count = count;
+    record->spilled.doublings = (uint8_t)__builtin_ctz(count * 2);
+    record->spilled.is_on_heap = true;
     record->spilled.items = lists;
-    record->spilled.count = 1;
-    record->spilled.grown = list_halves(lists);
     return true;
 }
 
-static bool make_room_for_list(list_memory *memory, entity_record *record)
+/* Moves a list's halves to a block with room for `count`. */
+static bool move_halves(list_memory *memory, entity_record *record, edge_list *list, size_t count)
 {
-    if (!record_is_spilled(record))
-        return spill(memory, record);
-    if (record->spilled.count < spill_capacity(record))
-        return true;
-    size_t size = spill_capacity(record) * sizeof(edge_list);
-    edge_list *lists = memory_alloc(memory->allocator, size * 2);
-    if (!lists)
+    bool was_wide = list_is_wide(list);
+    if (!edge_list_move_to_heap(memory, list, count))
         return false;
-    memcpy(lists, record->spilled.items, size);
-    free_spilled(memory, record);
-    record->spilled.items = lists;
-    record->spill_doublings++;
+    if (was_wide)
+        memset(&record->near[1], 0, sizeof *list);
+    return true;
+}
+
+bool record_grow_list(list_memory *memory, entity_record *record, edge_list *list, size_t extra)
+{
+    size_t count = list->count + extra;
+    if (count <= list_capacity(list))
+        return true;
+    if (count > FEW_HALVES || list != record->near || record->near[1].key != 0)
+        return move_halves(memory, record, list, count);
+    edge_list_widen(list);
     return true;
 }
 
 edge_list *record_add_list(list_memory *memory, entity_record *record, uint32_t key)
 {
-    edge_list *list = &record->only;
-    if (record_is_spilled(record) || list->key != 0) {
-        if (!make_room_for_list(memory, record))
-            return NULL;
-        size_t position = list_position(record, key);
-        list = &record->spilled.items[position];
-        memmove(list + 1, list, (record->spilled.count++ - position) * sizeof *list);
-    }
-    *list = (edge_list){.key = key, .capacity = 1};
+    if (list_is_wide(record->near) && !move_halves(memory, record, record->near, FEW_HALVES))
+        return NULL;
+    size_t count = record_list_count(record);
+    if (count == room_for_lists(record) && !spill(memory, record))
+        return NULL;
+    size_t position = list_position(record, key);
+    edge_list *list = record_lists(record) + position;
+    if (record_is_spilled(record))
+        record->spilled.count++;
+    if (position < count)
+        memmove(list + 1, list, (count - position) * sizeof *list);
+    *list = (edge_list){.key = key};
     return list;
 }
 
 void record_drop_list(list_memory *memory, entity_record *record, edge_list *list)
 {
+    edge_list *last = record_lists(record) + record_list_count(record) - 1;
+    if (record_is_spilled(record))
+        record->spilled.count--;
+    else if (last == record->near)
+        memset(&record->near[1], 0, sizeof *list); /* it may have been wide */
     edge_list_clear(memory, list);
-    if (!record_is_spilled(record)) {
-        list->key = 0;
-        return;
-    }
-    const edge_list *end = record->spilled.items + --record->spilled.count;
-    memmove(list, list + 1, (size_t)(end - list) * sizeof *list);
-}
-
-bool record_grow_list(list_memory *memory, entity_record *record, edge_list *list, size_t extra)
-{
-    if (!edge_list_reserve(memory, list, extra))
-        return false;
-    if (record_is_spilled(record) && list->capacity > 1)
-        record->spilled.grown = list->many;
-    return true;
+    if (list < last)
+        memmove(list, list + 1, (size_t)(last - list) * sizeof *list);
+    *last = (edge_list){0};
 }
 
 void record_clear(list_memory *memory, entity_record *record)
 {
     RECORD_EACH_LIST (list, record)
         edge_list_clear(memory, list);
-    if (record_is_spilled(record))
-        free_spilled(memory, record);
+    free_spilled(memory, record);
     *record = (entity_record){0};
 }

@@ -1,6 +1,8 @@
 /* What is kept of one entity: its handle, its row, and its edge lists.
  *
- * A single list lies in the record. More spill to the heap, and stay there until it is cleared. */
+ * It is one cache line, with room for two lists: a node's parent and its children, say. While there
+ * is only one, a few of its halves may lie in place of the second. More lists spill to the heap,
+ * and stay there until it is cleared. */
 #ifndef ECS_STORAGE_RECORD_H
 #define ECS_STORAGE_RECORD_H
 
@@ -9,7 +11,9 @@
 #define SPILLED_KEY UINT32_MAX /* which no list has */
 
 enum {
-    FIRST_LISTS_SPILLED = 2,
+    NEAR_LISTS = 2,
+    TABLE_ID_BITS = 24,
+    MOST_TABLE_ID = (1 << TABLE_ID_BITS) - 1,
 };
 
 enum {
@@ -26,21 +30,28 @@ enum {
 
 typedef struct {
     ecs_entity handle;
-    uint32_t next; /* in its bucket, or among the free slots */
-    uint32_t table;
-    uint32_t row;
-    uint16_t flags;
-    uint16_t spill_doublings; /* how often the room for its spilled lists has doubled */
-    union {                   /* its edge lists, sorted by key */
-        edge_list only;       /* its key is 0 if there is none */
+    union {
+        uint32_t row;
+        uint32_t next_free; /* of a slot that has been released */
+    };
+    uint32_t flags : 8;
+    uint32_t table : TABLE_ID_BITS;
+    union {                         /* its edge lists, sorted by key */
+        edge_list near[NEAR_LISTS]; /* those not in use come last, and are zero */
         struct {
             uint32_t key; /* SPILLED_KEY */
             uint32_t count;
-            const void *grown; /* the halves that last grew; only a hint, which may dangle */
+            uint8_t doublings; /* of its capacity, from one */
+            bool is_on_heap;   /* true, so that it does not look like a wide list */
             edge_list *items;
         } spilled;
     };
 } entity_record;
+
+_Static_assert(sizeof(entity_record) <= CACHE_LINE, "a record is fetched in one piece");
+_Static_assert(offsetof(entity_record, near[0].one) + FEW_HALVES * sizeof(half_edge) <=
+                   sizeof(entity_record),
+               "a wide list fits");
 
 static inline bool record_is(const entity_record *record, unsigned flag)
 {
@@ -49,12 +60,12 @@ static inline bool record_is(const entity_record *record, unsigned flag)
 
 static inline void record_mark(entity_record *record, unsigned flag)
 {
-    record->flags |= (uint16_t)flag;
+    record->flags |= (uint8_t)flag;
 }
 
 static inline void record_unmark(entity_record *record, unsigned flag)
 {
-    record->flags &= (uint16_t)~flag;
+    record->flags &= (uint8_t)~flag;
 }
 
 /* Whether its lists are on the heap. */
@@ -63,14 +74,21 @@ static inline bool record_is_spilled(const entity_record *record)
     return record->spilled.key == SPILLED_KEY;
 }
 
+/* Of the list in the second place, or 0. */
+static inline uint32_t record_second_key(const entity_record *record)
+{
+    return list_is_wide(&record->near[0]) ? 0 : record->near[1].key;
+}
+
 static inline edge_list *record_lists(const entity_record *record)
 {
-    return record_is_spilled(record) ? record->spilled.items : (edge_list *)&record->only;
+    return record_is_spilled(record) ? record->spilled.items : (edge_list *)record->near;
 }
 
 static inline size_t record_list_count(const entity_record *record)
 {
-    return record_is_spilled(record) ? record->spilled.count : record->only.key != 0;
+    size_t near = (size_t)(record->near[0].key != 0) + (record_second_key(record) != 0);
+    return record_is_spilled(record) ? record->spilled.count : near;
 }
 
 /* The lists must not move meanwhile. */
@@ -93,63 +111,47 @@ ALWAYS_INLINE edge_list *record_search_lists(const entity_record *record, uint32
 /* The record's list with this key, which may be empty, or NULL. */
 ALWAYS_INLINE edge_list *record_list(const entity_record *record, uint32_t key)
 {
-    if (record->only.key == key)
-        return (edge_list *)&record->only;
+    if (LIKELY(record->near[0].key == key))
+        return (edge_list *)&record->near[0];
+    if (record_second_key(record) == key)
+        return (edge_list *)&record->near[1];
     return record_is_spilled(record) ? record_search_lists(record, key) : NULL;
 }
 
-/* These are inlined early, or GCC would drop a call that does nothing but prefetch. */
+/* The rest of these are hints about random entities, where a branch on the record's shape would be
+ * mispredicted, and would cancel the requests that follow it. They are inlined early, or GCC would
+ * drop a call that does nothing but prefetch. */
 ALWAYS_INLINE void record_prefetch(const entity_record *record)
 {
     __builtin_prefetch(record);
-    __builtin_prefetch((const char *)(record + 1) - 1);
 }
 
-/* Asks for what the record points to: its only list's halves, or else its lists. */
+ALWAYS_INLINE const char *hinted_halves(const edge_list *list)
+{
+    const void *places[] = {&list->one, list->many};
+    return places[list->is_on_heap];
+}
+
+/* Asks for what the record points to: its first spilled lists, or else its own lists' halves. */
 ALWAYS_INLINE void record_prefetch_lists(const entity_record *record)
 {
-    _Static_assert(offsetof(entity_record, only.many) == offsetof(entity_record, spilled.items),
-                   "one load serves both, and asking for what is no pointer is harmless");
-    __builtin_prefetch(record->spilled.items);
-}
-
-/* The next three are for hints about random entities, where a branch on the record's shape would
- * be mispredicted, and would cancel the requests that follow it. */
-ALWAYS_INLINE const edge_list *record_first_list(const entity_record *record)
-{
-    const edge_list *places[] = {&record->only, record->spilled.items};
-    return places[record_is_spilled(record)];
-}
-
-ALWAYS_INLINE void record_prefetch_first_lists(const entity_record *record)
-{
-    const char *lists = (const char *)record_first_list(record);
-    __builtin_prefetch(lists);
-    __builtin_prefetch(lists + 2 * sizeof(edge_list) - 1);
+    _Static_assert(offsetof(entity_record, near[0].many) == offsetof(entity_record, spilled.items),
+                   "spilled lists are found as the first list's halves would be");
+    const edge_list *last = &record->near[record_second_key(record) != 0];
+    __builtin_prefetch(hinted_halves(record->near));
+    __builtin_prefetch(hinted_halves(last) + (size_t)CACHE_LINE * record_is_spilled(record));
 }
 
 /* Asks for both ends of the halves of the list with this key, or of some other if there is none. */
 ALWAYS_INLINE void record_prefetch_halves(const entity_record *record, uint32_t key)
 {
-    const edge_list *list = record_first_list(record);
-    size_t left = record->spilled.count & -(uint32_t)record_is_spilled(record);
-    for (; left > 2; left -= left / 2)
-        list += list[left / 2].key <= key ? left / 2 : 0;
-    list += left / 2 & -(size_t)(list[left / 2].key <= key);
-    const half_edge *places[] = {&list->one, list->many};
-    __builtin_prefetch(places[list->capacity > 1]);
-    __builtin_prefetch(places[list->capacity > 1] + list->count);
-}
-
-/* Asks for a spilled record's first lists together with the halves that are most likely to be
- * wanted, which would otherwise be known only once the lists had come. */
-ALWAYS_INLINE void record_prefetch_spill(const entity_record *record)
-{
-    if (!record_is_spilled(record))
+    const edge_list *list = record_is_spilled(record)
+                                ? record_search_lists(record, key)
+                                : &record->near[record_second_key(record) == key];
+    if (!list)
         return;
-    __builtin_prefetch(record->spilled.items);
-    __builtin_prefetch((const char *)(record->spilled.items + FIRST_LISTS_SPILLED) - 1);
-    __builtin_prefetch(record->spilled.grown);
+    __builtin_prefetch(hinted_halves(list));
+    __builtin_prefetch(hinted_halves(list) + list->count * sizeof(half_edge));
 }
 
 /* Adds an empty list, or gives NULL without memory. Both calls move the record's other lists. */

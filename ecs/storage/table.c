@@ -90,7 +90,7 @@ static void seat(const entity_index *index, table *rows, uint32_t row, uint32_t 
                  ecs_entity handle)
 {
     entity_record *record = record_at(index, slot);
-    record->table = rows->id;
+    record->table = rows->id & MOST_TABLE_ID;
     record->row = row;
     table_handles(rows)[row] = handle;
     table_slots(rows)[row] = slot;

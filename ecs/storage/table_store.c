@@ -95,7 +95,8 @@ static bool reserve_id(table_store *store)
 {
     if (store->unused_ids.count > 0)
         return true;
-    if (!ARRAY_RESERVE(store->allocator, &store->unused_ids, store->by_id.count + 1) ||
+    if (store->by_id.count > MOST_TABLE_ID ||
+        !ARRAY_RESERVE(store->allocator, &store->unused_ids, store->by_id.count + 1) ||
         !ARRAY_PUSH(store->allocator, &store->by_id, NULL))
         return false;
     ARRAY_APPEND(&store->unused_ids, (uint32_t)store->by_id.count - 1);

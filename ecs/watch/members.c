@@ -120,8 +120,7 @@ static void list_matches(query_run *run, const block *matches)
         uint32_t slot = matches->columns[THIS_VARIABLE][row];
         ARRAY_APPEND(found, slot);
         /* A scan reads no records, and these are about to be marked and have their rows found. */
-        __builtin_prefetch(&world_record(run->world, slot)->table);
-        __builtin_prefetch(&world_record(run->world, slot)->flags, 1);
+        __builtin_prefetch(world_record(run->world, slot), 1);
     }
 }
 

@@ -220,3 +220,41 @@ Test(cleanup, a_large_cascade_takes_children_first_and_can_be_undone)
         check_large_cascade(named_count, (size_t)10 * FAMILY);
     }
 }
+
+/* Entities follow several earlier ones, so a cascade takes some of a source's targets and not
+ * others. The edges that close cycles come last. */
+static void check_tangled_cascades(uint64_t seed, size_t cycles)
+{
+    fixture *f = fixture_create();
+    rng random = {seed};
+    ecs_entity members[FAMILY];
+    for (size_t i = 0; i < FAMILY; i++) {
+        members[i] = spawn(f, NULL);
+        for (size_t left = i > 0 ? rng_below(&random, 4) : 0; left > 0; left--)
+            relate(f, members[i], left == 1 ? ECS_CHILD_OF : f->follows,
+                   members[rng_below(&random, i)]);
+    }
+    for (size_t i = 0; i < cycles; i++)
+        relate(f, members[rng_below(&random, FAMILY)], f->follows,
+               members[rng_below(&random, FAMILY)]);
+
+    fingerprint before = fingerprint_of(f->world);
+    for (size_t i = 0; i < FAMILY; i += 1 + i / 2) {
+        ecs_world *untracked = reloaded(f->world, NULL);
+        ASSERT_OK(ecs_delete(untracked, members[i], NULL));
+        ecs_transaction trial = ecs_begin(f->world);
+        delete_entity(f, members[i]);
+        assert_valid(f->world);
+        cr_assert_eq(ecs_entity_count(f->world), ecs_entity_count(untracked));
+        ecs_rollback(f->world, trial);
+        assert_fingerprint(f->world, before);
+        ecs_world_destroy(untracked);
+    }
+    fixture_destroy(f);
+}
+
+Test(cleanup, a_tangled_cascade_can_be_undone)
+{
+    for (uint64_t seed = 1; seed <= 12; seed++)
+        check_tangled_cascades(seed, seed % 3 * 10);
+}

@@ -91,7 +91,7 @@ WORLD_TEST(footprint, changing_one_field_does_not_copy_the_text_in_another)
 WORLD_TEST(footprint, spare_room_is_never_much_over_half_of_what_entities_need)
 {
     enum {
-        MOST_BYTES_EACH = 100, /* a record and a row take 61 */
+        MOST_BYTES_EACH = 124, /* a record and a row take 77 */
         ALLOWANCE = 1000,
     };
     size_t empty = f->heap->bytes;
@@ -106,7 +106,7 @@ WORLD_TEST(footprint, a_tidied_world_holds_little_more_than_its_entities)
 {
     enum {
         ENTITIES = 1000,
-        MOST_BYTES_EACH = 64 + sizeof(position), /* a record, a row and the value */
+        MOST_BYTES_EACH = 80 + sizeof(position), /* a record, a row and the value */
     };
     size_t empty = f->heap->bytes;
     ecs_transaction transaction = ecs_begin(f->world);

@@ -100,6 +100,51 @@ WORLD_TEST(relation, a_component_is_not_a_relation)
     cr_assert_eq(ecs_target(f->world, t.a, f->health), 0);
 }
 
+WORLD_TEST(relation, no_edge_is_found_under_a_wrong_id_or_a_stale_handle)
+{
+    ecs_entity source = spawn(f, NULL);
+    ecs_entity target = spawn(f, NULL);
+    relate(f, source, f->likes, target);
+    const ecs_id others[] = {0, f->owns, f->position, f->likes + (1U << 31), UINT32_MAX};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        cr_assert_not(related(f, source, others[i], target));
+    delete_entity(f, target);
+    ecs_entity heir = spawn(f, NULL);
+    relate(f, source, f->likes, heir);
+    cr_assert_not(related(f, source, f->likes, target));
+
+    ecs_transaction trial = ecs_begin(f->world);
+    ASSERT_OK(ecs_undefine(f->world, f->likes, NULL));
+    cr_assert_not(related(f, source, f->likes, heir));
+    ecs_rollback(f->world, trial);
+    cr_assert(related(f, source, f->likes, heir));
+}
+
+/* A lone list's halves lie where a second list would, and hold numbers that could be its key. */
+WORLD_TEST(relation, a_few_edges_survive_the_coming_and_going_of_other_lists)
+{
+    ecs_entity ends[40];
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        ends[i] = spawn(f, NULL);
+    const ecs_id others[] = {ECS_CHILD_OF, f->owns, f->owned_by, f->needs};
+    for (size_t first = 0; first + 5 <= COUNT_OF(ends); first++) {
+        ecs_entity source = spawn(f, NULL);
+        size_t degree = 1 + first % 5;
+        for (size_t i = 0; i < degree; i++)
+            relate(f, source, f->likes, ends[first + i]);
+        fingerprint before = fingerprint_of(f->world);
+        ecs_transaction trial = ecs_begin(f->world);
+        for (size_t i = 0; i < COUNT_OF(others); i++) {
+            cr_assert_eq(ecs_target(f->world, source, others[i]), 0);
+            relate(f, source, others[i], ends[0]);
+            for (size_t end = 0; end < COUNT_OF(ends); end++)
+                cr_assert_eq(related(f, source, f->likes, ends[end]), end - first < degree);
+        }
+        ecs_rollback(f->world, trial);
+        assert_fingerprint(f->world, before);
+    }
+}
+
 WORLD_TEST(relation, an_exclusive_edge_is_replaced_with_fresh_data)
 {
     ecs_id aims = define(f, (ecs_definition){.kind = ECS_RELATION,

@@ -6,7 +6,7 @@
 #include "tests/support/fixture.h"
 
 enum {
-    MOST_CHILDREN = 10,
+    MOST_CHILDREN = 22,
 };
 
 typedef void (*damage_reader)(fixture *f, char *bytes, size_t size);

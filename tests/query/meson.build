@@ -9,6 +9,7 @@ query_tests = executable(
         'memory_test.c',
         'plain_term_test.c',
         'span_test.c',
+        'span_up_test.c',
         'update_test.c',
         'watch_test.c',
     ),

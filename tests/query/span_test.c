@@ -10,18 +10,23 @@ typedef struct {
     char text[256];
 } reader;
 
+static float inherited_x(ecs_inherited above, size_t i)
+{
+    return ((const position *)above.values)[above.rows[i]].x;
+}
+
 /* Adds "name health" for each entity, and ":x" if it inherits a position. */
 static bool describe(void *context, ecs_span *span)
 {
     reader *in = context;
     const int32_t *health = ecs_span_read(span, in->f->health);
-    const void *const *above = ecs_span_up(span, in->f->position);
+    ecs_inherited above = ecs_span_up(span, in->f->position);
     for (size_t i = 0; i < span->count; i++) {
         char *end = in->text + strlen(in->text);
         end += sprintf(end, "%s%s %d", end > in->text ? "; " : "",
                        ecs_name(in->f->world, span->entities[i]), health ? health[i] : -1);
-        if (above && above[i])
-            sprintf(end, ":%g", (double)((const position *)above[i])->x);
+        if (above.values)
+            sprintf(end, ":%g", (double)inherited_x(above, i));
     }
     return true;
 }
@@ -117,7 +122,7 @@ static bool try_the_forbidden(void *context, ecs_span *span)
     reader *in = context;
     cr_assert_null(ecs_span_write(span, in->f->label));
     cr_assert_null(ecs_span_write(span, in->f->health));
-    cr_assert_null(ecs_span_up(span, in->f->position));
+    cr_assert_null(ecs_span_up(span, in->f->position).values);
     ASSERT_STATUS(ecs_delete(in->f->world, span->entities[0], NULL), ECS_ERR_BUSY);
     ASSERT_STATUS(ecs_query_spans(in->query, NULL, describe, in), ECS_ERR_BUSY);
     return true;
@@ -223,10 +228,10 @@ static bool follow_parents(void *context, ecs_span *span)
     const fixture *f = context;
     const void *before;
     position *after = ecs_span_overwrite(span, f->position, &before);
-    const void *const *above = ecs_span_up(span, f->position);
+    ecs_inherited above = ecs_span_up(span, f->position);
     for (size_t i = 0; after && i < span->count; i++) {
         position own = ((const position *)before)[i];
-        after[i] = (position){own.x + ((const position *)above[i])->x + 1, own.y};
+        after[i] = (position){own.x + inherited_x(above, i) + 1, own.y};
     }
     return true;
 }

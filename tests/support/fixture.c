@@ -121,7 +121,9 @@ void relate(fixture *f, ecs_entity source, ecs_id relation, ecs_entity target)
 
 bool related(const fixture *f, ecs_entity source, ecs_id relation, ecs_entity target)
 {
-    return ecs_edge_get(f->world, source, relation, target) != NULL;
+    bool is_related = ecs_has_edge(f->world, source, relation, target);
+    cr_assert_eq(ecs_edge_get(f->world, source, relation, target) != NULL, is_related);
+    return is_related;
 }
 
 size_t delete_entity(fixture *f, ecs_entity entity)

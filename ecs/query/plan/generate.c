@@ -128,7 +128,7 @@ static void prefetch_lists(const ecs_world *world, const step *self, const block
 {
     const uint32_t *slots = in->columns[self->from.variable];
     for (size_t row = 0; row < in->count; row++)
-        __builtin_prefetch(&world_record(world, slots[row])->only);
+        record_prefetch(world_record(world, slots[row]));
     for (size_t row = 0; row < in->count; row++) {
         const edge_list *list = direction_list(world, self->way, slots[row]);
         if (list)

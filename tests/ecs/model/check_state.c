@@ -95,6 +95,19 @@ static void check_values(const ecs_world *world, const model *m, const ecs_defin
     }
 }
 
+static void check_edge_tests(const ecs_world *world, const model *m, const ecs_definition *relation,
+                             ecs_entity source)
+{
+    bool is_target[MODEL_INDEXES] = {0};
+    const fact *first;
+    for (size_t i = model_range(m, source, slot_of(relation), &first); i-- > 0;)
+        is_target[index_of(first[i].target)] = true;
+    for (size_t index = 0; index < MODEL_INDEXES; index++) {
+        if (ecs_has_edge(world, source, relation->id, m->living[index]) != is_target[index])
+            cr_assert_fail("ecs_has_edge() is wrong about the entity of index %zu", index);
+    }
+}
+
 static void check_lists(const ecs_world *world, const model *m, const ecs_definition *relation)
 {
     uint32_t slot = slot_of(relation);
@@ -110,6 +123,7 @@ static void check_lists(const ecs_world *world, const model *m, const ecs_defini
         cr_assert_eq(ecs_target(world, *entity, relation->id), count ? found[0] : 0);
         for (size_t i = 0; i < count; i++, edges++)
             cr_assert(model_find(m, (fact){.entity = *entity, .target = found[i], .slot = slot}));
+        check_edge_tests(world, m, relation, *entity);
 
         count = ecs_sources(world, *entity, relation->id, found, MODEL_INDEXES);
         for (size_t i = 0; i < count; i++, sources++)
