@@ -89,7 +89,9 @@ static bool save_for_edit(ecs_world *world, table_column *values, uint32_t row)
     return true;
 }
 
-ecs_status ecs_edit(ecs_world *world, ecs_entity entity, ecs_id component, void **value)
+/* Saves what is needed for the entity's value to be changed in place, and finds that. */
+static ecs_status open_cell(ecs_world *world, ecs_entity entity, ecs_id component,
+                            const table_column **found, void **value)
 {
     uint32_t slot;
     ecs_status status = write_permitted(world);
@@ -104,10 +106,29 @@ ecs_status ecs_edit(ecs_world *world, ecs_entity entity, ecs_id component, void 
         return world_fail(world, ECS_ERR_INVALID,
                           "only a component that is present, and has no texts, can be edited");
     uint32_t row = world_record(world, slot)->row;
-    if (values->component->layout.size > 0 && !save_for_edit(world, values, row))
+    if (values->size > 0 && !save_for_edit(world, values, row))
         return world_report(world, ECS_ERR_NO_MEMORY);
+    *found = values;
     *value = table_cell(values, row);
     return ECS_OK;
+}
+
+ecs_status ecs_edit(ecs_world *world, ecs_entity entity, ecs_id component, void **value)
+{
+    const table_column *values;
+    return open_cell(world, entity, component, &values, value);
+}
+
+ecs_status ecs_edit_range(ecs_world *world, ecs_entity entity, ecs_id component, ecs_range *range)
+{
+    const table_column *values;
+    void *value;
+    ecs_status status = open_cell(world, entity, component, &values, &value);
+    if (status == ECS_OK)
+        *range = values->edits == EDITS_SAVED_WHOLE
+                     ? (ecs_range){table_cell(values, 0), values->owner->count * values->size}
+                     : (ecs_range){value, values->size};
+    return status;
 }
 
 /* How many of the column's rows have been saved, or SAVED_WHOLE. NULL without memory. */

@@ -24,10 +24,11 @@ HOT_PATH bool ecs_has_edge(const ecs_world *world, ecs_entity source, ecs_id rel
                            ecs_entity target)
 {
     const entity_index *index = &world->entities;
-    if (LIKELY(lives_at_home(index, source) && lives_at_home(index, target))) {
+    if (LIKELY(lives_at_home(index, source) && lives_at_home(index, target) &&
+               can_have_lists(relation))) {
         const edge_list *list =
             record_list(record_at(index, home_slot(source)), list_key(relation, SIDE_OUT));
-        if (LIKELY(list && relation < world->definitions.by_id.count))
+        if (LIKELY(list))
             return edge_list_has(list, home_slot(target));
     }
     return ecs_edge_get(world, source, relation, target) != NULL;
@@ -174,4 +175,13 @@ ecs_status ecs_entity_declared_row(ecs_world *world, ecs_entity entity,
                                    const ecs_row_visitor *visitor)
 {
     return visit_entity(world, entity, false, visitor);
+}
+
+ecs_location ecs_locate(const ecs_world *world, ecs_entity entity)
+{
+    uint32_t slot = entity_index_find(&world->entities, entity);
+    if (slot == NO_SLOT)
+        return (ecs_location){0};
+    const table *rows = world_table_of(world, slot);
+    return (ecs_location){table_handles(rows), rows->count, world_record(world, slot)->row};
 }

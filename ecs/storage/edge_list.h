@@ -47,6 +47,12 @@ typedef struct {
     pool lists;  /* a record's */
 } list_memory;
 
+/* Whether list_key() can take this id. The first key and the last mean other things. */
+static inline bool can_have_lists(ecs_id relation)
+{
+    return relation > 0 && relation < UINT32_MAX >> 1;
+}
+
 static inline uint32_t list_key(ecs_id relation, edge_side side)
 {
     return relation << 1 | (uint32_t)side;

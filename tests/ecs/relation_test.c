@@ -105,6 +105,11 @@ WORLD_TEST(relation, no_edge_is_found_under_a_wrong_id_or_a_stale_handle)
     ecs_entity source = spawn(f, NULL);
     ecs_entity target = spawn(f, NULL);
     relate(f, source, f->likes, target);
+    for (size_t i = 0; i < 300; i++) {
+        ecs_entity other = spawn(f, NULL);
+        if (i >= 297)
+            relate(f, source, f->likes, other);
+    }
     const ecs_id others[] = {0, f->owns, f->position, f->likes + (1U << 31), UINT32_MAX};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         cr_assert_not(related(f, source, others[i], target));
