@@ -543,6 +543,13 @@ ECS_NODISCARD ecs_status ecs_query_each(ecs_query *query, const ecs_query_option
  * runs out of memory or steps, the row is cut short and ecs_query_each() fails. */
 void ecs_query_row(ecs_query *query, ecs_entity entity, const ecs_row_visitor *visitor);
 
+/* The same by columns, for a query whose rows hold only components. The first lists up to
+ * `capacity` of those in a row's order, and gives how many there are, or SIZE_MAX for any other
+ * query. The second finds one's value for each of some matches, or NULL where it is absent. */
+size_t ecs_query_columns(ecs_query *query, const ecs_definition **found, size_t capacity);
+void ecs_query_column(ecs_query *query, ecs_id component, const ecs_entity *entities, size_t count,
+                      const void **values);
+
 /* Visits the `select` values of each distinct binding, or the one row of aggregates. */
 typedef bool (*ecs_values_visitor)(void *context, const ecs_scalar *values, size_t count);
 ECS_NODISCARD ecs_status ecs_query_select(ecs_query *query, const ecs_query_options *options,

@@ -3,20 +3,18 @@
 #include "protocol/number_text.h"
 
 #include <endian.h>
-#include <float.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "ecs/base/memory.h"
+#include "protocol/fixed_point.h"
 #include "protocol/shortest.h"
 
 enum {
     GROUP = 8, /* digits in a word */
     GROUP_END = 100000000,
-    FRACTION_BITS = FLT_MANT_DIG - 1,
 };
 
 // clang-format off
@@ -26,12 +24,6 @@ static const uint64_t powers_of_ten[] = {
     10000000000000000, 100000000000000000, 1000000000000000000, 10000000000000000000U,
 };
 // clang-format on
-
-/* How many follow the first digit of 2^bits. log10(2) is just over 1233 / 4096. */
-static int digits_in_bits(int bits)
-{
-    return bits * 1233 >> 12;
-}
 
 /* Of a number that has so many bits. */
 static int count_digits_by_bits(uint64_t number, int bits)
@@ -165,42 +157,30 @@ static inline char *put_simple(char *at, double number, double exact)
     return integer_text(at, (int64_t)number);
 }
 
-/* The shortest decimal that is nearer to `fraction` / 2^bits than to the fractions on either side.
- * It is scaled to just enough places to tell those apart, so at most one that is near enough has a
- * place fewer. Failing that it is the nearest, or the even one of two. */
-static decimal shortest_of_fraction(uint64_t fraction, int bits)
+static int count_last_zeroes(uint32_t group)
 {
-    int places = digits_in_bits(bits) + 1;
-    uint64_t spacing = powers_of_ten[places];
-    uint64_t scaled = fraction * spacing;
-    uint64_t half = UINT64_C(1) << (bits - 1);
-    uint32_t nearest = (uint32_t)((scaled + half - 1 + (scaled >> bits & 1)) >> bits);
-    uint32_t shorter = (uint32_t)((scaled + spacing / 2) >> bits) / 10;
-    bool is_near_enough = shorter * 10 > (uint32_t)((scaled - spacing / 2) >> bits);
-    uint32_t digits = nearest + ((shorter - nearest) & -(uint32_t)is_near_enough); /* no branch */
-    for (places -= is_near_enough; digits % 10 == 0; places--)
-        digits /= 10;
-    return (decimal){digits, -places};
+    uint64_t digits = spell_group(group) ^ spell_group(0);
+    return digits ? __builtin_clzll(digits) / 8 : GROUP;
 }
 
-/* A float above 1 that is not whole, as most are, is a fixed-point number of 24 bits, whose digits
- * need no search. Gives NULL for any other. */
-static char *put_mixed_number(char *at, float number)
+/* Gives NULL unless it is a fixed-point number that is not whole. */
+static char *put_fractional(char *at, float number)
 {
-    uint32_t pattern;
-    memcpy(&pattern, &number, sizeof pattern);
-    int exponent = (int)(pattern >> FRACTION_BITS & 0xff) - (FLT_MAX_EXP - 1);
-    int bits = FRACTION_BITS - exponent;
-    uint32_t below_point = exponent >= 0 && bits > 0 ? pattern & ((1U << bits) - 1) : 0;
-    if (below_point == 0)
+    fixed_point value = fixed_point_of(number);
+    value.units &= UINT32_MAX >> (MOST_FIXED_BITS - value.bits);
+    if (!value.is_fit || value.units == 0)
         return NULL;
-    decimal fraction = shortest_of_fraction(below_point, bits);
-
+    uint32_t digits = fixed_point_digits(value);
+    int places = (int)value.places;
     uint32_t whole = (uint32_t)fabsf(number);
-    at = put_sign(at, number < 0);
-    at = put_group(at, spell_group(whole), count_digits_by_bits(whole, exponent + 1));
+    at = put_sign(at, (int)value.is_negative);
+    if (whole == 0)
+        return put_digits(stpcpy(at, "0."), digits, places) - count_last_zeroes(digits % GROUP_END);
+
+    int whole_bits = FLT_MANT_DIG - (int)value.bits;
+    at = put_group(at, spell_group(whole), count_digits_by_bits(whole, whole_bits));
     *at++ = '.';
-    return put_group(at, spell_group((uint32_t)fraction.digits), -fraction.exponent);
+    return put_group(at, spell_group(digits), places) - count_last_zeroes(digits);
 }
 
 SIDE_PATH static char *put_other_float(char *at, float number)
@@ -217,7 +197,7 @@ SIDE_PATH static char *put_other_float(char *at, float number)
 
 char *float_text(char *at, float number)
 {
-    char *end = put_mixed_number(at, number);
+    char *end = put_fractional(at, number);
     return end ? end : put_other_float(at, number);
 }
 

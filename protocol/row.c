@@ -13,7 +13,7 @@ static void open_section(row_writer *row, row_section section, const char *openi
 
 static void open_component(row_writer *row, const ecs_definition *component)
 {
-    static const char opening[] = ",\"components\":{";
+    static const char opening[] = ROW_COMPONENTS_OPENING;
     bool is_first = row->section != SECTION_COMPONENTS;
     if (is_first)
         row_end(row);
@@ -82,18 +82,17 @@ static void write_inherited(void *context, const ecs_definition *component, ecs_
 static void write_handle(row_writer *row, ecs_entity entity)
 {
     row->section = SECTION_NONE;
-    static const char key[] = "\"entity\":";
+    static const char key[] = ROW_HANDLE_KEY;
     json_item(row->out);
     char *at = json_reserve(row->out, sizeof key + NUMBER_TEXT_SIZE);
     if (at)
         json_advance(row->out, integer_text(json_put(at, key), (int64_t)entity));
 }
 
-static void write_name(row_writer *row, ecs_entity entity)
+void row_write_name(ecs_buffer *out, const char *name)
 {
-    const char *name = ecs_name(row->world, entity);
     if (name)
-        json_text_member(row->out, "name", name);
+        json_text_member(out, "name", name);
 }
 
 static void enter_match(void *context, ecs_entity target)
@@ -103,7 +102,7 @@ static void enter_match(void *context, ecs_entity target)
     json_open_member(row->out, "match", '{');
     row->depth++;
     write_handle(row, target);
-    write_name(row, target);
+    row_write_name(row->out, ecs_name(row->world, target));
 }
 
 static void leave_match(void *context)
@@ -128,7 +127,7 @@ void row_begin_change(row_writer *row, ecs_buffer *out, const ecs_world *world, 
 HOT_PATH void row_begin(row_writer *row, ecs_buffer *out, const ecs_world *world, ecs_entity entity)
 {
     row_begin_change(row, out, world, entity);
-    write_name(row, entity);
+    row_write_name(out, ecs_name(world, entity));
 }
 
 HOT_PATH void row_end(row_writer *row)

@@ -4,6 +4,9 @@
 
 #include "ecs/ecs.h"
 
+#define ROW_HANDLE_KEY "\"entity\":"
+#define ROW_COMPONENTS_OPENING ",\"components\":{"
+
 typedef enum {
     SECTION_NONE,
     SECTION_COMPONENTS,
@@ -23,6 +26,9 @@ typedef struct {
 /* `out` ends inside the row's open object, and does so again after row_end(). */
 void row_begin(row_writer *row, ecs_buffer *out, const ecs_world *world, ecs_entity entity);
 void row_end(row_writer *row);
+
+/* The member that follows the handle, if the entity has a name. */
+void row_write_name(ecs_buffer *out, const char *name);
 
 /* Begins a row of a delta's `change`, which has no name. The rest say what it no longer has: a null
  * component, and a list of edges or an `up` that stays empty unless more is visited. */

@@ -174,8 +174,7 @@ int64_t rpc_integer_in(ecs_type type, const void *cell)
     }
 }
 
-/* Gives NULL for a field that may be long. */
-static char *put_short_field(char *at, ecs_type type, const void *cell)
+char *rpc_short_field_text(char *at, ecs_type type, const void *cell)
 {
     switch (type) {
     case ECS_STRING:
@@ -192,8 +191,9 @@ static char *put_short_field(char *at, ecs_type type, const void *cell)
     }
 }
 
-static void write_long_field(ecs_buffer *out, ecs_type type, const char *const *text)
+void rpc_long_field_write(ecs_buffer *out, ecs_type type, const void *cell)
 {
+    const char *const *text = cell;
     if (type == ECS_STRING)
         json_text(out, *text ? *text : "");
     else
@@ -212,10 +212,10 @@ void rpc_value_write(ecs_buffer *out, const ecs_definition *type, const void *va
             return;
         *at++ = i == 0 ? '{' : ',';
         at = json_put_key(at, field->name);
-        char *end = put_short_field(at, field->type, cell);
+        char *end = rpc_short_field_text(at, field->type, cell);
         json_advance(out, end ? end : at);
         if (!end)
-            write_long_field(out, field->type, cell);
+            rpc_long_field_write(out, field->type, cell);
     }
     json_close(out, '}');
 }

@@ -36,6 +36,11 @@ ECS_NODISCARD bool rpc_components_read(rpc_call *call, ecs_entity entity, const 
 int64_t rpc_integer_in(ecs_type type, const void *cell);
 void rpc_value_write(ecs_buffer *out, const ecs_definition *type, const void *value);
 
+/* One field's value, in NUMBER_TEXT_SIZE bytes. If it may be longer, the first gives NULL, and the
+ * second appends it. */
+char *rpc_short_field_text(char *at, ecs_type type, const void *cell);
+void rpc_long_field_write(ecs_buffer *out, ecs_type type, const void *cell);
+
 void rpc_scalar_write(ecs_buffer *out, ecs_scalar value);
 
 /* A JSON value as compact text that lasts as long as the call, or NULL with an error. */

@@ -15,6 +15,16 @@
 #define HOT_PATH __attribute__((flatten))
 #define SIDE_PATH __attribute__((noinline))
 
+/* A WIDE function is compiled for several widths of vector, and the loader picks. Every one gives
+ * the same bits, as no loop fuses or reorders arithmetic. The sanitizers cannot start under that
+ * mechanism. */
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) &&                \
+    !defined(__SANITIZE_THREAD__)
+#define WIDE __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
+#else
+#define WIDE
+#endif
+
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))

@@ -320,6 +320,13 @@ static const struct row_shape *find_shape(row_builder *row)
     return run_is_sound(row->run) ? shape : NULL;
 }
 
+static const struct row_shape *shape_of(row_builder *row)
+{
+    if (!row->run->row_shape)
+        row->run->row_shape = find_shape(row);
+    return row->run->row_shape;
+}
+
 void ecs_query_row(ecs_query *query, ecs_entity entity, const ecs_row_visitor *visitor)
 {
     uint32_t slot = entity_index_find(&query->world->entities, entity);
@@ -329,9 +336,7 @@ void ecs_query_row(ecs_query *query, ecs_entity entity, const ecs_row_visitor *v
     row.run = query->run;
     row.visitor = visitor;
     row.slots[THIS_VARIABLE] = slot;
-    if (!row.run->row_shape)
-        row.run->row_shape = find_shape(&row);
-    const struct row_shape *shape = row.run->row_shape;
+    const struct row_shape *shape = shape_of(&row);
     if (shape && shape->is_fixed) {
         for (size_t i = 0; i < shape->count && run_charge(row.run, 1); i++)
             visit_value(&row, &(row_part){PART_COMPONENT, slot, shape->components[i]});
@@ -339,5 +344,27 @@ void ecs_query_row(ecs_query *query, ecs_entity entity, const ecs_row_visitor *v
         size_t first = part_count(&row);
         collect(&row, row.run->root, THIS_VARIABLE);
         visit_parts(&row, slot, first);
+    }
+}
+
+size_t ecs_query_columns(ecs_query *query, const ecs_definition **found, size_t capacity)
+{
+    row_builder row = {.run = query->run, .slots[THIS_VARIABLE] = NO_SLOT};
+    const struct row_shape *shape = row.run && run_goes_on(row.run) ? shape_of(&row) : NULL;
+    if (!shape || !shape->is_fixed)
+        return SIZE_MAX;
+    for (size_t i = 0; i < size_min(shape->count, capacity); i++)
+        found[i] = &shape->components[i]->view;
+    return shape->count;
+}
+
+void ecs_query_column(ecs_query *query, ecs_id component, const ecs_entity *entities, size_t count,
+                      const void **values)
+{
+    bool goes_on = query->run && run_charge(query->run, count);
+    cell_finder cells = {query->world, component};
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = goes_on ? entity_index_find(&query->world->entities, entities[i]) : NO_SLOT;
+        values[i] = slot == NO_SLOT ? NULL : cell_find(&cells, slot);
     }
 }

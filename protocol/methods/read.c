@@ -2,6 +2,7 @@
 #include "protocol/methods/methods.h"
 #include "protocol/query.h"
 #include "protocol/row.h"
+#include "protocol/row_block.h"
 #include "protocol/value.h"
 
 static bool handle_get(rpc_call *call)
@@ -41,21 +42,6 @@ typedef struct {
     ecs_buffer plan;
 } query_answer;
 
-static bool write_rows(void *context, const ecs_entity *entities, size_t count)
-{
-    query_answer *answer = context;
-    ecs_buffer *out = answer->call->out;
-    for (size_t i = 0; i < count && !out->failed; i++) {
-        row_writer row;
-        json_open_item(out, '{');
-        row_begin(&row, out, answer->call->world, entities[i]);
-        ecs_query_row(answer->prepared.query, entities[i], &row.visitor);
-        row_end(&row);
-        json_close(out, '}');
-    }
-    return !out->failed;
-}
-
 static bool count_entities(void *context, const ecs_entity *entities, size_t count)
 {
     (void)entities;
@@ -63,7 +49,7 @@ static bool count_entities(void *context, const ecs_entity *entities, size_t cou
     return true;
 }
 
-static bool write_values(void *context, const ecs_scalar *values, size_t count)
+HOT_PATH static bool write_values(void *context, const ecs_scalar *values, size_t count)
 {
     ecs_buffer *out = context;
     json_open_item(out, '[');
@@ -95,7 +81,8 @@ static ecs_status write_results(query_answer *answer)
         status = ecs_query_each(query, options, json_entity_items, call->out);
     } else {
         json_open_member(call->out, "rows", '[');
-        status = ecs_query_each(query, options, write_rows, answer);
+        row_block_writer rows = {query, call->world, call->out, call->error.memory};
+        status = ecs_query_each(query, options, row_block_write, &rows);
     }
     json_close(call->out, ']');
     return status;

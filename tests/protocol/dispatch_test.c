@@ -187,6 +187,92 @@ DISPATCH_TEST(a_hosted_method_goes_to_the_host)
     assert_is(result_of("room.step", "{'frames':3}"), "{'stepped':true,'tick':10}");
 }
 
+/* Entities with every type of field, of which some lack each component and some have names. */
+static void spawn_variety(int count)
+{
+    result_of("component.define", "{'name':'Place','fields':{'x':'f32','y':'f32'}}");
+    result_of("component.define", "{'name':'Tag'}");
+    result_of("component.define",
+              format("{'name':'%s','fields':{'%s':'f32','b':'bool','s':'string','i':'i64',"
+                     "'j':'json','d':'f64','u':'u8'}}",
+                     repeat("L", ECS_MAX_NAME), repeat("f", ECS_MAX_NAME)));
+    for (int i = 0; i < count; i++) {
+        const char *place = format("'Place':{'x':%g,'y':%g},", i / 8.0, -1e-6 * i * i);
+        const char *every =
+            format("'%s':{'b':true,'s':'%s','i':%d,'j':[%d],'d':0.%d,'u':%d},",
+                   repeat("L", ECS_MAX_NAME), repeat("\\n", (size_t)i * 9), -i, i, i, i % 256);
+        char *components =
+            format("%s%s%s", i % 7 ? place : "", i % 3 ? "" : every, i % 2 ? "'Tag':{}," : "");
+        result_of("spawn",
+                  format("{%s'components':{%.*s}}", i % 5 ? "" : format("'name':'e%d',", i),
+                         (int)size_max(strlen(components), 1) - 1, components));
+    }
+}
+
+/* The text of a query's rows, from one of them on. */
+static const char *rows_of(const char *params, size_t offset, size_t limit)
+{
+    const char *line = answer_text(
+        request("query", format("{%s,'offset':%zu,'limit':%zu}", params, offset, limit)));
+    const char *first = strchr(line, '[') + 1;
+    return format("%.*s", (int)(strrchr(line, ']') - first), first);
+}
+
+DISPATCH_TEST(many_rows_have_the_text_that_each_has_alone)
+{
+    spawn_variety(140);
+    const char *queries[] = {
+        "'query':''",
+        "'query':'Place'",
+        "'query':'Tag || Place','order_by':'Place.y'",
+        format("'query':'?Tag, ?Place, ?%s'", repeat("L", ECS_MAX_NAME)),
+        "'query':'Place, ?ChildOf'",
+    };
+    for (size_t i = 0; i < COUNT_OF(queries); i++) {
+        const char *rest = format("%s,", rows_of(queries[i], 0, 1000));
+        cr_assert_gt(strlen(rest), 1000);
+        for (size_t offset = 0; *rest; offset++) {
+            const char *alone = format("%s,", rows_of(queries[i], offset, 1));
+            cr_assert_eq(strncmp(rest, alone, strlen(alone)), 0, "%s: %.200s", alone, rest);
+            rest += strlen(alone);
+        }
+    }
+}
+
+DISPATCH_TEST(many_rows_are_held_to_the_reply_limit_to_the_byte)
+{
+    spawn_variety(64);
+    const char *params = format("{'query':'?Place, ?%s'}", repeat("L", ECS_MAX_NAME));
+    size_t length = strlen(answer_text(request("query", params))) - strlen("\n");
+    for (size_t lacking = 1; lacking < length; lacking = lacking * 3 / 2 + 1) {
+        host.context.max_reply = length - lacking;
+        assert_mentions(assert_fails_cleanly("limit", "query", params), "--max-reply");
+    }
+    host.context.max_reply = length;
+    cr_assert_eq(json_length(at(result_of("query", params), "rows")), 64);
+}
+
+DISPATCH_TEST(many_rows_are_the_same_without_the_memory_to_write_them_by_columns)
+{
+    spawn_variety(20);
+    result_of("component.define", "{'name':'Wide','fields':{'a':'f32','b':'f32','c':'f32'}}");
+    result_of("spawn", "{'count':20,'components':{'Wide':{'b':0.5}}}");
+    const char *asked = request("query", "{'query':'Wide || Place'}");
+    const char *whole = answer_text(asked);
+    size_t spared = 0;
+    for (size_t allowed = 0;; allowed++) {
+        heap_fail_after(host.heap, allowed);
+        const char *line = answer_text(asked);
+        if (!heap_recover(host.heap))
+            break;
+        if (strstr(line, "result")) {
+            cr_assert_str_eq(line, whole);
+            spared++;
+        }
+    }
+    cr_assert_gt(spared, 0);
+}
+
 static void fail_each_allocation(const char *method, const char *params)
 {
     for (size_t allowed = 0;; allowed++) {

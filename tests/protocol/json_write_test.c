@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "protocol/float_batch.h"
 #include "protocol/json_write.h"
 #include "protocol/shortest.h"
 #include "tests/protocol/support/pattern.h"
@@ -35,6 +36,7 @@ Test(json_write, integers_are_exact_to_their_extremes)
 Test(json_write, floats_take_their_shortest_form)
 {
     cr_assert_str_eq(WRITTEN(json_float, 0.1F), "0.1");
+    cr_assert_str_eq(WRITTEN(json_float, -0.01F), "-0.01");
     cr_assert_str_eq(WRITTEN(json_float, -7.038531e-26F), "-7.0385307e-26"); /* through a double */
     cr_assert_str_eq(WRITTEN(json_float, FLT_MAX), "3.4028235e+38");
     cr_assert_str_eq(WRITTEN(json_double, 0.1 + 0.2), "0.30000000000000004");
@@ -121,17 +123,18 @@ static void assert_has_shortest_digits(float number)
     decimal shortest = shortest_of_float(number);
     if (shortest.exponent >= 0)
         return;
-    const char *digits = format("%llu", (unsigned long long)shortest.digits);
+    const char *digits =
+        format("%0*llu", 1 - shortest.exponent, (unsigned long long)shortest.digits);
     int whole = (int)strlen(digits) + shortest.exponent;
     cr_assert_str_eq(WRITTEN(json_float, -number),
                      format("-%.*s.%s", whole, digits, digits + whole));
 }
 
 /* Few bits make for short decimals, and for ties between two that are as near. */
-Test(json_write, floats_above_one_have_the_digits_that_a_search_finds)
+Test(json_write, floats_above_a_thousandth_have_the_digits_that_a_search_finds)
 {
     rng random = {3};
-    for (int exponent = 0; exponent < FLT_MANT_DIG; exponent++) {
+    for (int exponent = -9; exponent < FLT_MANT_DIG; exponent++) {
         float power = ldexpf(1, exponent);
         assert_has_shortest_digits(nextafterf(power, INFINITY));
         assert_has_shortest_digits(nextafterf(2 * power, 0));
@@ -139,6 +142,23 @@ Test(json_write, floats_above_one_have_the_digits_that_a_search_finds)
             int bits = round % FLT_MANT_DIG;
             float fraction = ldexpf((float)rng_below(&random, (size_t)1 << bits), -bits);
             assert_has_shortest_digits(power * (1 + fraction));
+        }
+    }
+}
+
+Test(json_write, a_batch_of_floats_has_the_text_of_each)
+{
+    rng random = {4};
+    float_batch batch = {{0, -0.0F, 0.1F, -0.01F, 0.001F, 1, 8388607.5F, FLT_MAX, NAN, INFINITY}};
+    for (int round = 0; round < ROUNDS / FLOAT_BATCH; round++) {
+        float_batch_spell(&batch);
+        for (size_t i = 0; i < FLOAT_BATCH; i++) {
+            char text[NUMBER_TEXT_SIZE];
+            *float_batch_text(text, &batch, i) = '\0';
+            cr_assert_str_eq(text, WRITTEN(json_float, batch.numbers[i]));
+            batch.numbers[i] = rng_one_in(&random, 4) ? (float)rng_below(&random, 1000) * 100
+                                                      : ldexpf((float)(int32_t)rng_next(&random),
+                                                               -(int)rng_below(&random, 48));
         }
     }
 }

@@ -6,16 +6,6 @@
 
 #include "ecs/base/memory.h"
 
-/* Each loop is compiled for several widths of vector, and the loader picks. Every one gives the
- * same bits, as no loop fuses or reorders arithmetic. The sanitizers cannot start under that
- * mechanism. */
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) &&                \
-    !defined(__SANITIZE_THREAD__)
-#define WIDE __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
-#else
-#define WIDE
-#endif
-
 /* name, function, arity, result, and the formula of a[i], b[i] and c[i]. Those that are named for
  * their formulas are parts of distance(), and no query can call them. */
 #define VECTOR_KERNELS(X)                                                                          \
