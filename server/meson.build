@@ -66,6 +66,7 @@ server_sources = files(
     'store/database_urgent.c',
     'store/database_write.c',
     'store/journal.c',
+    'store/log_file.c',
     'store/replay.c',
     'store/statement.c',
     'store/store.c',

@@ -11,6 +11,7 @@ durability_tests = executable(
         'format_test.c',
         'gathering_test.c',
         'handling_test.c',
+        'log_file_test.c',
         'rescue_test.c',
         'slow_disk_test.c',
         'support/chain.c',
@@ -21,7 +22,7 @@ durability_tests = executable(
         'support/verdicts.c',
         'support/workload.c',
     ),
-    files('../../server/store/journal.c'),
+    files('../../server/store/journal.c', '../../server/store/log_file.c'),
     c_args: '-DFORMAT_1_DIRECTORY="@0@"'.format(meson.current_source_dir() / 'format1'),
     dependencies: [e2e_harness_dep, test_support_dep, dependency('libuv'), dependency('sqlite3')],
 )
