@@ -14,10 +14,11 @@ static _Thread_local struct {
     bool ran_out;
 } parsing;
 
-static void *allocate(size_t size)
+HOT_PATH static void *allocate(size_t size)
 {
     void *block = arena_alloc(parsing.memory, size);
-    parsing.ran_out |= !block;
+    if (!block)
+        parsing.ran_out = true;
     return block;
 }
 
@@ -93,7 +94,7 @@ static char *conceal(scanner *in, const char *first, char filler)
                      : NULL;
 }
 
-static bool withhold_integer(scanner *in, const char *first, double value, bool is_exact)
+HOT_PATH static bool withhold_integer(scanner *in, const char *first, double value, bool is_exact)
 {
     arena *memory = in->error->memory;
     char *place = conceal(in, first, ' ');

@@ -18,7 +18,7 @@ struct arena_block {
     char bytes[];
 };
 
-static bool add_block(arena *memory, size_t size)
+SIDE_PATH static bool add_block(arena *memory, size_t size)
 {
     size_t capacity = size_min(size_max(memory->used * 2, SMALLEST_BLOCK), LARGEST_BLOCK);
     capacity = size_max(capacity, size);

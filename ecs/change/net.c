@@ -7,7 +7,7 @@
 #define KIND(kind) (1U << (kind))
 
 enum {
-    ENTRIES_AHEAD = 12,
+    ENTRIES_AT_ONCE = 64,
 };
 
 typedef struct {
@@ -50,13 +50,14 @@ static bool is_omitted(const net_reader *net, const log_entry *entry)
     }
 }
 
-/* `latest` is an open-addressed table of each key's latest entry so far. */
+/* `latest` is an open-addressed table of each key's latest entry so far, or NULL if none repeats.
+ */
 static void pair_up(const net_reader *net, uint32_t *latest, size_t mask)
 {
     for (uint32_t i = 0; i < net->count; i++) {
         const log_entry *entry = &net->entries[i];
         net->first_of[i] = is_omitted(net, entry) ? NO_ENTRY : i;
-        if (entry->kind >= LOG_FIRST_UNKEYED || net->first_of[i] == NO_ENTRY)
+        if (!latest || entry->kind >= LOG_FIRST_UNKEYED || net->first_of[i] == NO_ENTRY)
             continue;
         size_t at = hash_mix(pair_key(entry->slot, entry->other) ^ hash_mix(entry->definition));
         while (latest[at &= mask] != NO_ENTRY && !same_key(&net->entries[latest[at]], entry))
@@ -67,6 +68,14 @@ static void pair_up(const net_reader *net, uint32_t *latest, size_t mask)
         }
         latest[at] = i;
     }
+}
+
+/* Nothing can be added twice, or taken away twice, without the opposite in between. */
+static bool may_repeat_keys(unsigned kinds_present)
+{
+    unsigned keyed = kinds_present & (KIND(LOG_FIRST_UNKEYED) - 1);
+    return (keyed & ~(KIND(LOG_GAIN) | KIND(LOG_LINK))) &&
+           (keyed & ~(KIND(LOG_LOSE) | KIND(LOG_UNLINK)));
 }
 
 static void mark_newborn(const net_reader *net, unsigned kinds_present,
@@ -142,7 +151,8 @@ static void report_property(const net_reader *net, const log_entry *first)
         net->visitor->property(net->visitor->context, subject);
 }
 
-static void pass_unlinks(const net_reader *net, const log_entry *first, const log_entry *last)
+HOT_PATH static void pass_unlinks(const net_reader *net, const log_entry *first,
+                                  const log_entry *last)
 {
     report_value(net, first, last, NULL);
 }
@@ -173,7 +183,8 @@ static void pass_spawns(const net_reader *net, const log_entry *first, const log
         report_entity(net, ECS_CHANGE_SPAWN, last);
 }
 
-static void pass_additions(const net_reader *net, const log_entry *first, const log_entry *last)
+HOT_PATH static void pass_additions(const net_reader *net, const log_entry *first,
+                                    const log_entry *last)
 {
     if (last->kind == LOG_PROPERTY)
         report_property(net, first);
@@ -197,24 +208,36 @@ static const struct {
 
 /* Naming an entity that is away from home reads its record, which a long log has outlived in the
  * cache. */
-ALWAYS_INLINE void prefetch_ends(const net_reader *net, size_t position)
+ALWAYS_INLINE void prefetch_ends(const net_reader *net, const log_entry *entry)
 {
-    const log_entry *entry = &net->entries[size_min(position + ENTRIES_AHEAD, net->count - 1)];
     if (net->world->entities.buckets && (entry->kind == LOG_LINK || entry->kind == LOG_UNLINK)) {
         __builtin_prefetch(&world_record(net->world, entry->slot)->handle);
         __builtin_prefetch(&world_record(net->world, entry->other)->handle);
     }
 }
 
+/* Other kinds lie among a pass's entries in no order that a branch could predict, so its own are
+ * picked out first. */
+static void run_pass_from(const net_reader *net, size_t start, unsigned kinds, net_pass run)
+{
+    size_t picked[ENTRIES_AT_ONCE];
+    size_t count = 0;
+    for (size_t i = start; i < size_min(start + ENTRIES_AT_ONCE, net->count); i++) {
+        picked[count] = i;
+        count += (kinds >> net->entries[i].kind & 1) & (net->first_of[i] != NO_ENTRY);
+    }
+    for (size_t i = 0; i < count; i++)
+        prefetch_ends(net, &net->entries[picked[i]]);
+    for (size_t i = 0; i < count; i++)
+        run(net, &net->entries[net->first_of[picked[i]]], &net->entries[picked[i]]);
+}
+
 static void run_passes(const net_reader *net, unsigned kinds_present)
 {
     for (size_t pass = 0; pass < COUNT_OF(passes); pass++) {
         unsigned kinds = passes[pass].kinds & kinds_present;
-        for (size_t i = 0; kinds && i < net->count; i++) {
-            prefetch_ends(net, i);
-            if ((kinds & KIND(net->entries[i].kind)) && net->first_of[i] != NO_ENTRY)
-                passes[pass].run(net, &net->entries[net->first_of[i]], &net->entries[i]);
-        }
+        for (size_t i = 0; kinds && i < net->count; i += ENTRIES_AT_ONCE)
+            run_pass_from(net, i, kinds, passes[pass].run);
     }
 }
 
@@ -231,8 +254,9 @@ static ecs_status visit_entries(ecs_world *world, const log_entry *entries, size
         kinds_present |= KIND(net.entries[i].kind);
         keyed += net.entries[i].kind < LOG_FIRST_UNKEYED;
     }
+    bool may_repeat = may_repeat_keys(kinds_present);
     size_t table_size = 1;
-    while (table_size < keyed * 2)
+    while (may_repeat && table_size < keyed * 2)
         table_size *= 2;
     if (count >= NO_ENTRY || !ARRAY_RESERVE(world->allocator, cells, count + table_size))
         return world_report(world, ECS_ERR_NO_MEMORY);
@@ -240,7 +264,7 @@ static ecs_status visit_entries(ecs_world *world, const log_entry *entries, size
     cells->count = count + table_size;
     net.first_of = cells->items;
     uint32_t *latest = memset(cells->items + count, 0xff, table_size * sizeof *latest);
-    pair_up(&net, latest, table_size - 1);
+    pair_up(&net, may_repeat ? latest : NULL, table_size - 1);
 
     world->readers++;
     mark_newborn(&net, kinds_present, record_mark);

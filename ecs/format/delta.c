@@ -42,7 +42,7 @@ static void save_spawn(const delta_writer *writer, uint32_t slot)
     }
 }
 
-static void save_value(void *context, const ecs_change *change)
+HOT_PATH static void save_value(void *context, const ecs_change *change)
 {
     const delta_writer *writer = context;
     if (change->after)
