@@ -36,6 +36,8 @@ ecs_static = static_library(
         'format/postponed.c',
         'format/shared.c',
         'format/snapshot_load.c',
+        'format/snapshot_load_edges.c',
+        'format/snapshot_load_entities.c',
         'format/snapshot_save.c',
         'ops/cascade.c',
         'ops/cleanup.c',

@@ -1,5 +1,5 @@
-/* Writing a whole world. Entities are numbered in the order of their tables and rows, and those
- * numbers become their slots when the world is loaded. */
+/* Writing a whole world. Entities are numbered in the order of their tables and rows, and edges
+ * name them by those numbers. */
 #include "ecs/base/hash.h"
 #include "ecs/format/shared.h"
 

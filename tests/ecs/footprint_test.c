@@ -122,3 +122,16 @@ WORLD_TEST(footprint, a_tidied_world_holds_little_more_than_its_entities)
     cr_assert_leq(f->heap->bytes - empty, (size_t)ENTITIES * MOST_BYTES_EACH);
     assert_fingerprint(f->world, before);
 }
+
+/* One whose entities had to be found by hashing would hold the buckets too. */
+WORLD_TEST(footprint, a_loaded_world_of_several_tables_is_no_larger_than_it_was)
+{
+    for (size_t i = 0; i < 1000; i++)
+        ASSERT_OK(ecs_set(f->world, spawn(f, NULL), i % 3 ? f->position : f->health, NULL));
+    ecs_world_tidy(f->world);
+    size_t original = f->heap->bytes;
+    ecs_world *copy = reloaded(f->world, &(ecs_world_options){.allocator = &f->heap->allocator});
+    ecs_world_tidy(copy);
+    cr_assert_leq(f->heap->bytes - original, original);
+    ecs_world_destroy(copy);
+}
