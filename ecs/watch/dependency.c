@@ -38,10 +38,17 @@ static void add_hop(survey *with, hop added)
     check(with, ARRAY_PUSH(with->group->allocator, &with->found->hops, added));
 }
 
+static bool is_same_badge(badge a, badge b)
+{
+    return a.kind == b.kind && a.subject == b.subject && a.ends[0] == b.ends[0] &&
+           a.ends[1] == b.ends[1];
+}
+
 static bool is_same_way(const dependencies *found, const dependency *a, const dependency *b)
 {
     if (a->subject != b->subject || a->end != b->end || a->hop_count != b->hop_count ||
-        a->badge != b->badge || a->wanted[0] != b->wanted[0] || a->wanted[1] != b->wanted[1])
+        !is_same_badge(a->required, b->required) || a->wanted[0] != b->wanted[0] ||
+        a->wanted[1] != b->wanted[1])
         return false;
     for (size_t i = 0; i < a->hop_count; i++) {
         hop one = found->hops.items[a->first_hop + i];
@@ -92,13 +99,18 @@ static unsigned lead_back(survey *with, position at, const access *read)
 }
 
 /* With no way back to $this, it is worth knowing whose components cannot matter. */
-static ecs_id find_badge(survey *with, position at, const access *read)
+static badge find_badge(survey *with, position at, const access *read)
 {
-    if (read->is_indirect || !read->subject || read->subject->view.kind != ECS_COMPONENT ||
-        read->ends[0].variable == NO_VARIABLE)
-        return 0;
-    const definition *badge = variable_find_badge(with->run, at.term, read->ends[0].variable);
-    return badge && badge != read->subject ? badge->view.id : 0;
+    bool is_own_component = !read->is_indirect && read->subject &&
+                            read->subject->view.kind == ECS_COMPONENT &&
+                            read->ends[0].variable != NO_VARIABLE;
+    const goal *term =
+        is_own_component ? variable_find_badge(with->run, at.term, read->ends[0].variable) : NULL;
+    if (!term || term->subject == read->subject)
+        return (badge){0};
+    return (badge){term->subject,
+                   {term->source.slot, term->target.slot},
+                   term->kind == GOAL_EDGE ? BADGE_EDGE : BADGE_COMPONENT};
 }
 
 static void depend(survey *with, position at, access read)
@@ -111,7 +123,8 @@ static void depend(survey *with, position at, access read)
     unsigned flip = read.subject && read.subject->declared != read.subject;
     unsigned end = lead_back(with, at, &read);
     added.end = end == NO_END ? NO_END : end ^ flip;
-    added.badge = end == NO_END ? find_badge(with, at, &read) : 0;
+    if (end == NO_END)
+        added.required = find_badge(with, at, &read);
     added.hop_count = found->hops.count - added.first_hop;
     for (unsigned i = 0; i < 2; i++)
         added.wanted[i ^ flip] = read.is_indirect ? NO_SLOT : read.ends[i].slot;

@@ -23,11 +23,22 @@ typedef struct {
     bool is_closure; /* any number of edges, or none */
 } hop;
 
+/* Something that an entity may have: a component, or an edge between it and one given entity. */
+typedef struct {
+    const definition *subject; /* NULL for any relation */
+    uint32_t ends[2];          /* NO_SLOT for the entity itself */
+    enum {
+        NO_BADGE,
+        BADGE_COMPONENT,
+        BADGE_EDGE
+    } kind;
+} badge;
+
 typedef struct {
     topic *subject;
     uint32_t wanted[2]; /* the slot that each end of a touch must be, or NO_SLOT */
     unsigned end;       /* where the way back starts; with NO_END, anybody may be affected */
-    ecs_id badge;       /* or 0; else only a holder of this matters, and losing it is a touch too */
+    badge required;     /* of an entity, for its touch to matter; losing it is a touch too */
     size_t first_hop;
     size_t hop_count;
     unsigned on_presence;

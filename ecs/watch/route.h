@@ -16,8 +16,9 @@ void routes_find(query_run *run, const goal *term, variable_set wanted, routes *
 /* The first hop from a variable that was reached, which becomes the one at the hop's other end. */
 hop routes_step(const routes *known, unsigned *variable);
 
-/* The rarest component that the variable's entity must have wherever the term matters, or NULL. */
-const definition *variable_find_badge(query_run *run, const goal *term, unsigned variable);
+/* The term for the rarest badge that the variable's entity must have wherever this term matters, or
+ * NULL. */
+const goal *variable_find_badge(query_run *run, const goal *term, unsigned variable);
 
 /* Whether the term holds only if the variable's entity has some component or edge. */
 bool goal_grounds(const goal *term, unsigned variable);

@@ -89,11 +89,21 @@ static unsigned outnumbered(const ecs_watch *watch, size_t count)
     return (retests ? EFFECT_RETEST : 0U) | (rebuilds ? EFFECT_REBUILD : 0U);
 }
 
+static bool has_badge(const ecs_world *world, const badge *required, uint32_t slot)
+{
+    if (!record_is(world_record(world, slot), RECORD_ALIVE))
+        return false;
+    if (required->kind == BADGE_COMPONENT)
+        return world_cell(world, slot, required->subject->view.id) != NULL;
+    const uint32_t *ends = required->ends;
+    return walk_has_edge(world, required->subject, ends[0] == NO_SLOT ? slot : ends[0],
+                         ends[1] == NO_SLOT ? slot : ends[1]);
+}
+
 static bool is_wanted(const ecs_world *world, const dependency *need, touch touched)
 {
-    if (need->badge)
-        return record_is(world_record(world, touched.ends[0]), RECORD_ALIVE) &&
-               world_cell(world, touched.ends[0], need->badge);
+    if (need->required.kind != NO_BADGE)
+        return has_badge(world, &need->required, touched.ends[0]);
     return (need->wanted[0] == NO_SLOT || need->wanted[0] == touched.ends[0]) &&
            (need->wanted[1] == NO_SLOT || need->wanted[1] == touched.ends[1]);
 }

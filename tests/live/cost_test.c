@@ -95,6 +95,8 @@ Test(cost, one_write_takes_the_same_steps_in_a_world_of_any_size)
         "up(ChildOf, Position)",
         "depth(ChildOf) == 1",
         "Health.hp < Health($x).hp, Frozen($x)",
+        "ChildOf(#2, $x), distance(Position, Position($x)) > 100",
+        "Likes($x) || ChildOf($x), Health($x).hp < 10",
         "Health, !(ChildOf($x, $this), Health($x).hp < 10)",
     };
     for (size_t i = 0; i < COUNT_OF(queries); i++) {

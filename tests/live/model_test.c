@@ -30,6 +30,11 @@ static const char *const written_by_hand[] = {
     "Position, Position.more2 > 0 || Frozen",
     "Likes($x), Near($x, $y), Needs+($y, $z), Health($z).hp > 1",
     "Married($x), !(Likes($x, $y), !Frozen($y)), Position",
+    "Likes($x) || OwnedBy($x, $this) || Near($x), Health($x).hp > 1",
+    "Commands($x) || Needs($x, $this), Likes($x, $y) || Owns($x, $y), Position($y).x > 1",
+    "Likes($x) || Likes($x, $this), Health($x).hp > 1",
+    "Likes(extra0, $x), Health.hp < Health($x).hp",
+    "Position, !(*($x, extra1), Frozen($x), distance(Position, Position($x)) < 2)",
 };
 
 static audience *invent_audience(theatre *house, upheaval *chaos, question *asked)
