@@ -66,6 +66,8 @@ ecs_static = static_library(
         'query/plan/filter.c',
         'query/plan/generate.c',
         'query/plan/join.c',
+        'query/plan/join_best.c',
+        'query/plan/join_extents.c',
         'query/plan/join_hash.c',
         'query/plan/join_range.c',
         'query/plan/join_terms.c',

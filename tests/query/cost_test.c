@@ -403,6 +403,9 @@ Test(query_cost, a_hub_or_a_path_is_not_listed_for_each_row_where_a_value_narrow
         {"ChildOf($p), !(ChildOf($x, $p), Health($x).hp > Health.hp)", 1},
         {"Likes+($x), Health($x).hp * 2 == Health.hp", CROWD / 2 - 1},
         {"Health, !(Likes+($x), Health($x).hp == Health.hp + 1)", CROWD},
+        {"Likes+($x), Health($x).hp > Health.hp", 0},
+        {"Health, !(Likes+($x, $this), Health.hp >= Health($x).hp)", CROWD},
+        {"Likes+($x), Health($x).hp % 5000 > Health.hp % 5000", CROWD - 5000 - 3},
     };
     fixture *f = fixture_with_steps((size_t)CROWD * 200);
     add_crowd(f);

@@ -276,7 +276,7 @@ Test(query_shortcut, a_rival_finds_what_the_edges_of_a_hub_do)
     for (int i = 0; i < stage->count; i++)
         relate(stage->f, stage->handles[i], stage->f->guards, stage->handles[i % 3]);
     int rivals = 0;
-    for (size_t asked = 0; asked < JOINS * 2; asked++) {
+    for (size_t asked = 0; asked < (size_t)JOINS * 2; asked++) {
         terms indexed = {""};
         terms scanned = {""};
         add_comparison(stage, &indexed, &scanned);
@@ -370,6 +370,34 @@ Test(query_shortcut, paths_are_those_of_a_search_from_each_entity)
         }
         scene_destroy(stage);
     }
+}
+
+Test(query_shortcut, the_best_that_a_path_reaches_is_as_good_as_all)
+{
+    static const char *const paths[][2] = {
+        {"Likes+($x), ", ""},
+        {"!(Guards+($x), ", ")"},
+        {"Health, !(Guards+($x, $this), !Frozen($x), Likes($x, $y), Health($y).hp > 0, ", ")"},
+        {"ChildOf($y), Guards+($y, $x), ", ""},
+    };
+    scene *stage = scene_create(1, ENTITIES);
+    scatter(stage);
+    for (int i = 1; i < stage->count; i++)
+        relate(stage->f, stage->handles[i], stage->f->guards, stage->handles[i - 1]);
+    int answered = 0;
+    for (size_t asked = 0; asked < JOINS * COUNT_OF(paths); asked++) {
+        terms indexed = {""};
+        terms scanned = {""};
+        add_comparison(stage, &indexed, &scanned);
+        const char *const *setting = paths[asked % COUNT_OF(paths)];
+        terms plain = put_between(setting, indexed.text);
+        terms disguised = put_between(setting, scanned.text);
+        digest expected = answer(stage, QUERY(disguised.text));
+        assert_digest(stage, QUERY(plain.text), expected);
+        answered += expected.count > 0;
+    }
+    cr_assert_gt(answered, JOINS * 2);
+    scene_destroy(stage);
 }
 
 /* So many tests bring on the index of paths, which then answers for most of the pairs. */

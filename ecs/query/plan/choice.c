@@ -34,6 +34,34 @@ static variable_set leading_variables(const agenda *todo, variable_set unbound)
                : unbound;
 }
 
+static bool is_compared(const agenda *todo, variable_set both)
+{
+    for (size_t i = 0; i < todo->count; i++) {
+        if (todo->pending[i].subject->kind == GOAL_TEST && !(both & ~todo->pending[i].uses))
+            return true;
+    }
+    return false;
+}
+
+/* Whether paths would lead from a scan's variable to a needed one by more pairs than there are
+ * entities. Walks cannot share their work if their two ends are then compared. */
+static bool lists_pairs(query_run *run, const agenda *todo, approach scan)
+{
+    variable_set own = variable_bit(scan.variable);
+    if (todo->is_turned_round || (own & todo->needed))
+        return false;
+    for (size_t i = 0; i < todo->count; i++) {
+        const pending_goal *path = &todo->pending[i];
+        variable_set far = path->uses & todo->needed & ~todo->bound;
+        if (path->subject->kind == GOAL_PATH && (path->uses & own) && far &&
+            is_compared(todo, own | far) &&
+            scan.rows * estimate_goal(run, path->subject, own, far, far).rows >
+                (double)run->world->entities.alive)
+            return true;
+    }
+    return false;
+}
+
 choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, double crossed)
 {
     approach everyone = {.rows = (double)run->world->entities.alive, .kind = STEP_TABLES};
@@ -47,7 +75,9 @@ choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, 
         approach way = estimate_goal(run, candidate->subject, todo->bound,
                                      candidate->uses & unbound, todo->needed);
         double cost = cost_of(todo, way);
-        bool is_aside = !(candidate->uses & (leading | todo->bound)) && way.rows > SHORT_SCAN;
+        bool is_aside =
+            way.rows > SHORT_SCAN && (!(candidate->uses & (leading | todo->bound)) ||
+                                      (approach_is_scan(way) && lists_pairs(run, todo, way)));
         if (is_aside || cost >= cost_of(todo, everyone) * 2)
             continue;
         /* Every later step pays for a cross product, so a chain of small ones is ruinous. */

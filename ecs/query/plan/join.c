@@ -1,8 +1,12 @@
-/* Choosing a scan's index, and when to build it. */
+/* Choosing a step's index, and when to build it. */
 #include <math.h>
 
 #include "ecs/base/hash.h"
 #include "ecs/query/plan/join_index.h"
+
+enum {
+    SHORT_PATH = 16,
+};
 
 /* Whether it asks more than a scan of tables, or of one goal's edges, settles. */
 static bool is_choosy(const plan_request *entries)
@@ -15,7 +19,7 @@ static bool is_choosy(const plan_request *entries)
     return entries->goal_count == 1 && entries->goals[0]->kind == GOAL_NOT;
 }
 
-static const index_kind *best_kind(const join_terms *terms)
+static const index_kind *kind_for_scan(const join_terms *terms)
 {
     size_t keys = 0;
     while (keys < terms->count && comparison_is_key(&terms->comparisons[keys]))
@@ -23,27 +27,68 @@ static const index_kind *best_kind(const join_terms *terms)
     return keys == terms->count || terms->near.radius ? &hash_index : &range_index;
 }
 
+/* Gives the variable, and the unbound ones that edges lead to from it. */
+static variable_set read_goals(query_run *run, const agenda *todo, unsigned variable, join *found)
+{
+    *found = (join){.variable = variable};
+    join_terms_read(run, todo, variable, &found->terms);
+    variable_set linked = agenda_joined_to(todo, variable_bit(variable), LINKING_GOALS);
+    found->entries = agenda_request(run, todo, linked, linked);
+    found->entries.needed = variable_bit(variable);
+    return linked;
+}
+
+static join *keep(query_run *run, join *found, const index_kind *kind)
+{
+    found->kind = kind;
+    found->index = run_new_store(run);
+    join *kept = run_alloc(run, sizeof *kept);
+    return kept ? memcpy(kept, found, sizeof *found) : NULL;
+}
+
 join *join_create(query_run *run, const agenda *todo, unsigned variable)
 {
-    variable_set own = variable_bit(variable);
-    if (todo->bound == own)
+    if (todo->bound == variable_bit(variable))
         return NULL;
-    join found = {.variable = variable};
-    join_terms_read(run, todo, variable, &found.terms);
-    variable_set linked = agenda_joined_to(todo, own, LINKING_GOALS);
-    found.entries = agenda_request(run, todo, linked, linked);
-    found.entries.needed = own;
-    if (found.terms.count == 0 && !is_choosy(&found.entries))
+    join found;
+    read_goals(run, todo, variable, &found);
+    bool narrows = found.terms.count > 0 || is_choosy(&found.entries);
+    return narrows ? keep(run, &found, kind_for_scan(&found.terms)) : NULL;
+}
+
+static bool is_one_inequality(const join_terms *terms)
+{
+    const comparison *by = &terms->comparisons[0];
+    return terms->count == 1 && terms->operations == 0 && comparison_breadth(by->outcomes) == 1 &&
+           !type_is_text(by->sides[0]->node->type);
+}
+
+join *join_create_for_path(query_run *run, const agenda *todo, unsigned variable)
+{
+    if (todo->needed & variable_bit(variable))
         return NULL;
-    found.kind = best_kind(&found.terms);
-    found.index = run_new_store(run);
-    join *kept = run_alloc(run, sizeof *kept);
-    return kept ? memcpy(kept, &found, sizeof found) : NULL;
+    join found;
+    variable_set linked = read_goals(run, todo, variable, &found);
+    if ((todo->needed & linked) || !is_one_inequality(&found.terms))
+        return NULL;
+    size_t others =
+        agenda_request(run, todo, linked, ~(variable_set)0).goal_count - found.entries.goal_count;
+    return others == 2 ? keep(run, &found, &best_index) : NULL; /* the path and the inequality */
 }
 
 bool join_is_narrow(const join *self)
 {
     return self && self->terms.banded != 0;
+}
+
+/* Most paths are short, and quicker to walk than to index. */
+static double rows_worth_an_index(const query_run *run, const step *self)
+{
+    const index_kind *kind = self->join->kind;
+    if (kind != &best_index)
+        return fmax(self->estimate * kind->cost, BLOCK_ROWS);
+    return fmax((double)run->world->entities.alive * kind->cost,
+                (double)self->rows_in * SHORT_PATH);
 }
 
 // NOLINTBEGIN(misc-no-recursion): see run.h
@@ -61,7 +106,7 @@ static void build(query_run *run, const step *scan)
     }
     plan_divert(run, plan_delivery(run, self->entries), self->kind->add, self);
     if (self->kind->finish && run_goes_on(run))
-        self->kind->finish(self);
+        self->kind->finish(run, scan);
 }
 
 /* An index lasts as long as the verdicts do, so its step's number among those stands for it. */
@@ -70,8 +115,7 @@ bool join_is_indexed(query_run *run, step *self)
     uint64_t key = pair_key(self->number, NO_SLOT);
     if (map_find(&run->verdicts->map, key))
         return true;
-    double scanned = (double)(self->rows_out - self->join->rows_when_built);
-    if (scanned < fmax(self->estimate * self->join->kind->cost, BLOCK_ROWS))
+    if ((double)(self->rows_out - self->join->rows_when_built) < rows_worth_an_index(run, self))
         return false;
     build(run, self);
     return run_remember(run, run->verdicts, key) != NULL;

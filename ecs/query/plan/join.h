@@ -12,6 +12,10 @@
  * would narrow it. */
 join *join_create(query_run *run, const agenda *todo, unsigned variable);
 
+/* The same for a path that has just bound it from each row. NULL unless all that is asked is
+ * whether some end of that path meets one inequality. */
+join *join_create_for_path(query_run *run, const agenda *todo, unsigned variable);
+
 /* Whether a row is likely to match few, as it does not by one inequality. It may be NULL. */
 bool join_is_narrow(const join *self);
 

@@ -105,13 +105,13 @@ static void find_keys(query_run *run, const join *self, provenance side, const b
     }
 }
 
-/* Keys may collide, but never those of two cells that one row looks in, which would give it an
- * entry twice: the lowest bits tell those apart. */
+/* It is odd, as the hash is. Keys may collide, but not those of two cells that one row looks in,
+ * which would give it an entry twice. */
 static uint64_t key_of(uint64_t hash, cell place)
 {
     const uint32_t *along = place.along;
-    uint64_t mixed = hash_mix(hash_mix(hash ^ pair_key(along[0], along[1])) + along[2]);
-    return mixed << 7 | 1U << 6 | (along[0] & 3) << 4 | (along[1] & 3) << 2 | (along[2] & 3);
+    return hash + ((uint64_t)along[0] << 43) + ((uint64_t)along[1] << 22) +
+           ((uint64_t)along[2] << 1);
 }
 
 static void cover_cell(workspace *space, cell place)

@@ -7,11 +7,11 @@
 #include "ecs/query/plan/state.h"
 
 typedef struct {
-    unsigned cost; /* of building one, in scans */
+    unsigned cost; /* of building one, in scans of what it indexes */
 
-    bool (*begin)(query_run *run, join *self);      /* false if it cannot serve after all */
-    void (*add)(query_run *run, const block *rows); /* the join is the run's receiver */
-    void (*finish)(join *self);                     /* or NULL */
+    bool (*begin)(query_run *run, join *self);           /* false if it cannot serve after all */
+    void (*add)(query_run *run, const block *rows);      /* the join is the run's receiver */
+    void (*finish)(query_run *run, const step *indexed); /* or NULL */
     void (*look_up)(query_run *run, step *self, const block *in, size_t first_row);
 } index_kind;
 
@@ -20,6 +20,9 @@ extern const index_kind hash_index;
 
 /* For any comparisons. */
 extern const index_kind range_index;
+
+/* For a path and one inequality between numbers. It gives a row one entity at most. */
+extern const index_kind best_index;
 
 struct join {
     const index_kind *kind;

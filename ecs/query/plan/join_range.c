@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "ecs/query/plan/join_extents.h"
 #include "ecs/query/plan/join_index.h"
 
 enum {
@@ -15,16 +16,6 @@ enum {
     OPERATIONS_PER_STRETCH = 4, /* besides those of the formulas */
     LEVELS_PER_AXIS = 2,        /* as each turn takes another sort */
 };
-
-typedef union {
-    double number;
-    const char *text;
-} key;
-
-typedef struct {
-    key least;
-    key greatest;
-} extent;
 
 typedef struct {
     uint32_t slot;
@@ -55,12 +46,6 @@ static size_t entry_count(const join *self)
 static range_entry *entry_at(const join *self, size_t position)
 {
     return (range_entry *)(void *)(self->index->bytes.items + position * entry_size(self));
-}
-
-static int compare_keys(const expression *of, key a, key b)
-{
-    return type_is_text(of->type) ? strcmp(a.text, b.text)
-                                  : (a.number > b.number) - (a.number < b.number);
 }
 
 static bool begin(query_run *run, join *self)
@@ -188,8 +173,10 @@ static const range_entry *arrange(arrangement by, size_t first, size_t end, unsi
     return root;
 }
 
-static void finish(join *self)
+static void finish(query_run *run, const step *scan)
 {
+    (void)run;
+    const join *self = scan->join;
     arrange((arrangement){self, choose_axes(&self->terms)}, 0, entry_count(self), 0);
 }
 
@@ -201,43 +188,8 @@ typedef struct {
     size_t row;
     size_t emitted;
     size_t stretches;
-    extent parts[MIXED][MOST_PARTS]; /* of the stretch that is being judged, and of the row */
+    part_extents known; /* of the stretch that is being judged, and of the row */
 } search;
-
-typedef enum {
-    MATCHES_NONE,
-    MATCHES_SOME, /* perhaps */
-    MATCHES_ALL,
-} prospect;
-
-static extent extent_of(const search *wanted, const formula *side);
-
-static extent extent_of_mixed(const search *wanted, const formula *side)
-{
-    interval arguments[COUNT_OF(side->arguments)];
-    for (size_t i = 0; i < COUNT_OF(arguments) && side->arguments[i]; i++) {
-        extent argument = extent_of(wanted, side->arguments[i]);
-        arguments[i] = (interval){argument.least.number, argument.greatest.number};
-    }
-    interval result = side->rule->apply(side->node, arguments);
-    return (extent){{result.least}, {result.greatest}};
-}
-
-static extent extent_of(const search *wanted, const formula *side)
-{
-    return side->source == MIXED ? extent_of_mixed(wanted, side)
-                                 : wanted->parts[side->source][side->part];
-}
-
-static unsigned possible_outcomes(const search *wanted, const comparison *by)
-{
-    extent left = extent_of(wanted, by->sides[0]);
-    extent right = extent_of(wanted, by->sides[1]);
-    int lowest = compare_keys(by->sides[0]->node, left.least, right.greatest);
-    int highest = compare_keys(by->sides[0]->node, left.greatest, right.least);
-    return (lowest < 0 ? OUTCOME_BELOW : 0U) | (lowest <= 0 && highest >= 0 ? OUTCOME_EQUAL : 0U) |
-           (highest > 0 ? OUTCOME_ABOVE : 0U);
-}
 
 /* Of the root's whole stretch, or of itself alone. */
 static prospect judge(search *wanted, const range_entry *root, bool is_alone)
@@ -245,17 +197,9 @@ static prospect judge(search *wanted, const range_entry *root, bool is_alone)
     const join_terms *terms = &wanted->scan->join->terms;
     for (size_t i = 0; i < terms->parts[SCANNED].count; i++) {
         key own = root->parts[i].own;
-        wanted->parts[SCANNED][i] = is_alone ? (extent){own, own} : root->parts[i].whole;
+        wanted->known.of[SCANNED][i] = is_alone ? (extent){own, own} : root->parts[i].whole;
     }
-    prospect found = MATCHES_ALL;
-    for (const comparison *by = terms->comparisons; by < terms->comparisons + terms->count; by++) {
-        unsigned outcomes = possible_outcomes(wanted, by);
-        if (!(outcomes & by->outcomes))
-            return MATCHES_NONE;
-        if (outcomes & ~by->outcomes)
-            found = MATCHES_SOME;
-    }
-    return found;
+    return extents_judge(terms, &wanted->known);
 }
 
 /* These give false when the row needs no more. */
@@ -292,7 +236,7 @@ static void look_up(query_run *run, step *self, const block *in, size_t first_ro
     search wanted = {run, self, in};
     for (wanted.row = first_row; wanted.row < in->count && run_goes_on(run); wanted.row++) {
         wanted.emitted = wanted.stretches = 0;
-        if (read_keys(self->join, GIVEN, wanted.row, wanted.parts[GIVEN]) &&
+        if (read_keys(self->join, GIVEN, wanted.row, wanted.known.of[GIVEN]) &&
             !step_is_moot(self, in, wanted.row))
             search_stretch(&wanted, 0, entry_count(self->join));
         run_charge(run, 1 + wanted.stretches * operations / OPERATIONS_PER_STEP);

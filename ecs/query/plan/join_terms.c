@@ -66,17 +66,12 @@ static unsigned outcomes_of(const char *symbol)
            (strchr(symbol, '>') ? OUTCOME_ABOVE : 0U);
 }
 
-static unsigned breadth_of(unsigned outcomes)
-{
-    return (outcomes & OUTCOME_BELOW ? 1U : 0U) + (outcomes & OUTCOME_ABOVE ? 1U : 0U);
-}
-
 static void read_comparison(const reader *with, const expression *test, unsigned outcomes)
 {
     if (test->arguments[0]->kind == EXPRESSION_TEXT_ORDER)
         test = test->arguments[0];
     /* `$x != $this` rules out one pair, which is not worth an index. */
-    if (breadth_of(outcomes) == 2 && test->arguments[0]->type == ECS_SCALAR_ENTITY)
+    if (comparison_breadth(outcomes) == 2 && test->arguments[0]->type == ECS_SCALAR_ENTITY)
         return;
     bool is_equality = outcomes == OUTCOME_EQUAL;
     size_t first = is_equality && test->arguments[1]->mentioned == with->own;
@@ -121,7 +116,7 @@ void join_terms_read(query_run *run, const agenda *todo, unsigned variable, join
     for (unsigned breadth = 0; breadth <= 2; breadth++) {
         for (size_t i = 0; i < todo->count && terms->count < MOST_COMPARISONS; i++) {
             const expression *test = joining_test(todo->pending[i].subject, with.own, todo->bound);
-            if (!test || breadth_of(outcomes_of(test->operation->name)) != breadth)
+            if (!test || comparison_breadth(outcomes_of(test->operation->name)) != breadth)
                 continue;
             read_comparison(&with, test, outcomes_of(test->operation->name));
             if (!terms->near.radius)

@@ -63,6 +63,12 @@ typedef struct {
  * It leaves out any that it cannot bound, or has no room for. */
 void join_terms_read(query_run *run, const agenda *todo, unsigned variable, join_terms *terms);
 
+/* 0 for an equality, 2 for `!=`, and 1 for the rest. */
+static inline unsigned comparison_breadth(unsigned outcomes)
+{
+    return (outcomes & OUTCOME_BELOW ? 1U : 0U) + (outcomes & OUTCOME_ABOVE ? 1U : 0U);
+}
+
 /* Whether it equates a scanned part, which is then its first side, with a given one. */
 static inline bool comparison_is_key(const comparison *by)
 {

@@ -206,6 +206,24 @@ static void note_roaming(step *owner)
         owner->roams = true;
 }
 
+/* What a step may turn to once its rows have cost enough. It has one of these at most. */
+typedef struct {
+    join *index;
+    rival *other;
+} shortcut;
+
+static shortcut find_shortcut(const planner *plan, approach chosen, const goal *subject)
+{
+    const agenda *todo = &plan->todo;
+    if (approach_is_scan(chosen))
+        return (shortcut){join_create(plan->run, todo, chosen.variable)};
+    join *index =
+        chosen.kind == STEP_REACH ? join_create_for_path(plan->run, todo, chosen.variable) : NULL;
+    if (index || chosen.kind == STEP_COPY || todo->only_tested)
+        return (shortcut){index};
+    return (shortcut){.other = rival_create(plan->run, todo, chosen.variable, subject)};
+}
+
 static void add_generator(planner *plan, approach chosen, size_t position)
 {
     const goal *subject = position < plan->todo.count ? plan->todo.pending[position].subject : NULL;
@@ -214,11 +232,7 @@ static void add_generator(planner *plan, approach chosen, size_t position)
         return;
     }
     plan->todo.bound |= variable_bit(chosen.variable);
-    bool is_scan = approach_is_scan(chosen);
-    bool may_have_rival = !is_scan && chosen.kind != STEP_COPY && !plan->todo.only_tested;
-    join *narrowing = is_scan ? join_create(plan->run, &plan->todo, chosen.variable) : NULL;
-    rival *other =
-        may_have_rival ? rival_create(plan->run, &plan->todo, chosen.variable, subject) : NULL;
+    shortcut quicker = find_shortcut(plan, chosen, subject);
     if (chosen.settles_goal)
         agenda_take(&plan->todo, position);
     condition *conditions =
@@ -234,10 +248,10 @@ static void add_generator(planner *plan, approach chosen, size_t position)
     added->way = chosen.way;
     added->conditions = conditions;
     added->estimate = chosen.rows;
-    added->join = narrowing;
-    added->rival = other;
-    if (is_scan ? !join_is_narrow(added->join) && chosen.rows > SHORT_SCAN
-                : chosen.kind == STEP_REACH)
+    added->join = quicker.index;
+    added->rival = quicker.other;
+    if (approach_is_scan(chosen) ? !join_is_narrow(added->join) && chosen.rows > SHORT_SCAN
+                                 : chosen.kind == STEP_REACH)
         note_roaming(plan->owner);
 }
 

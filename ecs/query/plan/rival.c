@@ -2,7 +2,7 @@
 
 enum {
     TIMES_OVER_THE_EDGES = 2,
-    BINDINGS_OF_A_CHEAP_ROW = 16,
+    BINDINGS_OF_A_CHEAP_ROW = 64,
     STEPS_PER_BINDING = 3, /* to find, pass on and reject it */
 };
 

@@ -1,0 +1,37 @@
+/* Whether a join's comparisons can hold, when only the least and greatest of each part are known.
+ */
+#ifndef ECS_QUERY_PLAN_JOIN_EXTENTS_H
+#define ECS_QUERY_PLAN_JOIN_EXTENTS_H
+
+#include "ecs/query/plan/join_terms.h"
+
+/* A part's value, which is not missing. */
+typedef union {
+    double number;
+    const char *text;
+} key;
+
+typedef struct {
+    key least;
+    key greatest;
+} extent;
+
+typedef struct {
+    extent of[MIXED][MOST_PARTS];
+} part_extents;
+
+typedef enum {
+    MATCHES_NONE,
+    MATCHES_SOME, /* perhaps */
+    MATCHES_ALL,
+} prospect;
+
+static inline int compare_keys(const expression *of, key a, key b)
+{
+    return type_is_text(of->type) ? strcmp(a.text, b.text)
+                                  : (a.number > b.number) - (a.number < b.number);
+}
+
+prospect extents_judge(const join_terms *terms, const part_extents *known);
+
+#endif
