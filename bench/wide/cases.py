@@ -10,7 +10,7 @@ Body = Callable[[Trial], None]
 
 TREE = ["tree"]
 TREES = ["tree", *CONTENTS]
-# The other chains differ only in the order in which their edges are made, and the grid is for paths.
+# The other chains differ only in the order in which their edges are made. The grid is for paths.
 DISTINCT = [name for name in GRAPHS if not name.startswith("chain_") and name != "grid"]
 ACYCLIC = [name for name in DISTINCT if GRAPHS[name].acyclic]
 EXCLUSIVE = [name for name in DISTINCT if GRAPHS[name].exclusive]
