@@ -30,7 +30,8 @@ typedef enum {
     LOG_DELETE, /* likewise */
     LOG_OPEN_LIST,   /* the entity got a list, on side `other` */
     LOG_TAKE_HANDLE, /* for a deferred spawn */
-    LOG_COLUMN,      /* table `other` had `position` rows, and a column that was saved whole */
+    LOG_COLUMN,      /* table `other` had `position` rows, and a column that was saved whole,
+                        which it may since have dropped */
     LOG_ADD_COLUMN,  /* the entity's table was reshaped */
     LOG_DROP_COLUMN, /* likewise, and a dropped_column was saved */
 } log_kind;

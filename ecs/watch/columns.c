@@ -18,6 +18,8 @@ static bool compare_column(ecs_watch_group *group, const log_entry *entry, touch
     const ecs_world *world = group->world;
     const table *rows = table_at(&world->tables, entry->other);
     const table_column *values = table_find_column(rows, entry->definition);
+    if (!values) /* the table's only entity has since lost it in place, which was noted */
+        return true;
     const value_layout *layout = &values->component->layout;
     size_t count = size_min(entry->position, rows->count);
     /* Whoever reads a component that has since gained fields looks at everything anyway. */
