@@ -109,13 +109,16 @@ ALWAYS_INLINE void edge_list_prefetch(const edge_list *list)
     __builtin_prefetch((const char *)(halves + count) - 1); /* they need not start a line */
 }
 
-/* Both make room for more halves. The first is for a list of capacity one, with room after it. */
+/* Spreads a list of capacity one into the room after it, which its owner has made sure of. */
 void edge_list_widen(edge_list *list);
+
+/* Moves its halves to a new block with room for `count`. Gives false without memory. */
 bool edge_list_move_to_heap(list_memory *memory, edge_list *list, size_t count);
 void edge_list_trim(list_memory *memory, edge_list *list);
 void edge_list_clear(list_memory *memory, edge_list *list);
 
-/* In a list of targets: the position of the half that leads to `other`, or NO_POSITION. */
+/* In a list of targets: the position of the half that leads to `other`, or NO_POSITION. `other`
+ * is not NO_SLOT, which the spare room would match. */
 uint32_t edge_list_find(const edge_list *list, uint32_t other);
 bool edge_list_has(const edge_list *list, uint32_t other);
 

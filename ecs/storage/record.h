@@ -118,7 +118,7 @@ ALWAYS_INLINE edge_list *record_list(const entity_record *record, uint32_t key)
     return record_is_spilled(record) ? record_search_lists(record, key) : NULL;
 }
 
-/* The rest of these are hints about random entities, where a branch on the record's shape would be
+/* The next four are hints about random entities, where a branch on the record's shape would be
  * mispredicted, and would cancel the requests that follow it. They are inlined early, or GCC would
  * drop a call that does nothing but prefetch. */
 ALWAYS_INLINE void record_prefetch(const entity_record *record)

@@ -20,8 +20,8 @@ static list_node *find_place(const table *rows, const definition *component, lis
     return next;
 }
 
-/* It must join those who already have the new set, and finding its place must not cost more than
- * a move. */
+/* The entity moves instead if others already have the new set, as it must share their table, or if
+ * finding the column's place would cost more than a move. */
 bool reshape_may_add(const table_store *store, const table *rows, definition *component)
 {
     return reshape_is_likely(rows) &&

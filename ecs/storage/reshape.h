@@ -18,6 +18,7 @@ typedef struct {
     uint32_t next_holder; /* the next table with that component, or NO_TABLE */
 } dropped_column;
 
+/* If this does not hold, neither of the next two does. */
 static inline bool reshape_is_likely(const table *rows)
 {
     return table_is_wide(rows) && rows->count == 1;
@@ -29,7 +30,7 @@ bool reshape_may_drop(const table_store *store, const table *rows, ecs_id compon
 /* The new value is uninitialised. Even if it fails, the table may have moved in memory. */
 ECS_NODISCARD bool reshape_add(table_store *store, table *rows, definition *component);
 
-/* The caller takes over the cells. */
+/* The caller takes over the cells. The table's last column moves into the gap. */
 dropped_column reshape_drop(table_store *store, table *rows, ecs_id component);
 
 /* Undoes that, once all that followed it has been undone. */

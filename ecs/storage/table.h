@@ -3,8 +3,9 @@
  * Every living entity is one row of one table. Rows are moved as bytes: what the values own is the
  * caller's concern. Only table_trim() and table_fit() give memory back.
  *
- * Columns are in the order of their ids. A wide table can gain and lose them in place, so it keeps
- * that order beside them; see reshape.h. */
+ * A narrow table's columns are in the order of their ids. A wide one can gain and lose them in
+ * place, so they are in no order, and only table_nth_column() gives them by id. That may move a
+ * column, or the whole table, in memory; see reshape.h. */
 #ifndef ECS_STORAGE_TABLE_H
 #define ECS_STORAGE_TABLE_H
 

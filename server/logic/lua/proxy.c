@@ -293,7 +293,7 @@ static int read_packed(lua_State *L)
     return 1;
 }
 
-/* A component with texts cannot be. */
+/* Fails for a component with texts, which cannot be written in place. */
 static bool make_editable(lua_State *L, recent_value *recent)
 {
     return recent_is_editable(recent) ||
