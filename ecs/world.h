@@ -121,6 +121,16 @@ static inline entity_record *world_record(const ecs_world *world, uint32_t slot)
     return record_at(&world->entities, slot);
 }
 
+/* Passes over NO_SLOT. */
+ALWAYS_INLINE void world_prefetch_records(const ecs_world *world, const uint32_t *slots,
+                                          size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (slots[i] != NO_SLOT)
+            record_prefetch(world_record(world, slots[i]));
+    }
+}
+
 static inline definition *world_relation_of(const ecs_world *world, const edge_list *list)
 {
     return registry_at(&world->definitions, list_relation(list));
@@ -155,7 +165,7 @@ typedef struct {
     size_t size;
 } cell_finder;
 
-static inline const void *cell_find(cell_finder *finder, uint32_t slot)
+ALWAYS_INLINE const void *cell_find(cell_finder *finder, uint32_t slot)
 {
     const entity_record *record = world_record(finder->world, slot);
     if (finder->table != (uint64_t)record->table + 1) {

@@ -1,4 +1,4 @@
-/* Hints, which ask for the memory of many edges together. Each pass follows one more
+/* The public hints, which ask for the memory of many edges together. Each pass follows one more
  * pointer, to what the pass before has asked for. */
 #include "ecs/ops/read.h"
 #include "ecs/storage/prefetch.h"
@@ -77,18 +77,4 @@ HOT_PATH void ecs_sources_prefetch(const ecs_world *world, ecs_id relation,
                                    const ecs_entity *targets, size_t count)
 {
     prefetch_lists(world, read_sources, relation, targets, count);
-}
-
-HOT_PATH void read_prefetch_first_targets(const ecs_world *world, const definition *relation,
-                                          const uint32_t *slots, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        record_prefetch(world_record(world, slots[i]));
-    for (size_t i = 0; i < count; i++)
-        record_prefetch_lists(world_record(world, slots[i]));
-    for (size_t i = 0; i < count; i++) {
-        uint32_t target = read_first_target(world, relation, slots[i]);
-        if (target != NO_SLOT)
-            record_prefetch(world_record(world, target));
-    }
 }

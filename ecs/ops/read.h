@@ -4,10 +4,6 @@
 
 #include "ecs/world.h"
 
-enum {
-    FIRST_TARGETS_AT_ONCE = 64, /* that are best asked for together */
-};
-
 /* The list of the slot's targets under this name, declared or inverse; or NULL. */
 static inline const edge_list *read_targets(const ecs_world *world, const definition *relation,
                                             uint32_t slot)
@@ -42,10 +38,6 @@ static inline uint32_t read_first_target(const ecs_world *world, const definitio
     const edge_list *list = read_targets(world, relation, slot);
     return list && list->count ? list_halves(list)[0].other : NO_SLOT;
 }
-
-/* Asks for all the memory that leads to these slots' first targets, and for their records. */
-void read_prefetch_first_targets(const ecs_world *world, const definition *relation,
-                                 const uint32_t *slots, size_t count);
 
 /* The value of the edge between two slots under this name, or NULL. */
 static inline const void *read_edge(const ecs_world *world, const definition *relation,

@@ -1,6 +1,5 @@
 #include "ecs/query/span_up.h"
 
-#include "ecs/ops/read.h"
 #include "ecs/query/walk.h"
 
 enum {
@@ -25,12 +24,7 @@ static bool list_ancestors(query_run *run, const goal *up, const row_ranges *spa
         for (uint32_t row = span->first; row < span->first + span->count; row++)
             ARRAY_APPEND(slots, table_slots(span->rows)[row]);
     }
-    for (size_t i = 0; i < slots->count; i++) {
-        if (i % FIRST_TARGETS_AT_ONCE == 0)
-            read_prefetch_first_targets(run->world, up->subject, slots->items + i,
-                                        size_min(slots->count - i, FIRST_TARGETS_AT_ONCE));
-        slots->items[i] = walk_up(run, up, slots->items[i]);
-    }
+    walk_up_all(run, up, slots->items, slots->count, slots->items);
     return true;
 }
 

@@ -7,6 +7,10 @@
 #include "ecs/ops/edge.h"
 #include "ecs/query/update.h"
 
+enum {
+    RESULTS_AHEAD = 24,
+};
+
 typedef struct {
     const expression *place;
     uint32_t source;
@@ -22,16 +26,6 @@ typedef struct {
     column cells;
     uint32_t copied; /* rows of the old column, which the results then overwrite */
 } shadow_column;
-
-static bool encode_result(const assignment *assigned, size_t row, staged_result *result)
-{
-    const expression *value = assigned->value;
-    if (!type_is_text(assigned->place->type))
-        return numbers_store(result->bytes, sizeof result->bytes, assigned->place->field->type,
-                             (const double *)value->values + row, 1);
-    result->text = type_is_text(value->type) ? ((const char *const *)value->values)[row] : NULL;
-    return result->text || value->type == ECS_SCALAR_JSON;
-}
 
 static void refuse(update *self, const expression *place, uint32_t slot, const char *fault)
 {
@@ -111,11 +105,33 @@ static staged_result locate(update *self, const expression *place, const block *
     return (staged_result){place, ends.source, ends.target};
 }
 
+/* Gives false if it does not fit. `fitted` has every number as its field holds it, or is NULL. */
+static bool encode_result(const assignment *assigned, size_t row, const char *fitted,
+                          staged_result *result)
+{
+    const expression *value = assigned->value;
+    const ecs_field *field = assigned->place->field;
+    if (fitted) {
+        value_move(result->bytes, fitted + row * field_size(field), field_size(field));
+        return true;
+    }
+    if (!type_is_text(assigned->place->type))
+        return numbers_store(result->bytes, sizeof result->bytes, field->type,
+                             (const double *)value->values + row, 1);
+    result->text = type_is_text(value->type) ? ((const char *const *)value->values)[row] : NULL;
+    return result->text || value->type == ECS_SCALAR_JSON;
+}
+
 void update_stage(update *self, const assignment *assigned, const block *bindings)
 {
+    const ecs_field *field = assigned->place->field;
+    _Alignas(8) char fitted[BLOCK_ROWS * 8];
+    bool all_fit = !type_is_text(assigned->place->type) &&
+                   numbers_store(fitted, field_size(field), field->type, assigned->value->values,
+                                 bindings->count);
     for (size_t row = 0; row < bindings->count && run_is_sound(self->run); row++) {
         staged_result result = locate(self, assigned->place, bindings, row);
-        if (!encode_result(assigned, row, &result)) {
+        if (!encode_result(assigned, row, all_fit ? fitted : NULL, &result)) {
             refuse_misfit(self, assigned, bindings, row);
         } else if (!self->may_collide || !is_repeat(self, &result)) {
             staged_result *kept = run_extend(self->run, self->staged, sizeof result);
@@ -123,6 +139,12 @@ void update_stage(update *self, const assignment *assigned, const block *binding
                 *kept = result;
         }
     }
+}
+
+/* With a size that it knows, the compiler spares the call. */
+static bool is_same_number(const char *a, const char *b, size_t size)
+{
+    return (size == 4 ? memcmp(a, b, 4) : size == 8 ? memcmp(a, b, 8) : memcmp(a, b, size)) == 0;
 }
 
 static bool store_in_column(update *self, const staged_result *result)
@@ -133,7 +155,7 @@ static bool store_in_column(update *self, const staged_result *result)
     const table_column *values = table_find_column(world_table_of(world, result->source),
                                                    result->place->owner->subject->view.id);
     char *cell = (char *)table_cell(values, row) + field->offset;
-    if (memcmp(cell, result->bytes, field_size(field)) == 0)
+    if (is_same_number(cell, result->bytes, field_size(field)))
         return true;
     if (!column_writer_touch(world, &self->writer, values, row, 1))
         return false;
@@ -163,6 +185,9 @@ static bool store(update *self, const staged_result *result)
 void update_store_staged(update *self)
 {
     for (size_t i = 0; i < staged_count(self) && run_is_sound(self->run); i++) {
+        if (staged_count(self) - i > RESULTS_AHEAD)
+            record_prefetch(
+                world_record(self->run->world, staged_at(self, i + RESULTS_AHEAD)->source));
         if (!store(self, staged_at(self, i)))
             run_fail(self->run, ECS_ERR_NO_MEMORY);
     }

@@ -3,6 +3,7 @@
 #include "ecs/base/hash.h"
 
 enum {
+    PARENTS_AT_ONCE = 128,
     SHORT_CLIMB = 8, /* cheaper to repeat than to remember */
 };
 
@@ -111,7 +112,7 @@ static const map_entry *recall(const query_run *run, const goal *up, uint32_t sl
     return entry;
 }
 
-uint32_t walk_up(query_run *run, const goal *up, uint32_t slot)
+SIDE_PATH uint32_t walk_up(query_run *run, const goal *up, uint32_t slot)
 {
     const ecs_world *world = run->world;
     ecs_id component = up->inherited->view.id;
@@ -139,4 +140,25 @@ uint32_t walk_up(query_run *run, const goal *up, uint32_t slot)
         entry->number = pair_key(up->subject->view.id, ancestor);
     }
     return ancestor;
+}
+
+HOT_PATH void walk_up_all(query_run *run, const goal *up, const uint32_t *slots, size_t count,
+                          uint32_t *ancestors)
+{
+    const ecs_world *world = run->world;
+    cell_finder finder = {world, up->inherited->view.id};
+    for (size_t first = 0; first < count; first += PARENTS_AT_ONCE) {
+        size_t batch = size_min(count - first, PARENTS_AT_ONCE);
+        uint32_t parents[PARENTS_AT_ONCE];
+        world_prefetch_records(world, slots + first, batch);
+        for (size_t i = 0; i < batch; i++) {
+            uint32_t slot = slots[first + i];
+            parents[i] = slot == NO_SLOT ? NO_SLOT : read_first_target(world, up->subject, slot);
+        }
+        world_prefetch_records(world, parents, batch);
+        for (size_t i = 0; i < batch; i++) {
+            bool is_settled = parents[i] == NO_SLOT || cell_find(&finder, parents[i]);
+            ancestors[first + i] = is_settled ? parents[i] : walk_up(run, up, slots[first + i]);
+        }
+    }
 }

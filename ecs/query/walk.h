@@ -39,4 +39,8 @@ void walk_further(query_run *run, direction way, uint32_t start, run_store *seen
 /* The nearest ancestor that has the component of a GOAL_UP, or NO_SLOT. */
 uint32_t walk_up(query_run *run, const goal *up, uint32_t slot);
 
+/* The same for many, which may be NO_SLOT too. `ancestors` may be `slots`. */
+void walk_up_all(query_run *run, const goal *up, const uint32_t *slots, size_t count,
+                 uint32_t *ancestors);
+
 #endif

@@ -101,6 +101,20 @@ static bool is_alike_for_all(const goal *subject, const block *in)
                                    subject->source.variable == in->dense_variable);
 }
 
+/* The source is a variable, or the answer would be alike for all. */
+static size_t pick_heirs(query_run *run, const step *self, const block *in)
+{
+    uint32_t ancestors[BLOCK_ROWS];
+    walk_up_all(run, self->subject, in->columns[self->subject->source.variable], in->count,
+                ancestors);
+    size_t kept = 0;
+    for (size_t row = 0; row < in->count; row++) {
+        self->state->picks[kept] = (uint32_t)row;
+        kept += (ancestors[row] != NO_SLOT) != self->is_negated;
+    }
+    return kept;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): see run.h
 void step_filter(query_run *run, step *self, const block *in)
 {
@@ -111,6 +125,8 @@ void step_filter(query_run *run, step *self, const block *in)
     } else if (is_alike_for_all(self->subject, in)) {
         if (holds(run, self, in, 0) != self->is_negated)
             step_pass(run, self, in);
+    } else if (self->subject->kind == GOAL_UP) {
+        state->count = pick_heirs(run, self, in);
     } else {
         size_t kept = 0;
         for (size_t row = 0; row < in->count && run_is_sound(run); row++) {

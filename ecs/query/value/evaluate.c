@@ -64,6 +64,35 @@ static void repeat_first(expression *node, size_t count)
     node->repeats = size_max(node->repeats, count);
 }
 
+/* Finds a component's value, or that of an ancestor, for each of these slots. */
+static void find_cells(query_run *run, const goal *owner, const uint32_t *slots, size_t count,
+                       const char **values)
+{
+    uint32_t ancestors[BLOCK_ROWS];
+    if (owner->kind == GOAL_UP) {
+        walk_up_all(run, owner, slots, count, ancestors);
+        slots = ancestors;
+    } else {
+        world_prefetch_records(run->world, slots, count);
+    }
+    cell_finder finder = {run->world, owner_type(owner)->view.id};
+    for (size_t row = 0; row < count; row++) {
+        values[row] = slots[row] == NO_SLOT ? NULL : cell_find(&finder, slots[row]);
+        __builtin_prefetch(values[row]);
+    }
+}
+
+static void find_values(query_run *run, const goal *owner, const block *bindings, size_t count,
+                        const char **values)
+{
+    if (owner->kind != GOAL_EDGE && owner->source.variable != NO_VARIABLE) {
+        find_cells(run, owner, bindings->columns[owner->source.variable], count, values);
+        return;
+    }
+    for (size_t row = 0; row < count; row++)
+        values[row] = owner_value(run, owner, bindings, row, &(edge){0});
+}
+
 static void load_field(query_run *run, expression *node, const block *bindings)
 {
     if (load_dense(node, bindings))
@@ -71,25 +100,22 @@ static void load_field(query_run *run, expression *node, const block *bindings)
     /* The fields are packed first, so that converting them is one vector loop too. */
     size_t size = field_size(node->field);
     _Alignas(8) char packed[BLOCK_ROWS * 8];
-    bool is_absent[BLOCK_ROWS];
+    const char *values[BLOCK_ROWS];
     size_t count = node->varies ? bindings->count : 1;
-    for (size_t row = 0; row < count; row++) {
-        edge ends;
-        const char *value = owner_value(run, node->owner, bindings, row, &ends);
-        is_absent[row] = !value;
-        value_move(packed + row * size, value ? value + node->field->offset : zero_value.bytes,
-                   size);
-    }
+    find_values(run, node->owner, bindings, count, values);
+    for (size_t row = 0; row < count; row++)
+        value_move(packed + row * size,
+                   values[row] ? values[row] + node->field->offset : zero_value.bytes, size);
 
     if (type_is_text(node->type)) {
         const char **texts = memcpy(node->values, packed, count * size);
         for (size_t row = 0; node->type == ECS_SCALAR_STRING && row < count; row++)
-            texts[row] = texts[row] || is_absent[row] ? texts[row] : "";
+            texts[row] = texts[row] || !values[row] ? texts[row] : "";
     } else {
         double *numbers = node->values;
         numbers_load(numbers, packed, size, node->field->type, count);
         for (size_t row = 0; row < count; row++)
-            numbers[row] = is_absent[row] ? NAN : numbers[row];
+            numbers[row] = values[row] ? numbers[row] : NAN;
     }
     if (!node->varies)
         repeat_first(node, bindings->count);
