@@ -94,8 +94,11 @@ static void doom_candidate(cascade *search, uint32_t slot)
     record_mark(record, RECORD_DOOMED);
     search->fewest_entries += 1 + world_table_of(search->world, slot)->column_count;
     RECORD_EACH_LIST (list, record) {
-        if (list_side(list) == SIDE_OUT && !world_relation_of(search->world, list)->view.symmetric)
+        const ecs_definition *traits = &world_relation_of(search->world, list)->view;
+        if (list_side(list) == SIDE_OUT && !traits->symmetric)
             search->fewest_entries += list->count;
+        if (traits->on_delete_target != ECS_DELETE)
+            search->stray_halves += list->count;
         if (is_followed(search, list))
             add_candidates(search, list);
     }

@@ -31,6 +31,7 @@ typedef struct {
     bool is_unordered; /* nobody can tell in which order entities die */
     ecs_status status;
     size_t fewest_entries; /* that it will add to the log */
+    size_t stray_halves;   /* that the doomed have of relations that do not cascade */
     bool follows_only_children;
     bool met_twice; /* so the doomed are not a forest */
     bool met_cycle;

@@ -8,6 +8,7 @@
 
 enum {
     SWEPT_SHARE = 8, /* a deletion of one in this many goes through the tables */
+    VICTIMS_IN_A_BATCH = 16,
     ROWS_AHEAD = 64,
     ROWS_A_PREFETCH = 4,
 };
@@ -40,17 +41,37 @@ static bool destroy(ecs_world *world, change_log *log, uint32_t slot, const casc
     return true;
 }
 
+/* Asks for the far ends of the next few victims' edges, of which each may have too few for its own
+ * waits to overlap. */
+SIDE_PATH static void prefetch_strays(const ecs_world *world, const uint32_t *slot, ptrdiff_t step)
+{
+    removal_batch batch;
+    batch.count = 0;
+    for (ptrdiff_t i = 0; i < VICTIMS_IN_A_BATCH; i++) {
+        const entity_record *record = world_record(world, slot[i * step]);
+        RECORD_EACH_LIST (list, record) {
+            const definition *declared = world_relation_of(world, list);
+            if (record_is(record, RECORD_DOOMED) && declared->view.on_delete_target != ECS_DELETE)
+                removal_batch_add(&batch, &declared->edges, list);
+        }
+    }
+    removal_batch_prefetch(&world->entities, &batch);
+}
+
 /* Asks for what later victims will need: a record, what that points to, and the parent's record.
  * There are `left` more after `slot`, each `step` from the one before. */
-ALWAYS_INLINE void prefetch_victims(const ecs_world *world, const uint32_t *slot, ptrdiff_t step,
+ALWAYS_INLINE void prefetch_victims(const cascade *search, const uint32_t *slot, ptrdiff_t step,
                                     size_t left)
 {
     if (left < (size_t)2 * ENTITIES_AHEAD)
         return;
+    const ecs_world *world = search->world;
     ptrdiff_t stride = step * ENTITIES_AHEAD;
     record_prefetch(world_record(world, slot[2 * stride]));
     record_prefetch_lists(world_record(world, slot[stride]));
     record_prefetch(likely_parent(&world->entities, slot[stride / 2]));
+    if (search->stray_halves >= world->scratch.doomed.count && left % VICTIMS_IN_A_BATCH == 0)
+        prefetch_strays(world, slot, step);
 }
 
 /* Asks for the values of earlier rows, and for the room in the log that they will take. A sweep has
@@ -71,7 +92,7 @@ static size_t sweep_table(cascade *search, change_log *log, const table *rows)
     size_t destroyed = 0;
     for (uint32_t row = rows->count; search->status == ECS_OK && row-- > 0;) {
         const uint32_t *slot = &table_slots(rows)[row];
-        prefetch_victims(world, slot, -1, row);
+        prefetch_victims(search, slot, -1, row);
         if (log && row % ROWS_A_PREFETCH == 0)
             prefetch_saving(log, rows, row);
         const entity_record *record = world_record(world, *slot);
@@ -97,7 +118,7 @@ static void destroy_doomed(cascade *search, change_log *log)
             left -= sweep_table(search, log, CONTAINER_OF(node, table, siblings));
     }
     for (size_t i = 0; search->status == ECS_OK && left > 0; i++) {
-        prefetch_victims(world, &doomed->items[i], 1, doomed->count - i - 1);
+        prefetch_victims(search, &doomed->items[i], 1, doomed->count - i - 1);
         if (!record_is(world_record(world, doomed->items[i]), RECORD_DOOMED))
             continue;
         if (!destroy(world, log, doomed->items[i], search))

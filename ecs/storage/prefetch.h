@@ -9,7 +9,7 @@
 #include "ecs/storage/graph.h"
 
 enum {
-    REMOVALS_IN_A_BATCH = 32,
+    REMOVALS_IN_A_BATCH = 64,
 };
 
 /* The record at the far end of the entity's first edge, which is mostly its parent's; or its own.
