@@ -129,7 +129,7 @@ static bool act_on_edges(rpc_call *call, edge_action act)
     return true;
 }
 
-static bool handle_relate(rpc_call *call)
+HOT_PATH static bool handle_relate(rpc_call *call)
 {
     return act_on_edges(call, relate_one);
 }
