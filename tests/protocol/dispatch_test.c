@@ -252,6 +252,18 @@ DISPATCH_TEST(many_rows_are_held_to_the_reply_limit_to_the_byte)
     cr_assert_eq(json_length(at(result_of("query", params), "rows")), 64);
 }
 
+DISPATCH_TEST(each_value_of_many_rows_counts_as_a_step)
+{
+    ecs_world_destroy(host.context.world);
+    ecs_world_options options = {.allocator = &host.budget.allocator, .max_query_steps = 1500};
+    ASSERT_OK(ecs_world_create(&options, &host.context.world));
+    result_of("component.define", "{'name':'Tag'}");
+    result_of("spawn", "{'count':1000,'components':{'Tag':{}}}");
+    result_of("query", "{'query':'Tag','return':'ids'}");
+    result_of("query", "{'query':'Tag','limit':400}");
+    assert_mentions(assert_fails_cleanly("limit", "query", "{'query':'Tag'}"), "--max-query-steps");
+}
+
 DISPATCH_TEST(many_rows_are_the_same_without_the_memory_to_write_them_by_columns)
 {
     spawn_variety(20);
