@@ -49,8 +49,24 @@ static void add_neighbours(watch_update *update, direction way, uint32_t slot, u
     }
 }
 
-/* Moves the first frontier along one hop. */
-static void take_hop(watch_update *update, hop next)
+/* The effects for which so many suspects are not worth listing. */
+static unsigned outnumbered(const ecs_watch *watch, size_t count)
+{
+    bool retests = count * STEPS_PER_SUSPECT > watch->full_steps + STEPS_TO_BEGIN;
+    bool rebuilds = count > watch->places.count * TOUCHES_PER_REBUILD + STEPS_TO_BEGIN;
+    return (retests ? EFFECT_RETEST : 0U) | (rebuilds ? EFFECT_REBUILD : 0U);
+}
+
+/* Says whether so many suspects are worth listing for any of the effects. The rest are taken to be
+ * on everybody. */
+static bool are_worth_listing(watch_update *update, size_t count, unsigned effects)
+{
+    update->on_everybody |= effects & outnumbered(update->watch, count);
+    return (effects & ~update->on_everybody) != 0;
+}
+
+/* Moves the first frontier along one hop, unless that leads to too many. */
+static void take_hop(watch_update *update, hop next, unsigned effects)
 {
     const ecs_world *world = update->watch->group->world;
     u32_array *from = &update->scratch->frontiers[0];
@@ -61,8 +77,12 @@ static void take_hop(watch_update *update, hop next)
         to->count = 0;
     }
     for (size_t i = 0; i < from->count && update_is_sound(update); i++) {
-        if (direction_degree(world, next.way, from->items[i]) > 0)
-            add_neighbours(update, next.way, from->items[i], to);
+        size_t degree = direction_degree(world, next.way, from->items[i]);
+        if (degree == 0)
+            continue;
+        if (!are_worth_listing(update, to->count + degree, effects))
+            break;
+        add_neighbours(update, next.way, from->items[i], to);
     }
     unmark(world, to);
     u32_array reached = *to;
@@ -79,14 +99,6 @@ static void suspect(watch_update *update, const u32_array *slots, unsigned effec
         if (effects & EFFECT_REBUILD)
             update_push(update, &scratch->rebuilds, slots->items[i]);
     }
-}
-
-/* The effects for which so many suspects are not worth listing. */
-static unsigned outnumbered(const ecs_watch *watch, size_t count)
-{
-    bool retests = count * STEPS_PER_SUSPECT > watch->full_steps + STEPS_TO_BEGIN;
-    bool rebuilds = count > watch->places.count * TOUCHES_PER_REBUILD + STEPS_TO_BEGIN;
-    return (retests ? EFFECT_RETEST : 0U) | (rebuilds ? EFFECT_REBUILD : 0U);
 }
 
 static bool has_badge(const ecs_world *world, const badge *required, uint32_t slot)
@@ -113,8 +125,7 @@ static void follow(watch_update *update, const dependency *need, const touch_arr
 {
     bool is_choosy = need->wanted[0] != NO_SLOT || need->wanted[1] != NO_SLOT;
     size_t weight = touched->count / (is_choosy ? TOUCHES_PER_STEP * STEPS_PER_SUSPECT : 1);
-    update->on_everybody |= effects & outnumbered(update->watch, weight);
-    if (touched->count == 0 || !(effects & ~update->on_everybody))
+    if (touched->count == 0 || !are_worth_listing(update, weight, effects))
         return;
 
     u32_array *frontier = &update->scratch->frontiers[0];
@@ -131,7 +142,7 @@ static void follow(watch_update *update, const dependency *need, const touch_arr
             return;
     }
     for (size_t i = 0; i < need->hop_count; i++)
-        take_hop(update, update->watch->needs.hops.items[need->first_hop + i]);
+        take_hop(update, update->watch->needs.hops.items[need->first_hop + i], effects);
     suspect(update, frontier, effects & ~update->on_everybody);
 }
 

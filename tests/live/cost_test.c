@@ -139,3 +139,22 @@ FEED_TEST(cost, a_small_result_pays_little_for_a_crowd_that_moves)
     cr_assert(TICK(crowd, edit_all(f, LARGE, LARGE)));
     cr_assert_lt(ecs_watch_steps(crowd->rows.watch), 100);
 }
+
+FEED_TEST(cost, a_small_result_pays_little_for_a_change_to_a_hub)
+{
+    static const char *const queries[] = {
+        "Needs($x) || Owns($x), Health($x).hp < 10",
+        "Needs, Guards($x), Health($x).hp < 10",
+        "Needs, Guards+($x), Health($x).hp < 10",
+    };
+    populate(f, LARGE);
+    for (ecs_entity entity = 2; entity <= LARGE; entity++)
+        relate(f, entity, f->guards, 1);
+    relate(f, 2, f->needs, 1);
+    for (size_t i = 0; i < COUNT_OF(queries); i++) {
+        set_health(f, 1, 50);
+        audience *crowd = audience_create(house, queries[i], NULL);
+        cr_assert(TICK(crowd, set_health(f, 1, 5)));
+        cr_expect_lt(ecs_watch_steps(crowd->rows.watch), 100, "%s", queries[i]);
+    }
+}
