@@ -83,6 +83,7 @@ struct query_run {
     size_t steps;
     size_t step_limit;   /* if that is below the world's, passing it only satisfies the run */
     size_t steps_roamed; /* see plan/search.c */
+    size_t empty_tables; /* that scans have passed over; see plan/generate.c */
     arena memory;
     run_store *stores;
 
@@ -144,8 +145,8 @@ static inline bool run_charge(query_run *run, size_t steps)
     return run->steps <= run->step_limit ? run_goes_on(run) : run_exceed_steps(run);
 }
 
-/* These give NULL on failure. All but run_alloc() initialise. An array may be as large as the data.
- */
+/* These give NULL on failure. All but run_alloc() zero what they give. An array is not taken from
+ * the arena, so it may be as large as the data. */
 void *run_alloc(query_run *run, size_t size);
 void *run_zeroed(query_run *run, size_t size);
 run_store *run_new_store(query_run *run);

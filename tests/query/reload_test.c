@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 #include "ecs/base/buffer.h"
+#include "ecs/base/hash.h"
+#include "tests/query/ask.h"
 #include "tests/query/model/upheaval.h"
 
 static const char *const queries[] = {
@@ -160,4 +162,53 @@ Test(a_loaded_world_keeps_every_order, when_its_columns_are_saved_whole)
 {
     for (uint64_t seed = 0; seed < times_rounds(2); seed++)
         compare_twins(seed, 120, 30);
+}
+
+static bool fold_order(void *order, const ecs_scalar *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        *(uint64_t *)order = hash_mix(*(uint64_t *)order + values[i].entity);
+    return true;
+}
+
+static uint64_t order_of_pairs(ecs_world *world, const char *terms)
+{
+    uint64_t order = 0;
+    ecs_query *query;
+    ASSERT_OK(ecs_query_create_with(world, &QUERY(terms, SELECT("$this", "$x")), &query));
+    ASSERT_OK(ecs_query_select(query, NULL, fold_order, &order));
+    ecs_query_destroy(query);
+    cr_assert_neq(order, 0, "%s", terms);
+    return order;
+}
+
+/* An entity with Health takes each combination of some tags in turn. */
+static void leave_empty_tables(fixture *f)
+{
+    ecs_id tags[7];
+    for (size_t i = 0; i < COUNT_OF(tags); i++)
+        tags[i] = define(f, (ecs_definition){ECS_COMPONENT, (char[]){'T', (char)('a' + i), '\0'}});
+    ecs_entity wanderer = spawn(f, NULL);
+    set_health(f, wanderer, 0);
+    for (unsigned taken = 1; taken < 1U << COUNT_OF(tags); taken++) {
+        ecs_id tag = tags[__builtin_ctz(taken)];
+        ASSERT_OK(ecs_get(f->world, wanderer, tag) ? ecs_remove(f->world, wanderer, tag)
+                                                   : ecs_set(f->world, wanderer, tag, NULL));
+    }
+    delete_entity(f, wanderer);
+}
+
+/* What each has cost decides which of them takes a row, and empty tables are not saved. */
+WORLD_TEST(a_loaded_world_keeps_every_order, when_a_step_and_its_rival_share_the_rows)
+{
+    static const char terms[] = "ChildOf($p), ChildOf($x, $p), Health($x).hp == Health.hp + 1";
+    leave_empty_tables(f);
+    ecs_entity parents[] = {spawn(f, NULL), spawn(f, NULL)};
+    for (int round = 0; round < 8; round++) {
+        for (int i = 0; i < 70; i++)
+            set_health(f, spawn_child(f, NULL, parents[i % 2]), i / 2);
+        ecs_world *loaded = reloaded(f->world, NULL);
+        cr_assert_eq(order_of_pairs(loaded, terms), order_of_pairs(f->world, terms), "%d", round);
+        ecs_world_destroy(loaded);
+    }
 }

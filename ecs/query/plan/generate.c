@@ -43,9 +43,19 @@ static bool emit_in_place(query_run *run, step *self, const table *rows)
     return run_goes_on(run);
 }
 
+/* Steps steer a plan, and so the order of its rows, which must be the same in a world that was
+ * loaded without its empty tables. So those count as steps only once they alone pass the limit. */
+static bool pass_over_empty(query_run *run)
+{
+    return ++run->empty_tables <= run->world->max_query_steps ? run_goes_on(run)
+                                                              : run_charge(run, run->empty_tables);
+}
+
 static bool emit_table(query_run *run, step *self, const block *in, size_t row, const table *rows)
 {
-    if (!run_charge(run, 1) || rows->count == 0 || !meets_conditions(self, rows))
+    if (rows->count == 0)
+        return pass_over_empty(run);
+    if (!run_charge(run, 1) || !meets_conditions(self, rows))
         return run_goes_on(run);
     if (!(self->keeps & ~variable_bit(self->variable)))
         return emit_in_place(run, self, rows);
