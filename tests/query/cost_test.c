@@ -63,6 +63,22 @@ Test(query_cost, a_query_on_one_target_costs_its_result)
     fixture_destroy(f);
 }
 
+Test(query_cost, empty_tables_count_towards_the_limit)
+{
+    fixture *f = fixture_with_steps(50);
+    ecs_entity wanderer = spawn(f, NULL);
+    set_health(f, wanderer, 1);
+    assert_count(f, QUERY("Health"), NULL, 1);
+    for (int i = 0; i < 60; i++) {
+        char name[] = {(char)('A' + i / 20), (char)('a' + i % 20), '\0'};
+        ecs_id tag = define(f, (ecs_definition){ECS_COMPONENT, name});
+        ASSERT_OK(ecs_set(f->world, wanderer, tag, NULL));
+        ASSERT_OK(ecs_remove(f->world, wanderer, tag));
+    }
+    assert_refused(f, QUERY("Health"), NULL, ECS_ERR_LIMIT, "50 steps");
+    fixture_destroy(f);
+}
+
 Test(query_cost, the_first_match_of_a_lone_path_costs_a_few_edges)
 {
     fixture *f = fixture_with_steps(50);
@@ -472,6 +488,28 @@ Test(query_cost, a_join_by_value_or_distance_costs_its_sides_and_its_result)
         assert_count(f, QUERY(cases[i].terms), NULL, cases[i].count);
     assert_answer(f, QUERY("Health($x), distance(Position, Position($x)) <= 1", SELECT("count()")),
                   NULL, "99400");
+    fixture_destroy(f);
+}
+
+Test(query_cost, a_join_with_what_a_few_entities_lead_to_is_indexed)
+{
+    enum {
+        FEW = 100
+    };
+    static const struct {
+        const char *terms;
+        size_t count;
+    } cases[] = {
+        {"Frozen($x), Likes($x, $y), Health.hp == Health($y).hp", FEW - 1},
+        {"Frozen($x), Likes($y, $x), Likes($z, $y), Health.hp == Health($z).hp", FEW},
+        {"Health, !(Frozen($x), Likes($y, $x), Health.hp == Health($y).hp)", CROWD - FEW},
+    };
+    fixture *f = fixture_with_steps((size_t)CROWD * 25);
+    add_crowd(f);
+    for (ecs_entity i = 0; i < FEW; i++)
+        ASSERT_OK(ecs_set(f->world, named(f, "crowd") + 1 + i * 7, f->frozen, NULL));
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_count(f, QUERY(cases[i].terms), NULL, cases[i].count);
     fixture_destroy(f);
 }
 

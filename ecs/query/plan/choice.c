@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+enum {
+    SCANS_FOR_AN_INDEX = 16, /* about what it costs to wait for one, and then to build it */
+};
+
 /* A scan of tables reads its rows in order, and settles all of a variable's components at once. But
  * any scan costs every row in full, whereas only a few entities can have very many edges. */
 static double cost_of(const agenda *todo, approach way)
@@ -62,7 +66,43 @@ static bool lists_pairs(query_run *run, const agenda *todo, approach scan)
     return false;
 }
 
-choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, double crossed)
+/* The unbound variables that goals of some kinds use together with a bound one. */
+static variable_set beside_the_bound(const agenda *todo, unsigned kinds)
+{
+    variable_set found = 0;
+    for (size_t i = 0; i < todo->count; i++) {
+        if ((todo->pending[i].uses & todo->bound) && (kinds >> todo->pending[i].subject->kind & 1))
+            found |= todo->pending[i].uses;
+    }
+    return found & ~todo->bound;
+}
+
+/* A scan that only leads, by edges, to what is compared with the row is repeated in full for every
+ * row. A longer scan of what is compared soon gets an index, which holds only what it leads to. */
+static choice prefer_an_index(query_run *run, const agenda *todo, choice best, double rows)
+{
+    variable_set own = variable_bit(best.way.variable);
+    if (todo->needed || (own & beside_the_bound(todo, ALL_GOALS)))
+        return best;
+    variable_set compared =
+        agenda_joined_to(todo, own, LINKING_GOALS) & beside_the_bound(todo, 1 << GOAL_TEST);
+    double fewest = best.way.rows * rows / SCANS_FOR_AN_INDEX;
+    for (size_t i = 0; i < todo->count; i++) {
+        const pending_goal *candidate = &todo->pending[i];
+        if (!(candidate->uses & compared))
+            continue;
+        approach way =
+            estimate_goal(run, candidate->subject, todo->bound, candidate->uses & compared, 0);
+        if (way.rows < fewest && approach_is_scan(way) && (variable_bit(way.variable) & compared)) {
+            best = (choice){way, i, best.crossed};
+            fewest = way.rows;
+        }
+    }
+    return best;
+}
+
+choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, double crossed,
+                      double rows)
 {
     approach everyone = {.rows = (double)run->world->entities.alive, .kind = STEP_TABLES};
     choice best = {everyone, SIZE_MAX, crossed};
@@ -92,5 +132,6 @@ choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, 
     }
     if (best.position == SIZE_MAX)
         best.way.variable = agenda_first_variable(todo, unbound & leading);
-    return best;
+    bool is_long_scan = approach_is_scan(best.way) && best.way.rows > SHORT_SCAN;
+    return is_long_scan ? prefer_an_index(run, todo, best, rows) : best;
 }

@@ -15,7 +15,9 @@ typedef struct {
     double crossed;  /* how many times over the plan's cross products then multiply the rows */
 } choice;
 
-/* `unbound` are the variables that must still be bound, of which there is at least one. */
-choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, double crossed);
+/* `unbound` are the variables that must still be bound, of which there is at least one. `rows` is
+ * how many rows the step is expected to be given. */
+choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, double crossed,
+                      double rows);
 
 #endif

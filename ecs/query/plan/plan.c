@@ -19,6 +19,7 @@ typedef struct {
     variable_set distinct_over; /* rows differ in these, unless `may_repeat` */
     bool may_repeat;
     double crossed; /* how many times over its cross products have multiplied the rows */
+    double rows;    /* the `expected_rows` of its next step */
     step *first;
     step **end;
 } planner;
@@ -35,6 +36,7 @@ static step *add_step(planner *plan, step_kind kind)
     if (!added)
         return NULL;
     *added = (step){.kind = kind, .variable = NO_VARIABLE, .owner = plan->owner, .estimate = 1};
+    added->expected_rows = plan->rows;
     added->number = ++plan->run->step_count;
     added->keeps = (plan->todo.bound & agenda_live_variables(&plan->todo)) |
                    (plan->owner ? variable_bit(ORIGIN) : 0);
@@ -261,9 +263,10 @@ static bool bind_next(planner *plan)
     agenda *todo = &plan->todo;
     variable_set unbound = agenda_live_variables(todo) & ~todo->bound & ~todo->nullable;
     if (unbound) {
-        choice best = choose_binding(plan->run, todo, unbound, plan->crossed);
+        choice best = choose_binding(plan->run, todo, unbound, plan->crossed, plan->rows);
         plan->crossed = best.crossed;
         add_generator(plan, best.way, best.position);
+        plan->rows *= best.way.rows;
         return true;
     }
     if (todo->count == 0)
@@ -276,6 +279,7 @@ static bool bind_next(planner *plan)
 static bool add_goals(planner *plan, query_run *run, step *owner, const plan_request *request)
 {
     *plan = (planner){run, owner, .distinct_over = request->bound, .crossed = 1};
+    plan->rows = owner ? owner->expected_rows : 1;
     plan->end = &plan->first;
     if (!agenda_init(&plan->todo, run, request))
         return false;

@@ -61,6 +61,7 @@ struct step {
     step *owner;          /* the step whose subplan this is in, or NULL */
 
     double estimate;
+    double expected_rows; /* that it is given in all, if no test rejects any */
     uint64_t rows_in;
     uint64_t rows_out;
     struct step_state *state; /* made when it first runs */
