@@ -16,11 +16,11 @@ join *join_create(query_run *run, const agenda *todo, unsigned variable);
  * whether some end of that path meets one inequality. */
 join *join_create_for_path(query_run *run, const agenda *todo, unsigned variable);
 
-/* Whether a row is likely to match few, as it does not by one inequality. It may be NULL. */
+/* Whether each row is likely to match few: some value is equated, or bounded on both sides. The
+ * join may be NULL. */
 bool join_is_narrow(const join *self);
 
-/* Says whether the step has an index for its next row, building one if that has become worthwhile.
- */
+/* Says whether the step has an index for its next row. It builds one once that is worthwhile. */
 bool join_is_indexed(query_run *run, step *self);
 
 /* Does the step's work by that index, for the rows from `first_row` on. */

@@ -1,5 +1,4 @@
-/* Whether a join's comparisons can hold, when only the least and greatest of each part are known.
- */
+/* Whether a join's comparisons can hold, given only the least and greatest of each part. */
 #ifndef ECS_QUERY_PLAN_JOIN_EXTENTS_H
 #define ECS_QUERY_PLAN_JOIN_EXTENTS_H
 

@@ -1,7 +1,6 @@
 /* An index for equalities and a radius: chains of the scan's results, under a hash of the equated
- * values and of the cell that the place is in. The store's map leads from a key to its latest
- * entry.
- */
+ * values and of the cell that the place is in. The store's map leads from a key to the entry that
+ * was last added under it. */
 #include <math.h>
 
 #include "ecs/base/hash.h"

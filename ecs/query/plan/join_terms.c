@@ -19,7 +19,8 @@ static bool is_same_field(const expression *a, const expression *b)
            is_same_operand(a->owner->target, b->owner->target);
 }
 
-/* A field that comes up twice is one part, and is taken to be bounded once from each side. */
+/* A field that comes up twice is one part, and is guessed to be bounded both above and below. Gives
+ * false if there is no room for another. */
 static bool add_part(join_terms *terms, formula *added, bool is_banded)
 {
     part_list *parts = &terms->parts[added->source];

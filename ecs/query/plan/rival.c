@@ -25,7 +25,8 @@ rival *rival_create(query_run *run, const agenda *todo, unsigned variable, const
     return created;
 }
 
-/* What its next row may cost is counted in advance, as that may be a scan of the whole world. */
+/* Whether the rival is within its share of the steps. What its next row may cost is counted in
+ * advance, as that may be a scan of the whole world. */
 static bool is_due(const rival *other, double own_rows, double own_steps)
 {
     double steps = (double)other->steps;

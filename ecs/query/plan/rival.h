@@ -21,7 +21,8 @@ struct rival {
  * other goal could narrow that. */
 rival *rival_create(query_run *run, const agenda *todo, unsigned variable, const goal *followed);
 
-/* Says whether the step's rival has dealt with the row. */
+/* Says whether the step's rival has dealt with the row. Its results may then overtake those of
+ * earlier rows. */
 bool rival_take(query_run *run, step *self, const block *in, size_t row);
 
 #endif
