@@ -1,5 +1,5 @@
-/* Strict JSON reading. cJSON builds the tree; this refuses, in one place, all that cJSON would let
- * through or silently alter. */
+/* Strict JSON reading. cJSON builds the tree, but for integers and lists of them; this refuses, in
+ * one place, all that cJSON would let through or silently alter. */
 #ifndef PROTOCOL_JSON_READ_H
 #define PROTOCOL_JSON_READ_H
 

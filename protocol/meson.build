@@ -23,6 +23,7 @@ protocol_static = static_library(
         'json_build.c',
         'json_inspect.c',
         'json_read.c',
+        'json_scan.c',
         'json_write.c',
         'message.c',
         'method.c',

@@ -1,4 +1,5 @@
 /* Strict reading: all that cJSON alone would let through or alter is refused. */
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "tests/protocol/support/pattern.h"
@@ -125,6 +126,8 @@ Test(json_read, nesting_is_limited)
 {
     assert_read_as(format("%s%s", repeat("[", NESTING), repeat("]", NESTING)), RPC_NO_ERROR);
     assert_read_as(format("%s{}%s", repeat("[", NESTING), repeat("]", NESTING)), RPC_LIMIT);
+    assert_read_as(format("%s1,2%s", repeat("[", NESTING), repeat("]", NESTING)), RPC_NO_ERROR);
+    assert_read_as(format("%s[1,2]%s", repeat("[", NESTING), repeat("]", NESTING)), RPC_LIMIT);
     assert_read_as(format("[%s[]]", repeat("[],", 100)), RPC_NO_ERROR);
     assert_read_as(repeat("[", 100000), RPC_LIMIT);
 }
@@ -162,6 +165,53 @@ Test(json_read, an_integer_out_of_place_is_refused_at_its_byte)
 {
     ASSERT_EACH_READ_AS(RPC_PARSE_ERROR, "{1234:1}", "n1234", "1234l", "[1234-5678]", "01234");
     assert_mentions(assert_read_as("[123456 7890]", RPC_PARSE_ERROR), "at byte 8");
+}
+
+Test(json_read, lists_of_handles_keep_their_place_among_other_values)
+{
+    const char *mixed = "[null,[[1,22],[333,4444,{'a':[5,6]}],[7,null],[8,9.5]],[[[0,1]]],12345,"
+                        "[999999999999999,9007199254740993],[1e+30,2],{'n':[[1],[2]]},null]";
+    cr_assert_str_eq(printed(tree_of(mixed)), requote(mixed));
+    assert_mentions(assert_read_as("[[1,2] [3,4]]", RPC_PARSE_ERROR), "at byte 7");
+    ASSERT_EACH_READ_AS(RPC_PARSE_ERROR, "{[1,2]:3}", "nul[1,2]", "[1,2]l", "[1,2][3,4]", "[1,02]");
+}
+
+/* A negative number keeps a list from being read as handles, and so leaves it to cJSON. */
+static void assert_read_like_negatives(const char *text)
+{
+    char negated[32];
+    char *end = negated;
+    for (const char *at = text; *at; *end++ = *at++) {
+        if (isdigit(*at) && !isdigit(at[-1]))
+            *end++ = '-';
+    }
+    *end = '\0';
+    rpc_error_kind kind = read_bytes(text, strlen(text)).kind;
+    if (kind != read_bytes(negated, strlen(negated)).kind)
+        cr_assert_fail("%s and %s differ", text, negated);
+    if (kind != RPC_NO_ERROR)
+        return;
+    char compact[32];
+    end = compact;
+    for (const char *at = text; *at; at++) {
+        if (*at != ' ')
+            *end++ = *at;
+    }
+    *end = '\0';
+    cr_assert_str_eq(printed(tree_of(text)), compact);
+}
+
+Test(json_read, every_short_list_of_digits_is_read_as_cjson_reads_it)
+{
+    static const char alphabet[] = "[],01 ";
+    const size_t letters = strlen(alphabet);
+    for (size_t code = 0; code < letters * letters * letters * letters * letters * letters;
+         code++) {
+        char text[] = "[......]";
+        for (size_t i = 1, rest = code; text[i] == '.'; i++, rest /= letters)
+            text[i] = alphabet[rest % letters];
+        assert_read_like_negatives(text);
+    }
 }
 
 Test(json_read, trimming_takes_off_a_byte_order_mark_and_white_space)
