@@ -33,6 +33,7 @@ static const char *const written_by_hand[] = {
     "Likes($x) || OwnedBy($x, $this) || Near($x), Health($x).hp > 1",
     "Commands($x) || Needs($x, $this), Likes($x, $y) || Owns($x, $y), Position($y).x > 1",
     "Likes($x) || Likes($x, $this), Health($x).hp > 1",
+    "Likes($x) || OwnedBy($x), Health($x).hp > 1",
     "Likes(extra0, $x), Health.hp < Health($x).hp",
     "Position, !(*($x, extra1), Frozen($x), distance(Position, Position($x)) < 2)",
 };

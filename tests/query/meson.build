@@ -29,6 +29,7 @@ query_model_dep = declare_dependency(link_with: query_model, dependencies: test_
 query_model_tests = executable(
     'query_model_tests',
     files(
+        'ask.c',
         'model/check_read.c',
         'model/check_row.c',
         'model/check_update.c',

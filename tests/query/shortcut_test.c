@@ -379,6 +379,7 @@ Test(query_shortcut, the_best_that_a_path_reaches_is_as_good_as_all)
         {"!(Guards+($x), ", ")"},
         {"Health, !(Guards+($x, $this), !Frozen($x), Likes($x, $y), Health($y).hp > 0, ", ")"},
         {"ChildOf($y), Guards+($y, $x), ", ""},
+        {"Guards+($x), (Health.hp + Health($x).hp) % 16 == 0, ", ""}, /* the best may fail this */
     };
     scene *stage = scene_create(1, ENTITIES);
     scatter(stage);
@@ -398,6 +399,47 @@ Test(query_shortcut, the_best_that_a_path_reaches_is_as_good_as_all)
     }
     cr_assert_gt(answered, JOINS * 2);
     scene_destroy(stage);
+}
+
+/* Gives the digest of a world with three depths, after an update that scrambles what it compares.
+ */
+static uint64_t update_by_depth(const char *const setting[2], const char *comparison)
+{
+    scene *stage = scene_create(0, ENTITIES);
+    fixture *f = stage->f;
+    scatter(stage);
+    ecs_id under = define(f, (ecs_definition){ECS_RELATION, "Under", .acyclic = true});
+    for (int i = 1; i < stage->count; i++) {
+        relate(f, stage->handles[i], f->guards, stage->handles[i - 1]);
+        if (i >= ENTITIES / 3)
+            relate(f, stage->handles[i], under, stage->handles[i - ENTITIES / 3]);
+    }
+    terms worded = put_between(setting, comparison);
+    outcome updated = ask(f,
+                          QUERY(worded.text, SET({"Health.hp", "abs(Health.hp * 37) % 200"}),
+                                ORDER_BY("depth(Under)")),
+                          NULL);
+    cr_assert(updated.status == ECS_OK && updated.count > 0, "%s: %s", worded.text, updated.text);
+    uint64_t whole = ecs_world_digest(f->world);
+    scene_destroy(stage);
+    return whole;
+}
+
+Test(query_shortcut, an_index_sees_what_an_update_did_to_the_depths_before)
+{
+    static const struct {
+        const char *setting[2];
+        const char *comparison;
+    } cases[] = {
+        {{"Health($x), ", ""}, "Health($x).hp == Health.hp + 1"},
+        {{"Health($x), ", ""}, "Health($x).hp - Health.hp > 150"},
+        {{"Guards+($x), ", ""}, "Health($x).hp > Health.hp + 150"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        terms scanned = put_between(unserved, cases[i].comparison);
+        cr_assert_eq(update_by_depth(cases[i].setting, cases[i].comparison),
+                     update_by_depth(cases[i].setting, scanned.text), "%s", cases[i].comparison);
+    }
 }
 
 /* So many tests bring on the index of paths, which then answers for most of the pairs. */
