@@ -12,8 +12,8 @@
 #include "ecs/query/plan/join_index.h"
 
 enum {
-    OPERATIONS_PER_STEP = 16,
-    OPERATIONS_PER_STRETCH = 4, /* besides those of the formulas */
+    OPERATIONS_PER_STEP = 4,    /* of the formulas, which are bounded one at a time */
+    OPERATIONS_PER_STRETCH = 1, /* besides those */
     LEVELS_PER_AXIS = 2,        /* as each turn takes another sort */
 };
 
