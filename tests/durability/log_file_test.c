@@ -53,6 +53,16 @@ static size_t log_size(void)
     return (size_t)log.st_size;
 }
 
+/* No write may pass this size. Gives the limit to restore. */
+static struct rlimit limit_files(rlim_t size)
+{
+    struct rlimit usual;
+    cr_assert_eq(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    signal(SIGXFSZ, SIG_IGN);
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){size, usual.rlim_max}), 0);
+    return usual;
+}
+
 /* As a connection with the default VFS finds it. */
 static size_t stored_size(void)
 {
@@ -140,10 +150,7 @@ E2E_TEST(log_file, a_commit_needs_room_for_its_pages_but_not_for_the_zeroes)
 {
     open_writer("db");
     execute("PRAGMA wal_checkpoint(TRUNCATE)");
-    struct rlimit usual;
-    cr_assert_eq(getrlimit(RLIMIT_FSIZE, &usual), 0);
-    signal(SIGXFSZ, SIG_IGN);
-    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){10000, usual.rlim_max}), 0);
+    struct rlimit usual = limit_files(10000);
     int small = attempt(insertion(1));
     int large = attempt(insertion(20000));
     cr_assert_eq(setrlimit(RLIMIT_FSIZE, &usual), 0);
@@ -153,5 +160,53 @@ E2E_TEST(log_file, a_commit_needs_room_for_its_pages_but_not_for_the_zeroes)
     cr_assert_eq(stored_size(), 1);
     execute(insertion(20000));
     cr_assert_eq(stored_size(), 20001);
+    close_writer();
+}
+
+/* SQLite takes a read or a size query that fails as the failure of one statement at most. */
+E2E_TEST(log_file, a_transaction_that_has_lost_a_write_cannot_commit)
+{
+    open_writer("db");
+    execute(format("BEGIN; %s", insertion(LONGEST_WRITE)));
+    sqlite3_file *log;
+    sqlite3_file_control(writer, "main", SQLITE_FCNTL_JOURNAL_POINTER, &log);
+    sqlite3_int64 size;
+    struct rlimit usual = limit_files(1);
+    int measured = log->pMethods->xFileSize(log, &size);
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &usual), 0);
+
+    cr_assert_neq(measured, SQLITE_OK);
+    cr_assert_neq(attempt("COMMIT"), SQLITE_OK);
+    cr_assert_eq(stored_size(), 0);
+    execute(insertion(LONGEST_WRITE));
+    cr_assert_eq(stored_size(), LONGEST_WRITE);
+    close_writer();
+}
+
+E2E_TEST(log_file, a_rollback_leaves_nothing_to_be_written_over_another_connections_commit)
+{
+    open_writer("db");
+    sqlite3 *other;
+    cr_assert_eq(sqlite3_open("db", &other), SQLITE_OK);
+    for (size_t round = 1; round <= 3; round++) {
+        execute(format("PRAGMA wal_checkpoint(TRUNCATE); %s", insertion(1)));
+        execute(format("BEGIN; %s; ROLLBACK", insertion(round * LONGEST_WRITE)));
+        cr_assert_eq(sqlite3_exec(other, insertion(LONGEST_FILE), NULL, NULL, NULL), SQLITE_OK);
+        execute("SELECT data FROM rows");
+        cr_assert_eq(stored_size(), round * (1 + LONGEST_FILE));
+    }
+    sqlite3_close(other);
+    close_writer();
+}
+
+E2E_TEST(log_file, a_rollback_leaves_nothing_that_a_full_disk_could_refuse_to_a_read)
+{
+    open_writer("db");
+    execute(format("PRAGMA wal_checkpoint(TRUNCATE); %s", insertion(1)));
+    execute(format("BEGIN; %s; ROLLBACK", insertion(LONGEST_WRITE)));
+    struct rlimit usual = limit_files(1);
+    int read = attempt("PRAGMA shrink_memory; SELECT data FROM rows");
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &usual), 0);
+    cr_assert_eq(read, SQLITE_OK);
     close_writer();
 }
