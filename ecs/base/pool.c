@@ -1,11 +1,6 @@
 #include "ecs/base/pool.h"
 
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/asan_interface.h>
-#else
-#define ASAN_POISON_MEMORY_REGION(block, size) ((void)(block), (void)(size))
-#define ASAN_UNPOISON_MEMORY_REGION(block, size) ((void)(block), (void)(size))
-#endif
+#include "ecs/base/free_list.h"
 
 enum {
     FEWEST_BLOCKS = 4,
@@ -16,13 +11,6 @@ struct pool_chunk {
     pool_chunk *older;
     size_t size;
 };
-
-static void push_free(pool *blocks, void *block, size_t size)
-{
-    *(void **)block = blocks->first_free;
-    blocks->first_free = block;
-    ASAN_POISON_MEMORY_REGION(block, size);
-}
 
 /* The blocks start at a cache line, so that as few as possible lie across two. */
 SIDE_PATH static bool add_chunk(const ecs_allocator *allocator, pool *blocks, size_t size)
@@ -37,7 +25,7 @@ SIDE_PATH static bool add_chunk(const ecs_allocator *allocator, pool *blocks, si
     char *first = (char *)(chunk + 1);
     first += -(uintptr_t)first % CACHE_LINE;
     while (count-- > 0)
-        push_free(blocks, first + count * size, size);
+        free_list_push(&blocks->first_free, first + count * size, size);
     return true;
 }
 
@@ -55,16 +43,13 @@ void *pool_take(const ecs_allocator *allocator, pool *blocks, size_t size)
 {
     if (!blocks->first_free && !add_chunk(allocator, blocks, size))
         return NULL;
-    void *block = blocks->first_free;
-    ASAN_UNPOISON_MEMORY_REGION(block, size);
-    blocks->first_free = *(void **)block;
     blocks->taken++;
-    return block;
+    return free_list_pop(&blocks->first_free, size);
 }
 
 void pool_give(const ecs_allocator *allocator, pool *blocks, void *block, size_t size)
 {
-    push_free(blocks, block, size);
+    free_list_push(&blocks->first_free, block, size);
     if (--blocks->taken == 0)
         free_chunks(allocator, blocks);
 }

@@ -9,7 +9,7 @@ typedef struct pool_chunk pool_chunk;
 
 typedef struct {
     pool_chunk *chunk; /* the newest */
-    void *first_free;  /* each free block begins with a pointer to the next */
+    void *first_free;  /* see free_list.h */
     size_t taken;
 } pool;
 

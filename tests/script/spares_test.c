@@ -1,6 +1,7 @@
 /* The blocks that are kept for Lua's next tables. */
 #include <criterion/criterion.h>
 
+#include "ecs/base/free_list.h"
 #include "server/logic/lua/spares.h"
 
 enum {
@@ -43,6 +44,21 @@ Test(spares, a_block_is_used_again_only_for_its_own_size_and_within_the_limit)
     resize(&heap, table, TABLE, 0);
     spares_clear(&heap.spares);
 }
+
+#ifdef __SANITIZE_ADDRESS__
+Test(spares, a_block_is_poisoned_while_it_is_kept)
+{
+    test_heap heap;
+    open_heap(&heap, SIZE_MAX);
+    char *table = resize(&heap, NULL, 0, TABLE);
+    resize(&heap, table, TABLE, 0);
+    cr_assert(__asan_address_is_poisoned(table) && __asan_address_is_poisoned(table + TABLE - 1));
+    cr_assert_eq(resize(&heap, NULL, 0, TABLE), table);
+    cr_assert_null(__asan_region_is_poisoned(table, TABLE));
+    resize(&heap, table, TABLE, 0);
+    spares_clear(&heap.spares);
+}
+#endif
 
 Test(spares, only_so_much_is_kept)
 {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "ecs/base/free_list.h"
 #include "ecs/base/memory.h"
 
 /* NULL for a size that is not kept. */
@@ -11,13 +12,6 @@ static void **list_for(spare_blocks *spares, size_t size)
     return is_kept ? &spares->by_size[size / sizeof(void *) - 1] : NULL;
 }
 
-static void *take(void **list)
-{
-    void *block = *list;
-    *list = *(void **)block;
-    return block;
-}
-
 void *spares_resize(spare_blocks *spares, memory_budget *heap, void *block, size_t old_size,
                     size_t new_size)
 {
@@ -25,13 +19,12 @@ void *spares_resize(spare_blocks *spares, memory_budget *heap, void *block, size
     if (list && !block && *list && heap->used + new_size <= heap->limit) {
         heap->used += new_size;
         spares->bytes -= new_size;
-        return take(list);
+        return free_list_pop(list, new_size);
     }
     if (list && block && new_size == 0 && spares->bytes + old_size <= MOST_SPARE_BYTES) {
         heap->used -= old_size;
         spares->bytes += old_size;
-        *(void **)block = *list;
-        *list = block;
+        free_list_push(list, block, old_size);
         return NULL;
     }
     if (!block && new_size == 0) /* as for a table that has no array */
@@ -43,7 +36,7 @@ void spares_clear(spare_blocks *spares)
 {
     for (size_t i = 0; i < COUNT_OF(spares->by_size); i++) {
         while (spares->by_size[i])
-            free(take(&spares->by_size[i]));
+            free(free_list_pop(&spares->by_size[i], (i + 1) * sizeof(void *)));
     }
     spares->bytes = 0;
 }

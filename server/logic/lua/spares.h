@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct {
-    void *by_size[LARGEST_SPARE / sizeof(void *)]; /* each begins with a pointer to the next */
+    void *by_size[LARGEST_SPARE / sizeof(void *)]; /* see ecs/base/free_list.h */
     size_t bytes;
 } spare_blocks;
 
