@@ -199,3 +199,34 @@ room.action("the values of a loop stay right when they are kept", function()
   end
   equal({ kept[1].hp, kept[2].hp, kept[128].hp, kept[200].hp }, { 2, 3, 9, 10 })
 end)
+
+room.action("a loop follows a wide entity that gains and loses components in place", function()
+  populate(1)
+  for i = 1, 80 do room.component("Part" .. i, { n = "i32" }) end
+  for i = 1, 40 do room.set(1, "Part" .. i, { n = i }) end
+  for entity, health, part in room.each("Health, Part40") do
+    for i = 1, 39 do
+      room.remove(entity, "Part" .. i)
+      health.hp = health.hp + 1
+      room.set(entity, "Part" .. 40 + i, { n = i })
+      for _, same in room.each("Part40") do same.n = part.n + 1 end
+    end
+  end
+  equal({ room.get(1, "Health").hp, room.get(1, "Part40").n }, { 40, 79 })
+  equal(room.get(1, "Part79").n, 39)
+end)
+
+room.action("a loop keeps its writes around commands that are rolled back", function()
+  populate(300)
+  local good = { components = { Health = { hp = 1 }, Goblin = {} } }
+  local bad = { components = { Health = { hp = "x" } } }
+  for entity, health in room.each("Health") do
+    health.hp = health.hp + 1
+    if entity % 100 == 0 then
+      fails("cannot hold", function() room.command("spawn", { entities = { good, bad } }) end)
+    end
+    health.hp = health.hp + 1
+  end
+  equal(room.count("Health"), 300)
+  for entity = 1, 300 do equal(room.get(entity, "Health").hp, entity + 2) end
+end)
