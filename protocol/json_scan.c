@@ -108,11 +108,11 @@ static bool scan_number(json_scanner *in)
 }
 
 /* Gives the next character but for white space, or 0. */
-static char peek(json_scanner *in)
+static int peek(json_scanner *in)
 {
     while (in->at < in->end && json_is_space(*in->at))
         in->at++;
-    return in->at < in->end ? *in->at : '\0';
+    return in->at < in->end ? *in->at : 0;
 }
 
 static cJSON *read_handle(json_scanner *in)
