@@ -66,7 +66,6 @@ server_sources = files(
     'store/database_urgent.c',
     'store/database_write.c',
     'store/journal.c',
-    'store/log_file.c',
     'store/replay.c',
     'store/statement.c',
     'store/store.c',

@@ -26,8 +26,8 @@ void sql_connect(database *db, const char *path, int flags)
     if (db->has_failed)
         return;
     /* Closing would checkpoint, and so change, a file that turns out not to be ours. */
-    if (sql_succeeded(db, sqlite3_open_v2(path, &db->connection, flags | SQLITE_OPEN_NOMUTEX,
-                                          db->files ? log_vfs_name(db->files) : NULL)))
+    if (sql_succeeded(db,
+                      sqlite3_open_v2(path, &db->connection, flags | SQLITE_OPEN_NOMUTEX, NULL)))
         sqlite3_db_config(db->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true, NULL);
     if (!db->has_failed && sql_succeeded(db, sqlite3_busy_timeout(db->connection, BUSY_WAIT_MS)))
         sql_succeeded(db, sqlite3_create_function(db->connection, "checksum", -1,
@@ -79,7 +79,8 @@ static void use_log(database *db)
     for (sqlite3_stmt *rows = sql_query(db, "PRAGMA journal_mode = WAL", NULL); sql_next(db, rows);)
         if (sqlite3_stricmp(sql_column_text(rows, 0), "wal") != 0)
             sql_fail(db, "its file system does not allow a write-ahead log");
-    sql_run_script(db, "PRAGMA journal_size_limit = 8388608; PRAGMA secure_delete = OFF");
+    sql_run_script(db, "PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 8388608;"
+                       "PRAGMA secure_delete = OFF");
 }
 
 static bool prepare_file(database *db)
@@ -89,13 +90,8 @@ static bool prepare_file(database *db)
         begin_draft(db);
         database_install_draft(db, DATABASE_FILE);
     }
-    db->files = log_vfs_create();
-    if (!db->files)
-        sql_fail_no_memory(db);
     sql_connect(db, DATABASE_FILE, SQLITE_OPEN_READWRITE);
-    bool is_empty = sql_identify(db);
-    sql_run_script(db, "PRAGMA synchronous = FULL");
-    if (is_empty)
+    if (sql_identify(db))
         sql_create_tables(db);
     if (!db->has_failed && sqlite3_db_readonly(db->connection, "main"))
         sql_fail(db, "it is read-only");
@@ -174,7 +170,6 @@ void database_close(database *db)
     if (db->log.has_failed)
         sqlite3_db_config(db->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true, NULL);
     disconnect(db);
-    log_vfs_destroy(db->files);
     if (db->is_draft)
         unlink(DRAFT_FILE);
     map_clear(NULL, &db->spared);

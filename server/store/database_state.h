@@ -6,7 +6,6 @@
 
 #include "ecs/base/map.h"
 #include "server/store/database.h"
-#include "server/store/log_file.h"
 
 /* How far the dropping of old history has come. */
 typedef struct {
@@ -24,7 +23,6 @@ typedef struct {
 
 struct database {
     sqlite3 *connection;
-    log_vfs *files;      /* the daemon's writer has its own; NULL for SQLite's default */
     hash_map statements; /* prepared once, by the address of their text */
     uint64_t page_size;  /* the file's own; only a writer of one knows it */
     bool has_failed;

@@ -147,9 +147,6 @@ E2E_TEST(damage, a_log_that_has_lost_commits_is_refused_until_that_is_accepted)
 {
     stop_with_arena(SIGKILL);
     ecs_buffer log = bytes_read(DATABASE_LOG);
-    while (log.data[log.size - 1] == 0) /* it is grown ahead of its commits */
-        log.size--;
-    log.size += FRAME_SIZE - 1 - (log.size - LOG_HEADER_SIZE - 1) % FRAME_SIZE;
     const size_t places[] = {0, 17, 40, log.size / 2, log.size - 1};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         flip_bit(DATABASE_LOG, places[i], 0);

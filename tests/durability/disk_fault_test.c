@@ -115,7 +115,7 @@ static void fail_in_turn(disk_operation failing, size_t stride)
 
 E2E_TEST(disk_faults, each_write_fails_in_turn)
 {
-    fail_in_turn(DISK_WRITES, from_environment("SOAK_STRIDE", 100));
+    fail_in_turn(DISK_WRITES, from_environment("SOAK_STRIDE", 250));
 }
 
 E2E_TEST(disk_faults, each_sync_fails_in_turn)

@@ -11,7 +11,6 @@ durability_tests = executable(
         'format_test.c',
         'gathering_test.c',
         'handling_test.c',
-        'log_file_test.c',
         'rescue_test.c',
         'slow_disk_test.c',
         'support/chain.c',
@@ -22,7 +21,7 @@ durability_tests = executable(
         'support/verdicts.c',
         'support/workload.c',
     ),
-    files('../../server/store/journal.c', '../../server/store/log_file.c'),
+    files('../../server/store/journal.c'),
     c_args: '-DFORMAT_1_DIRECTORY="@0@"'.format(meson.current_source_dir() / 'format1'),
     dependencies: [e2e_harness_dep, test_support_dep, dependency('libuv'), dependency('sqlite3')],
 )

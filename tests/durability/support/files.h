@@ -10,8 +10,6 @@
 
 enum {
     PAGE_SIZE = 4096, /* of a new database */
-    LOG_HEADER_SIZE = 32,
-    FRAME_SIZE = 24 + PAGE_SIZE, /* a page in the log */
 };
 
 /* A missing file is read as empty. Clear the bytes afterwards. */

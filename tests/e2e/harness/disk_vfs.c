@@ -32,9 +32,9 @@ static void require(bool condition)
     }
 }
 
-static overlay *overlay_of(sqlite3_file *file)
+static const overlay *overlay_of(const sqlite3_file *file)
 {
-    return (overlay *)((char *)file + usual_vfs->szOsFile);
+    return (const overlay *)file->pMethods;
 }
 
 static bool meets_fault(disk_operation operation)
@@ -150,7 +150,7 @@ static int open_file(sqlite3_vfs *vfs, const char *path, sqlite3_file *file, int
     int status = usual_vfs->xOpen(usual_vfs, path, file, flags, given);
     if (status != SQLITE_OK || !state)
         return status;
-    overlay *self = overlay_of(file);
+    overlay *self = (overlay *)((char *)file + usual_vfs->szOsFile);
     *self = (overlay){*file->pMethods, file->pMethods, state};
     self->methods.xWrite = write_file;
     self->methods.xTruncate = truncate_file;
