@@ -91,8 +91,8 @@ static void add_candidates(cascade *search, const edge_list *list)
 static void doom_candidate(cascade *search, uint32_t slot)
 {
     entity_record *record = world_record(search->world, slot);
-    record_mark(record, RECORD_DOOMED);
     search->fewest_entries += 1 + world_table_of(search->world, slot)->column_count;
+    record_mark(record, RECORD_DOOMED); /* only now, or reading the table would wait for it */
     RECORD_EACH_LIST (list, record) {
         const ecs_definition *traits = &world_relation_of(search->world, list)->view;
         if (list_side(list) == SIDE_OUT && !traits->symmetric)

@@ -68,7 +68,10 @@ ALWAYS_INLINE void prefetch_victims(const cascade *search, const uint32_t *slot,
     const ecs_world *world = search->world;
     ptrdiff_t stride = step * ENTITIES_AHEAD;
     record_prefetch(world_record(world, slot[2 * stride]));
-    record_prefetch_lists(world_record(world, slot[stride]));
+    if (search->is_unordered || search->stray_halves > 0)
+        record_prefetch_lists(world_record(world, slot[stride]));
+    else /* a parent's list is only counted down */
+        record_prefetch_spilled(world_record(world, slot[stride]));
     record_prefetch(likely_parent(&world->entities, slot[stride / 2]));
     if (search->stray_halves >= world->scratch.doomed.count && left % VICTIMS_IN_A_BATCH == 0)
         prefetch_strays(world, slot, step);

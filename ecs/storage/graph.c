@@ -61,7 +61,7 @@ void graph_strike_off(entity_index *index, graph *edges, const edge_list *list)
     if (roster->count >= (size_t)2 * ROSTER_AHEAD) { /* those that will fill the next gaps */
         const uint32_t *sooner = &roster->items[roster->count - ROSTER_AHEAD];
         record_prefetch(record_at(index, sooner[-ROSTER_AHEAD]));
-        record_prefetch_lists(record_at(index, *sooner));
+        record_prefetch_spilled(record_at(index, *sooner));
     }
     record_list(record_at(index, last), list->key)->roster = list->roster;
     depth_cache *depths = &edges->depths[list_side(list)];

@@ -126,6 +126,13 @@ ALWAYS_INLINE void record_prefetch(const entity_record *record)
     __builtin_prefetch(record);
 }
 
+/* For a reader of its lists, but not of their halves. */
+ALWAYS_INLINE void record_prefetch_spilled(const entity_record *record)
+{
+    const edge_list *places[] = {record->near, record->spilled.items};
+    __builtin_prefetch(places[record_is_spilled(record)]);
+}
+
 ALWAYS_INLINE const char *hinted_halves(const edge_list *list)
 {
     const void *places[] = {&list->one, list->many};
