@@ -7,7 +7,8 @@
 
 #include "server/store/database.h"
 
-/* Syncs what an earlier process has left in it. */
+/* Syncs what an earlier process has left in it. Call it within a transaction, whose lock keeps
+ * other programs from writing to the log meanwhile. */
 void sql_secure_log(database *db);
 
 /* Takes over checkpoints from SQLite. They run between transactions, and their failure is logged.

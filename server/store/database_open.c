@@ -97,13 +97,13 @@ static bool prepare_file(database *db)
         sql_fail(db, "it is read-only");
     db->page_size = sql_read_number(db, "PRAGMA page_size");
     use_log(db);
-    if (files == FILES_WITH_LOG)
-        sql_secure_log(db);
     if (db->has_failed)
         return false;
 
     sql_watch_log(db);
     database_begin(db);
+    if (files == FILES_WITH_LOG)
+        sql_secure_log(db);
     sql_add_optional_tables(db, "main");
     if (!database_commit(db))
         return false;

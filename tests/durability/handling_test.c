@@ -1,7 +1,9 @@
 /* What people do to a sound data directory, after a stop or a crash. None of it counts as damage.
  */
+#include <fcntl.h>
 #include <sqlite3.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "tests/durability/support/files.h"
@@ -54,4 +56,21 @@ ROOM_TEST(handling, after_a_stop)
 ROOM_TEST(handling, after_a_crash)
 {
     assert_nothing_is_lost(c, SIGKILL);
+}
+
+ROOM_TEST(handling, a_log_that_another_program_is_writing_is_left_alone)
+{
+    call(c, "spawn");
+    daemon_stop(SIGKILL);
+    sqlite3 *db = open_database(SQLITE_OPEN_READWRITE);
+    cr_assert_eq(sqlite3_exec(db, "BEGIN IMMEDIATE", NULL, NULL, NULL), SQLITE_OK);
+    const struct timespec long_ago[2] = {0};
+    cr_assert_eq(utimensat(AT_FDCWD, DATABASE_LOG, long_ago, 0), 0);
+
+    cr_assert(is_start_refused(daemon_launch()));
+    struct stat log;
+    cr_assert_eq(stat(DATABASE_LOG, &log), 0);
+    cr_assert_eq(log.st_mtime, 0, "the log was written to");
+    sqlite3_close(db);
+    cr_assert_eq(count_of(restart_in_arena(SIGTERM), ""), 1);
 }
