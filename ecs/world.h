@@ -131,6 +131,15 @@ ALWAYS_INLINE void world_prefetch_records(const ecs_world *world, const uint32_t
     }
 }
 
+/* The next step, for those whose lists have spilled from their records. */
+ALWAYS_INLINE void world_prefetch_lists(const ecs_world *world, const uint32_t *slots, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (slots[i] != NO_SLOT && record_is_spilled(world_record(world, slots[i])))
+            record_prefetch_lists(world_record(world, slots[i]));
+    }
+}
+
 static inline definition *world_relation_of(const ecs_world *world, const edge_list *list)
 {
     return registry_at(&world->definitions, list_relation(list));

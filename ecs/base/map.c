@@ -106,6 +106,12 @@ map_entry *map_find_next(const hash_map *map, const map_entry *entry)
     return probe(map, after(map, (size_t)(entry - map->entries)), entry->key);
 }
 
+void map_prefetch(const hash_map *map, uint64_t key)
+{
+    if (map->count)
+        prefetch_surely(&map->entries[home_of(map, key)]);
+}
+
 map_entry *map_next(const hash_map *map, size_t *cursor)
 {
     while (*cursor < map->capacity) {

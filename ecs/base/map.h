@@ -35,6 +35,9 @@ void map_remove(hash_map *map, map_entry *entry);
 map_entry *map_find(const hash_map *map, uint64_t key);
 map_entry *map_find_next(const hash_map *map, const map_entry *entry);
 
+/* Asks for the memory where a search for the key will start. */
+void map_prefetch(const hash_map *map, uint64_t key);
+
 /* Steps through the entries, giving NULL at the end. Start `cursor` at 0. */
 map_entry *map_next(const hash_map *map, size_t *cursor);
 

@@ -33,6 +33,13 @@ enum {
     CACHE_LINE = 64,
 };
 
+/* For a function that does nothing else, whose calls GCC would drop as having no effect. */
+ALWAYS_INLINE void prefetch_surely(const void *address)
+{
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
+
 /* Catches our own bugs, in every build. No input may reach a failing one. */
 #define ECS_ASSERT(condition)                                                                      \
     (LIKELY(condition) ? (void)0 : assertion_failed(#condition, __FILE__, __LINE__))

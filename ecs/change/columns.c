@@ -70,23 +70,26 @@ static bool is_worth_saving_whole(const table_column *values, size_t rows_writte
     return rows_written >= size_max(FEWEST_ROWS_SAVED_WHOLE, values->owner->count / 8);
 }
 
-/* A column that was saved whole covers later edits only until an entity moves, or a transaction
- * begins that could be rolled back alone. */
-static bool save_for_edit(ecs_world *world, table_column *values, uint32_t row)
+SIDE_PATH static bool save_another_edit(ecs_world *world, table_column *values, uint32_t row)
 {
-    uint64_t run = world->log.shape + world->log.scopes;
-    if (values->edit_run != run) {
-        values->edit_run = run;
-        values->edits = 0;
-    }
-    if (values->edits == EDITS_SAVED_WHOLE)
-        return true;
     if (!is_worth_saving_whole(values, ++values->edits))
         return column_save_rows(world, values, row, 1);
     if (!save_whole(world, values))
         return false;
     values->edits = EDITS_SAVED_WHOLE;
     return true;
+}
+
+/* A column that was saved whole covers later edits only until an entity moves, or a transaction
+ * begins that could be rolled back alone. */
+bool column_save_for_edit(ecs_world *world, table_column *values, uint32_t row)
+{
+    uint64_t run = world->log.shape + world->log.scopes;
+    if (values->edit_run != run) {
+        values->edit_run = run;
+        values->edits = 0;
+    }
+    return values->edits == EDITS_SAVED_WHOLE || save_another_edit(world, values, row);
 }
 
 /* Saves what is needed for the entity's value to be changed in place, and finds that. */
@@ -106,7 +109,7 @@ static ecs_status open_cell(ecs_world *world, ecs_entity entity, ecs_id componen
         return world_fail(world, ECS_ERR_INVALID,
                           "only a component that is present, and has no texts, can be edited");
     uint32_t row = world_record(world, slot)->row;
-    if (values->size > 0 && !save_for_edit(world, values, row))
+    if (values->size > 0 && !column_save_for_edit(world, values, row))
         return world_report(world, ECS_ERR_NO_MEMORY);
     *found = values;
     *value = table_cell(values, row);

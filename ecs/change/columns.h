@@ -19,6 +19,9 @@ typedef struct {
 ECS_NODISCARD bool column_save_rows(ecs_world *world, const table_column *values, uint32_t first,
                                     uint32_t count);
 
+/* Saves what is needed for a row to be changed in place, at once. */
+ECS_NODISCARD bool column_save_for_edit(ecs_world *world, table_column *values, uint32_t row);
+
 /* Saves what is needed for these rows to be overwritten in place. */
 ECS_NODISCARD bool column_writer_touch(ecs_world *world, column_writer *writer,
                                        const table_column *values, uint32_t row, uint32_t count);

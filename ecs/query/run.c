@@ -138,8 +138,9 @@ map_entry *run_remember(query_run *run, run_store *store, uint64_t key)
 
 bool run_add_slot(query_run *run, run_store *store, uint32_t slot)
 {
-    uint64_t key = (uint64_t)slot + 1;
-    return !map_find(&store->map, key) && run_remember(run, store, key);
+    if (!slot_set_reserve(&run->world->entities, &store->seen))
+        return run_fail(run, ECS_ERR_NO_MEMORY);
+    return slot_set_add(&store->seen, slot) && run_charge(run, STEPS_PER_REMEMBERED);
 }
 
 void *run_extend(query_run *run, run_store *store, size_t size)
@@ -235,6 +236,7 @@ ecs_status run_end(query_run *run)
     for (run_store *store = run->stores; store; store = store->next) {
         map_clear(allocator, &store->map);
         ARRAY_CLEAR(allocator, &store->slots);
+        slot_set_clear(allocator, &store->seen);
         ARRAY_CLEAR(allocator, &store->bytes);
     }
     arena_clear(&run->memory);

@@ -6,6 +6,7 @@
 #ifndef ECS_QUERY_RUN_H
 #define ECS_QUERY_RUN_H
 
+#include "ecs/query/slot_set.h"
 #include "ecs/query/syntax/syntax.h"
 
 enum {
@@ -26,11 +27,31 @@ typedef struct {
     size_t count;
     const uint32_t *columns[VARIABLE_SLOTS];
 
-    /* If set, the column of `dense_variable` is this table's rows from `first_row` on. */
+    /* If set, the column of `scanned_variable` is of this table's rows: those in `picked_rows`, or
+     * if that is NULL, all from `first_row` on. */
     const table *rows;
+    const uint32_t *picked_rows;
     uint32_t first_row;
-    unsigned dense_variable;
+    unsigned scanned_variable;
 } block;
+
+/* The table that all of a variable's entities are known to be in, or NULL. */
+static inline const table *block_table_of(const block *bindings, unsigned variable)
+{
+    return bindings->rows && bindings->scanned_variable == variable ? bindings->rows : NULL;
+}
+
+/* Whether they are also side by side. */
+static inline bool block_is_dense(const block *bindings, unsigned variable)
+{
+    return block_table_of(bindings, variable) && !bindings->picked_rows;
+}
+
+static inline uint32_t block_row(const block *bindings, size_t position)
+{
+    return bindings->picked_rows ? bindings->picked_rows[position]
+                                 : bindings->first_row + (uint32_t)position;
+}
 
 /* Where an entity is wanted: a variable, or else a constant slot, or else (NO_SLOT) any. */
 typedef struct {
@@ -43,6 +64,11 @@ typedef struct {
 static inline bool operand_is_any(operand end)
 {
     return end.variable == NO_VARIABLE && end.slot == NO_SLOT;
+}
+
+static inline bool operand_equals(operand a, operand b)
+{
+    return a.variable == b.variable && a.slot == b.slot;
 }
 
 static inline variable_set operand_variables(operand end)
@@ -69,6 +95,7 @@ typedef struct run_store {
     struct run_store *next;
     hash_map map;
     u32_array slots;
+    slot_set seen;
     ARRAY(char) bytes;
 } run_store;
 
@@ -155,7 +182,7 @@ void *run_new_array(query_run *run, size_t count, size_t item_size);
 /* Adds an entry to a store's map, or gives NULL on failure. */
 map_entry *run_remember(query_run *run, run_store *store, uint64_t key);
 
-/* Treats a store's map as a set of slots. Gives false if it had this one, or on failure. */
+/* Adds to what a store has seen. Gives false if it had this one, or on failure. */
 bool run_add_slot(query_run *run, run_store *store, uint32_t slot);
 
 /* Appends to one of the stores' arrays, or gives false on failure. */

@@ -14,7 +14,7 @@ static void deliver_entities(query_run *run, const block *bindings)
     const entity_receiver *to = run->receiver;
     ecs_entity gathered[BLOCK_ROWS];
     const ecs_entity *entities = gathered;
-    if (bindings->rows && bindings->dense_variable == THIS_VARIABLE)
+    if (block_is_dense(bindings, THIS_VARIABLE))
         entities = table_handles(bindings->rows) + bindings->first_row;
     for (size_t row = 0; entities == gathered && row < bindings->count; row++)
         gathered[row] = handle_at(&run->world->entities, bindings->columns[THIS_VARIABLE][row]);

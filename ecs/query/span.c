@@ -69,7 +69,7 @@ static void add_slots(query_run *run, const uint32_t *slots, size_t count)
 
 static void add_block(query_run *run, const block *bindings)
 {
-    if (bindings->rows && bindings->dense_variable == THIS_VARIABLE)
+    if (block_is_dense(bindings, THIS_VARIABLE))
         add_range(run, (row_range){(table *)bindings->rows, bindings->first_row,
                                    (uint32_t)bindings->count});
     else

@@ -23,13 +23,31 @@ static void check_type(query_run *run, const assignment *assigned)
 static void note_assignment(update *self, assignment assigned)
 {
     const goal *owner = assigned.place->owner;
-    bool is_own = owner->kind == GOAL_COMPONENT && owner->source.variable == THIS_VARIABLE;
-    self->may_collide |= !is_own;
-    self->is_dense &= is_own && !owner->subject->layout.has_text;
-    for (size_t i = 0; i < self->count; i++)
-        self->may_collide |= self->assignments[i].place->field == assigned.place->field;
+    self->is_dense &= owner->kind == GOAL_COMPONENT && !owner->subject->layout.has_text;
     self->variables |= assigned.place->mentioned | assigned.value->mentioned;
     self->assignments[self->count++] = assigned;
+}
+
+/* No binding is delivered twice, and only a symmetric edge has two names. */
+static collision collision_of(const update *self, const expression *place)
+{
+    if (place->owner->subject->view.symmetric || !(place->mentioned & variable_bit(THIS_VARIABLE)))
+        return COLLIDES_AT_ANY_TIME;
+    return place->mentioned == self->variables ? COLLIDES_NEVER : COLLIDES_IF_THIS_REPEATS;
+}
+
+static void foresee_collisions(update *self)
+{
+    for (assignment *next = self->assignments; next < self->assignments + self->count; next++) {
+        assignment *first = self->assignments;
+        while (first->place->field != next->place->field)
+            first++;
+        next->collides = collision_of(self, next->place);
+        next->known = first == next ? run_new_store(self->run) : first->known;
+        if (first != next)
+            first->collides = next->collides = COLLIDES_AT_ANY_TIME;
+        self->is_dense &= next->collides == COLLIDES_NEVER;
+    }
 }
 
 /* An entity that lacks what is to be set is not a match, so those join the query as terms. */
@@ -58,7 +76,7 @@ static void compile_assignments(update *self, query_run *run)
             compiler_imply(&placing, never);
     }
     run->root = goal_create(run, GOAL_ALL, terms);
-    self->may_collide |= self->variables != variable_bit(THIS_VARIABLE);
+    foresee_collisions(self);
     if (syntax->order_by && !order_is_by_depth(syntax))
         run_refuse(run, syntax->order_by->name.at, "an update can be ordered only by depth(R)");
 }
@@ -69,9 +87,14 @@ static void count_entities(update *self, const block *bindings)
         self->updated += bindings->count;
         return;
     }
+    size_t fresh = 0;
     for (size_t row = 0; row < bindings->count; row++)
-        self->updated +=
-            run_add_slot(self->run, self->counted, bindings->columns[THIS_VARIABLE][row]);
+        fresh += run_add_slot(self->run, self->counted, bindings->columns[THIS_VARIABLE][row]);
+    self->updated += fresh;
+    if (fresh < bindings->count && !self->has_repeated) {
+        self->has_repeated = true;
+        update_expect_repeats(self);
+    }
 }
 
 static void compute(query_run *run, const block *bindings)
@@ -103,8 +126,8 @@ static void update_at_once(update *self)
 {
     query_run *run = self->run;
     run->plan = plan_update(self, 0);
-    self->is_dense &= !self->may_collide && run->plan && run->plan->kind == STEP_TABLES &&
-                      run->plan->next->kind == STEP_DELIVER;
+    self->is_dense &= self->variables == variable_bit(THIS_VARIABLE) && run->plan &&
+                      run->plan->kind == STEP_TABLES && run->plan->next->kind == STEP_DELIVER;
     if (self->is_dense)
         self->fused = update_find_integration(self);
     run->deliver = compute;
@@ -167,12 +190,12 @@ static ecs_status apply(ecs_query *query, const ecs_query_options *options, size
     compile_assignments(&self, &run);
     self.counted = run_new_store(&run);
     self.staged = run_new_store(&run);
+    self.batches = run_new_store(&run);
     self.shadows = run_new_store(&run);
     if (run_is_sound(&run) && query->syntax.order_by)
         update_by_depth(&self);
     else if (run_is_sound(&run))
         update_at_once(&self);
-    column_writer_clear(query->world, &self.writer);
     *updated = self.updated;
     return run_end(&run);
 }

@@ -6,9 +6,18 @@
 #include "ecs/change/columns.h"
 #include "ecs/query/value/expression.h"
 
+/* When two results may be for one field of one value. Looking for that is most of their cost. */
+typedef enum {
+    COLLIDES_NEVER,
+    COLLIDES_IF_THIS_REPEATS, /* in several bindings, which it has not so far */
+    COLLIDES_AT_ANY_TIME,
+} collision;
+
 typedef struct {
     expression *place; /* an EXPRESSION_FIELD */
     expression *value;
+    collision collides;
+    run_store *known; /* the results for its field, by where they go, if they may collide */
 } assignment;
 
 /* `component += rate * factor`, field by field. */
@@ -24,21 +33,24 @@ typedef struct {
     assignment *assignments;
     size_t count;
     variable_set variables;
-    bool may_collide; /* two results may be for one field */
-    bool is_dense;    /* every block is whole rows of a table, and only they are written */
+    bool is_dense; /* every block is whole rows of a table, and only they are written */
 
     integration fused;
     const table *integrated; /* the latest table that it has done whole */
 
     size_t updated;
     run_store *counted; /* the entities among those, if bindings can repeat them */
+    bool has_repeated;
     run_store *staged;
+    run_store *batches;
     run_store *shadows;
-    column_writer writer;
 } update;
 
 void update_stage(update *self, const assignment *assigned, const block *bindings);
 void update_store_staged(update *self);
+
+/* Call it before staging the first binding whose $this has come before. */
+void update_expect_repeats(update *self);
 
 void update_shadow(update *self, const assignment *assigned, const block *bindings);
 

@@ -7,25 +7,56 @@
 #include "ecs/ops/edge.h"
 #include "ecs/query/update.h"
 
-enum {
-    RESULTS_AHEAD = 24,
-};
+typedef union {
+    char bytes[8]; /* as the field holds it */
+    const char *text;
+    uint64_t bits;
+} field_value;
 
 typedef struct {
-    const expression *place;
-    uint32_t source;
-    uint32_t target; /* NO_SLOT for a component */
     union {
-        char bytes[8]; /* as the field holds it */
-        const char *text;
+        struct { /* of a component's value; no row moves during an update */
+            uint32_t table;
+            uint32_t row;
+        };
+        struct { /* of an edge */
+            uint32_t source;
+            uint32_t target;
+        };
     };
+    field_value value;
 } staged_result;
 
+/* The next so many results are all of one assignment. */
 typedef struct {
-    table_column *values;
-    column cells;
-    uint32_t copied; /* rows of the old column, which the results then overwrite */
-} shadow_column;
+    const assignment *assigned;
+    size_t count;
+} result_batch;
+
+typedef void (*batch_visitor)(update *self, const assignment *assigned,
+                              const staged_result *results, size_t count);
+
+static void visit_batches(update *self, batch_visitor visit)
+{
+    const result_batch *batches = (const void *)self->batches->bytes.items;
+    const staged_result *results = (const void *)self->staged->bytes.items;
+    size_t count = self->batches->bytes.count / sizeof *batches;
+    for (size_t i = 0; i < count && run_is_sound(self->run); results += batches[i++].count)
+        visit(self, batches[i].assigned, results, batches[i].count);
+}
+
+static bool is_of_edges(const assignment *assigned)
+{
+    return assigned->place->owner->kind == GOAL_EDGE;
+}
+
+static uint32_t holder_of(const ecs_world *world, const assignment *assigned,
+                          const staged_result *result)
+{
+    return is_of_edges(assigned)
+               ? result->source
+               : table_slots(table_at(&world->tables, result->table))[result->row];
+}
 
 static void refuse(update *self, const expression *place, uint32_t slot, const char *fault)
 {
@@ -48,218 +79,209 @@ static void refuse_misfit(update *self, const assignment *assigned, const block 
            fault);
 }
 
-static size_t staged_count(const update *self)
+static void locate_rows(const ecs_world *world, operand holder, const block *bindings,
+                        staged_result *results)
 {
-    return self->staged->bytes.count / sizeof(staged_result);
+    const table *rows = block_table_of(bindings, holder.variable);
+    for (size_t i = 0; rows && i < bindings->count; i++)
+        results[i] = (staged_result){.table = rows->id, .row = block_row(bindings, i)};
+    for (size_t i = 0; !rows && i < bindings->count; i++) {
+        const entity_record *record = world_record(world, operand_slot(holder, bindings, i));
+        results[i] = (staged_result){.table = record->table, .row = record->row};
+    }
 }
 
-static staged_result *staged_at(const update *self, size_t position)
+static void locate_edges(const ecs_world *world, const goal *owner, const block *bindings,
+                         staged_result *results)
 {
-    return (staged_result *)(void *)self->staged->bytes.items + position;
+    for (size_t i = 0; i < bindings->count; i++) {
+        edge link = owner_edge(world, owner, bindings, i);
+        results[i] = (staged_result){.source = link.source, .target = link.target};
+    }
 }
 
-static bool are_equal(const staged_result *a, const staged_result *b)
+/* Gives false if it does not fit. */
+static bool encode_one(const assignment *assigned, size_t row, field_value *encoded)
 {
-    if (type_is_text(a->place->type))
-        return a->text && b->text ? strcmp(a->text, b->text) == 0 : a->text == b->text;
+    const expression *value = assigned->value;
+    if (!type_is_text(assigned->place->type))
+        return numbers_store(encoded->bytes, sizeof *encoded, assigned->place->field->type,
+                             (const double *)value->values + row, 1);
+    encoded->text = type_is_text(value->type) ? ((const char *const *)value->values)[row] : NULL;
+    return encoded->text || value->type == ECS_SCALAR_JSON;
+}
+
+static void encode(update *self, const assignment *assigned, const block *bindings,
+                   staged_result *results)
+{
+    if (!type_is_text(assigned->place->type) &&
+        numbers_store(results->value.bytes, sizeof *results, assigned->place->field->type,
+                      assigned->value->values, bindings->count))
+        return;
+    for (size_t i = 0; i < bindings->count && run_is_sound(self->run); i++) {
+        if (!encode_one(assigned, i, &results[i].value))
+            refuse_misfit(self, assigned, bindings, i);
+    }
+}
+
+static bool are_equal(const expression *place, field_value a, field_value b)
+{
+    if (a.bits == b.bits)
+        return true;
+    if (type_is_text(place->type))
+        return a.text && b.text && strcmp(a.text, b.text) == 0;
     /* As numbers, since 0 and -0 differ in their bytes. */
     double numbers[2];
-    numbers_load(&numbers[0], a->bytes, sizeof a->bytes, a->place->field->type, 1);
-    numbers_load(&numbers[1], b->bytes, sizeof b->bytes, b->place->field->type, 1);
+    numbers_load(&numbers[0], a.bytes, sizeof a, place->field->type, 1);
+    numbers_load(&numbers[1], b.bytes, sizeof b, place->field->type, 1);
     return numbers[0] == numbers[1];
 }
 
-/* Whether there is already a result for this field. It had better be the same. */
-static bool is_repeat(update *self, const staged_result *result)
+static uint64_t key_of(const staged_result *result)
 {
-    const hash_map *known = &self->staged->map;
-    const ecs_field *field = result->place->field;
-    uint64_t key = (hash_mix(pair_key(result->source, result->target)) ^ (uintptr_t)field) | 1;
-    for (const map_entry *entry = map_find(known, key); entry;
-         entry = map_find_next(known, entry)) {
-        const staged_result *earlier = staged_at(self, entry->number);
-        if (earlier->place->field != field || earlier->source != result->source ||
-            earlier->target != result->target)
-            continue;
-        if (!are_equal(earlier, result))
-            refuse(self, result->place, result->source, "gets two different results");
+    return pair_key(result->source, result->target) + 1; /* a map has no key 0 */
+}
+
+/* Whether there is already a result for this field. It had better be the same. */
+static bool is_repeat(update *self, const assignment *assigned, const staged_result *result)
+{
+    const map_entry *earlier = map_find(&assigned->known->map, key_of(result));
+    if (earlier) {
+        if (!are_equal(assigned->place, (field_value){.bits = earlier->number}, result->value))
+            refuse(self, assigned->place, holder_of(self->run->world, assigned, result),
+                   "gets two different results");
         return true;
     }
-    map_entry *entry = run_remember(self->run, self->staged, key);
+    map_entry *entry = run_remember(self->run, assigned->known, key_of(result));
     if (entry)
-        entry->number = staged_count(self);
+        entry->number = result->value.bits;
     return false;
 }
 
-static staged_result locate(update *self, const expression *place, const block *bindings,
-                            size_t row)
+/* Gives how many are left. */
+static size_t drop_repeats(update *self, const assignment *assigned, staged_result *results,
+                           size_t count)
 {
-    const goal *owner = place->owner;
-    if (owner->kind == GOAL_COMPONENT)
-        return (staged_result){place, operand_slot(owner->source, bindings, row), NO_SLOT};
-    edge ends;
-    owner_value(self->run, owner, bindings, row, &ends);
-    if (ends.target != NO_SLOT || !owner->subject->view.symmetric)
-        ends = graph_orient(&self->run->world->entities, &owner->subject->declared->edges,
-                            definition_side(owner->subject), ends.source, ends.target);
-    return (staged_result){place, ends.source, ends.target};
-}
-
-/* Gives false if it does not fit. `fitted` has every number as its field holds it, or is NULL. */
-static bool encode_result(const assignment *assigned, size_t row, const char *fitted,
-                          staged_result *result)
-{
-    const expression *value = assigned->value;
-    const ecs_field *field = assigned->place->field;
-    if (fitted) {
-        value_move(result->bytes, fitted + row * field_size(field), field_size(field));
-        return true;
+    for (size_t i = 0; i < count; i++)
+        map_prefetch(&assigned->known->map, key_of(&results[i]));
+    size_t kept = 0;
+    for (size_t i = 0; i < count && run_is_sound(self->run); i++) {
+        if (!is_repeat(self, assigned, &results[i]))
+            results[kept++] = results[i];
     }
-    if (!type_is_text(assigned->place->type))
-        return numbers_store(result->bytes, sizeof result->bytes, field->type,
-                             (const double *)value->values + row, 1);
-    result->text = type_is_text(value->type) ? ((const char *const *)value->values)[row] : NULL;
-    return result->text || value->type == ECS_SCALAR_JSON;
+    return kept;
 }
 
 void update_stage(update *self, const assignment *assigned, const block *bindings)
 {
-    const ecs_field *field = assigned->place->field;
-    _Alignas(8) char fitted[BLOCK_ROWS * 8];
-    bool all_fit = !type_is_text(assigned->place->type) &&
-                   numbers_store(fitted, field_size(field), field->type, assigned->value->values,
-                                 bindings->count);
-    for (size_t row = 0; row < bindings->count && run_is_sound(self->run); row++) {
-        staged_result result = locate(self, assigned->place, bindings, row);
-        if (!encode_result(assigned, row, all_fit ? fitted : NULL, &result)) {
-            refuse_misfit(self, assigned, bindings, row);
-        } else if (!self->may_collide || !is_repeat(self, &result)) {
-            staged_result *kept = run_extend(self->run, self->staged, sizeof result);
-            if (kept)
-                *kept = result;
-        }
+    query_run *run = self->run;
+    staged_result *results = run_extend(run, self->staged, bindings->count * sizeof *results);
+    if (!results)
+        return;
+    if (is_of_edges(assigned))
+        locate_edges(run->world, assigned->place->owner, bindings, results);
+    else
+        locate_rows(run->world, assigned->place->owner->source, bindings, results);
+    encode(self, assigned, bindings, results);
+
+    size_t kept = assigned->collides == COLLIDES_AT_ANY_TIME
+                      ? drop_repeats(self, assigned, results, bindings->count)
+                      : bindings->count;
+    self->staged->bytes.count -= (bindings->count - kept) * sizeof *results;
+    result_batch *batch = kept > 0 ? run_extend(run, self->batches, sizeof *batch) : NULL;
+    if (batch)
+        *batch = (result_batch){assigned, kept};
+}
+
+static void remember_batch(update *self, const assignment *assigned, const staged_result *results,
+                           size_t count)
+{
+    for (size_t i = 0; assigned->collides == COLLIDES_IF_THIS_REPEATS && i < count; i++)
+        is_repeat(self, assigned, &results[i]);
+}
+
+void update_expect_repeats(update *self)
+{
+    visit_batches(self, remember_batch);
+    for (size_t i = 0; i < self->count; i++) {
+        if (self->assignments[i].collides == COLLIDES_IF_THIS_REPEATS)
+            self->assignments[i].collides = COLLIDES_AT_ANY_TIME;
     }
 }
 
-/* With a size that it knows, the compiler spares the call. */
-static bool is_same_number(const char *a, const char *b, size_t size)
+/* With a size that it knows, the compiler spares the calls. */
+ALWAYS_INLINE bool store_of_size(ecs_world *world, const expression *place, size_t size,
+                                 const staged_result *results, size_t count)
 {
-    return (size == 4 ? memcmp(a, b, 4) : size == 8 ? memcmp(a, b, 8) : memcmp(a, b, size)) == 0;
-}
-
-static bool store_in_column(update *self, const staged_result *result)
-{
-    ecs_world *world = self->run->world;
-    const ecs_field *field = result->place->field;
-    uint32_t row = world_record(world, result->source)->row;
-    const table_column *values = table_find_column(world_table_of(world, result->source),
-                                                   result->place->owner->subject->view.id);
-    char *cell = (char *)table_cell(values, row) + field->offset;
-    if (is_same_number(cell, result->bytes, field_size(field)))
-        return true;
-    if (!column_writer_touch(world, &self->writer, values, row, 1))
-        return false;
-    value_move(cell, result->bytes, field_size(field));
+    table_column *values = NULL;
+    size_t offset = place->field->offset;
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || results[i].table != results[i - 1].table)
+            values = table_find_column(table_at(&world->tables, results[i].table),
+                                       place->owner->subject->view.id);
+        char *cell = (char *)table_cell(values, results[i].row) + offset;
+        if (memcmp(cell, results[i].value.bytes, size) == 0)
+            continue;
+        if (!column_save_for_edit(world, values, results[i].row))
+            return false;
+        memcpy(cell, results[i].value.bytes, size);
+    }
     return true;
 }
 
-static bool store(update *self, const staged_result *result)
+HOT_PATH static bool store_in_columns(ecs_world *world, const expression *place,
+                                      const staged_result *results, size_t count)
 {
-    ecs_world *world = self->run->world;
-    definition *type = result->place->owner->subject->declared;
-    bool is_edge = result->target != NO_SLOT;
-    if (!is_edge && !type->layout.has_text)
-        return store_in_column(self, result);
+    switch (field_size(place->field)) {
+    case 1:
+        return store_of_size(world, place, 1, results, count);
+    case 2:
+        return store_of_size(world, place, 2, results, count);
+    case 4:
+        return store_of_size(world, place, 4, results, count);
+    default:
+        return store_of_size(world, place, 8, results, count);
+    }
+}
 
-    edge link = {.source = result->source, .target = result->target};
+/* Writes the whole value, of an edge or of a component that has texts. */
+static bool store_whole(ecs_world *world, const assignment *assigned, const staged_result *result)
+{
+    definition *type = assigned->place->owner->subject->declared;
+    const ecs_field *field = assigned->place->field;
+    bool is_edge = is_of_edges(assigned);
+    edge link = {.source = holder_of(world, assigned, result), .target = result->target};
     any_value value;
     value_move(&value,
                is_edge ? edge_value(type, link) : world_cell(world, link.source, type->view.id),
                type->layout.size);
-    value_move(value.bytes + result->place->field->offset, result->bytes,
-               field_size(result->place->field));
+    value_move(value.bytes + field->offset, result->value.bytes, field_size(field));
     return is_edge ? edge_set_value(world, type, link, &value)
                    : component_write(world, link.source, &(ecs_value){type->view.id, &value});
 }
 
-void update_store_staged(update *self)
-{
-    for (size_t i = 0; i < staged_count(self) && run_is_sound(self->run); i++) {
-        if (staged_count(self) - i > RESULTS_AHEAD)
-            record_prefetch(
-                world_record(self->run->world, staged_at(self, i + RESULTS_AHEAD)->source));
-        if (!store(self, staged_at(self, i)))
-            run_fail(self->run, ECS_ERR_NO_MEMORY);
-    }
-    self->staged->bytes.count = 0;
-    map_clear(self->run->world->allocator, &self->staged->map);
-}
-
-static size_t shadow_count(const update *self)
-{
-    return self->shadows->bytes.count / sizeof(shadow_column);
-}
-
-static shadow_column *shadow_at(const update *self, size_t position)
-{
-    return (shadow_column *)(void *)self->shadows->bytes.items + position;
-}
-
-static shadow_column *shadow_of(update *self, table_column *values)
-{
-    /* Tables come one after another, so only the last few can be this one's. */
-    for (size_t i = shadow_count(self);
-         i-- > 0 && shadow_at(self, i)->values->owner == values->owner;) {
-        if (shadow_at(self, i)->values == values)
-            return shadow_at(self, i);
-    }
-    shadow_column *shadow = run_extend(self->run, self->shadows, sizeof *shadow);
-    if (!shadow)
-        return NULL;
-    *shadow = (shadow_column){.values = values};
-    if (column_reserve(self->run->world->allocator, &shadow->cells, values->cells.allocated))
-        return shadow;
-    run_fail(self->run, ECS_ERR_NO_MEMORY);
-    return NULL;
-}
-
-void update_shadow(update *self, const assignment *assigned, const block *bindings)
-{
-    const definition *component = assigned->place->owner->subject;
-    shadow_column *shadow = shadow_of(self, table_find_column(bindings->rows, component->view.id));
-    if (!shadow)
-        return;
-    size_t size = component->layout.size;
-    char *cells = column_cell(&shadow->cells, size, bindings->first_row);
-    if (shadow->copied == bindings->first_row) {
-        memcpy(cells, table_cell(shadow->values, bindings->first_row), bindings->count * size);
-        column_prefetch(cells + bindings->count * size, bindings->count * size);
-        shadow->copied += (uint32_t)bindings->count;
-    }
-    const ecs_field *field = assigned->place->field;
-    if (!numbers_store(cells + field->offset, size, field->type, assigned->value->values,
-                       bindings->count))
-        update_stage(self, assigned, bindings); /* which finds the misfit, and names it */
-}
-
-bool update_integrate(update *self, const table *rows)
-{
-    const integration *fused = &self->fused;
-    table_column *values = table_find_column(rows, fused->component->view.id);
-    const table_column *rates = table_find_column(rows, fused->rate->view.id);
-    const shadow_column *shadow = rates ? shadow_of(self, values) : NULL;
-    return shadow && numbers_integrate(shadow->cells.data, values->cells.data, rates->cells.data,
-                                       fused->factor, fused->type, rows->count * self->count);
-}
-
-void update_store_shadows(update *self)
+static void store_batch(update *self, const assignment *assigned, const staged_result *results,
+                        size_t count)
 {
     ecs_world *world = self->run->world;
-    for (size_t i = 0; i < shadow_count(self); i++) {
-        shadow_column *shadow = shadow_at(self, i);
-        if (!run_is_sound(self->run))
-            column_trim(world->allocator, &shadow->cells, 0);
-        else if (!column_replace(world, shadow->values, &shadow->cells))
-            run_fail(self->run, ECS_ERR_NO_MEMORY);
+    const definition *type = assigned->place->owner->subject->declared;
+    bool is_stored = true;
+    if (!is_of_edges(assigned) && !type->layout.has_text) {
+        is_stored = store_in_columns(world, assigned->place, results, count);
+    } else {
+        for (size_t i = 0; is_of_edges(assigned) && i < count; i++)
+            edge_values_prefetch(&type->edges.values, results[i].source, results[i].target);
+        for (size_t i = 0; is_stored && i < count; i++)
+            is_stored = store_whole(world, assigned, &results[i]);
     }
+    if (!is_stored)
+        run_fail(self->run, ECS_ERR_NO_MEMORY);
+}
+
+void update_store_staged(update *self)
+{
+    visit_batches(self, store_batch);
+    self->staged->bytes.count = self->batches->bytes.count = 0;
+    for (size_t i = 0; i < self->count; i++)
+        map_clear(self->run->world->allocator, &self->assignments[i].known->map);
 }

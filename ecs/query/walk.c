@@ -4,6 +4,7 @@
 
 enum {
     PARENTS_AT_ONCE = 128,
+    REACHED_AT_ONCE = 64,
     SHORT_CLIMB = 8, /* cheaper to repeat than to remember */
 };
 
@@ -38,6 +39,17 @@ size_t direction_degree(const ecs_world *world, direction way, uint32_t slot)
     return degree;
 }
 
+void direction_prefetch(const ecs_world *world, direction way, const uint32_t *slots, size_t count)
+{
+    world_prefetch_records(world, slots, count);
+    world_prefetch_lists(world, slots, count);
+    for (size_t i = 0; way.relation && i < count; i++) {
+        const edge_list *list = direction_list(world, way, slots[i]);
+        if (list)
+            prefetch_surely(list_halves(list));
+    }
+}
+
 bool walk_has_edge(const ecs_world *world, const definition *relation, uint32_t from, uint32_t to)
 {
     bool is_inverse = relation && definition_side(relation) == SIDE_IN;
@@ -49,6 +61,14 @@ bool walk_has_edge(const ecs_world *world, const definition *relation, uint32_t 
             return true;
     }
     return false;
+}
+
+/* Asks for the lists that a wide search will come to next. */
+static void prefetch_reached(const ecs_world *world, direction way, const u32_array *reached,
+                             size_t next)
+{
+    if (next % REACHED_AT_ONCE == 0 && reached->count - next >= REACHED_AT_ONCE)
+        direction_prefetch(world, way, &reached->items[next], REACHED_AT_ONCE);
 }
 
 /* Gives false once the search is over. */
@@ -78,8 +98,10 @@ void walk_closure(query_run *run, direction way, uint32_t start, uint32_t wanted
 {
     reached->count = 0;
     bool goes_on = reach_from(run, way, start, wanted, most, reached);
-    for (size_t next = 0; goes_on && next < reached->count; next++)
+    for (size_t next = 0; goes_on && next < reached->count; next++) {
+        prefetch_reached(run->world, way, reached, next);
         goes_on = reach_from(run, way, reached->items[next], wanted, most, reached);
+    }
     for (size_t i = 0; i < reached->count; i++)
         record_unmark(world_record(run->world, reached->items[i]), RECORD_ABOVE);
 }
@@ -98,8 +120,10 @@ void walk_further(query_run *run, direction way, uint32_t start, run_store *seen
 {
     seen->slots.count = 0;
     reach_unseen(run, way, start, seen);
-    for (size_t next = 0; next < seen->slots.count; next++)
+    for (size_t next = 0; next < seen->slots.count; next++) {
+        prefetch_reached(run->world, way, &seen->slots, next);
         reach_unseen(run, way, seen->slots.items[next], seen);
+    }
 }
 
 /* A key holds the slot and the component, and its entry the relation and the ancestor. */
@@ -151,6 +175,7 @@ HOT_PATH void walk_up_all(query_run *run, const goal *up, const uint32_t *slots,
         size_t batch = size_min(count - first, PARENTS_AT_ONCE);
         uint32_t parents[PARENTS_AT_ONCE];
         world_prefetch_records(world, slots + first, batch);
+        world_prefetch_lists(world, slots + first, batch);
         for (size_t i = 0; i < batch; i++) {
             uint32_t slot = slots[first + i];
             parents[i] = slot == NO_SLOT ? NO_SLOT : read_first_target(world, up->subject, slot);

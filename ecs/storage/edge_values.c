@@ -20,6 +20,11 @@ void *edge_values_find(const edge_values *values, size_t size, uint32_t source, 
     return entry ? column_cell(&values->cells, size, entry->number) : NULL;
 }
 
+void edge_values_prefetch(const edge_values *values, uint32_t source, uint32_t target)
+{
+    map_prefetch(&values->rows, key_of(source, target));
+}
+
 bool edge_values_reserve(const ecs_allocator *allocator, edge_values *values, size_t size)
 {
     return map_reserve(allocator, &values->rows, 1) && ARRAY_RESERVE(allocator, &values->keys, 1) &&

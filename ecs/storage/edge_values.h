@@ -17,6 +17,7 @@ void edge_values_ends(const edge_values *values, size_t row, uint32_t *source, u
 
 /* The edge's entry, or NULL. */
 void *edge_values_find(const edge_values *values, size_t size, uint32_t source, uint32_t target);
+void edge_values_prefetch(const edge_values *values, uint32_t source, uint32_t target);
 
 ECS_NODISCARD bool edge_values_reserve(const ecs_allocator *allocator, edge_values *values,
                                        size_t size);

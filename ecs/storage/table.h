@@ -23,7 +23,7 @@ typedef struct {
     size_t size; /* of a value */
     ecs_id id;   /* the component's */
     uint32_t edits;
-    uint64_t edit_run; /* the run of ecs_edit() calls that `edits` counts */
+    uint64_t edit_run; /* the run of edits in place that `edits` counts */
     definition *component;
     table *owner;
     list_node siblings; /* the component's columns in other tables */

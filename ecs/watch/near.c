@@ -15,8 +15,7 @@ static bool find_centre(query_run *run, const goal *holder, const goal *fixed, c
     if (holder->kind != GOAL_COMPONENT || holder->source.variable != THIS_VARIABLE ||
         fixed->mentioned)
         return false;
-    edge ends;
-    const void *value = owner_value(run, fixed, &no_bindings, 0, &ends);
+    const void *value = owner_value(run, fixed, &no_bindings, 0);
     if (!value)
         return false;
     const ecs_definition *type = &owner_type(fixed)->view;

@@ -63,6 +63,29 @@ Test(query_cost, a_query_on_one_target_costs_its_result)
     fixture_destroy(f);
 }
 
+static void count_step(void *count, const ecs_plan_step *step)
+{
+    (void)step;
+    ++*(size_t *)count;
+}
+
+static size_t steps_planned(fixture *f, ecs_query_text text)
+{
+    size_t count = 0;
+    ASSERT_OK(ask(f, text, &(ecs_query_options){.explain = count_step, .explain_context = &count})
+                  .status);
+    return count;
+}
+
+WORLD_TEST(query_cost, a_term_that_a_field_implies_is_not_tested_again)
+{
+    fixture_populate(f);
+    size_t bare = steps_planned(f, QUERY("Likes($x), Health($x)", SELECT("$x")));
+    cr_assert_eq(steps_planned(f, QUERY("Likes($x), Health($x), Likes($x).amount < Health($x).hp",
+                                        SELECT("$x"))),
+                 bare + 1);
+}
+
 Test(query_cost, empty_tables_count_towards_the_limit)
 {
     fixture *f = fixture_with_steps(50);

@@ -82,6 +82,77 @@ WORLD_TEST(update, zero_and_minus_zero_are_one_result)
     assert_answer(f, QUERY("Position", SELECT("Position.x == 0")), NULL, "true");
 }
 
+/* Repeats are looked for only once there has been one, and by then whole blocks are staged. */
+WORLD_TEST(update, an_entity_that_comes_again_much_later_must_get_the_same_result)
+{
+    ecs_entity first = spawn(f, "first");
+    ecs_entity last = spawn(f, "last");
+    ecs_entity fickle = spawn(f, "fickle");
+    set_health(f, fickle, 0);
+    relate(f, fickle, f->likes, first);
+    for (int i = 0; i < 2 * WHOLE_COLUMN; i++) {
+        ecs_entity fan = spawn(f, NULL);
+        set_health(f, fan, 0);
+        relate(f, fan, f->likes, first);
+    }
+    relate(f, fickle, f->likes, last);
+    ASSERT_OK(ecs_set(f->world, first, f->position, &(position){1, 7}));
+    ASSERT_OK(ecs_set(f->world, last, f->position, &(position){2, 7}));
+
+    fingerprint before = fingerprint_of(f->world);
+    assert_refused(f, QUERY("Likes($x), Position($x)", SET({"Health.hp", "Position($x).x"})), NULL,
+                   ECS_ERR_BAD_VALUE, "\"fickle\" gets two different results");
+    assert_fingerprint(f->world, before);
+    assert_count(f, QUERY("Likes($x), Position($x)", SET({"Health.hp", "Position($x).y"})), NULL,
+                 2 * WHOLE_COLUMN + 1);
+    assert_answer(f, QUERY("Health", SELECT("min(Health.hp)", "max(Health.hp)")), NULL, "7, 7");
+}
+
+WORLD_TEST(update, both_names_of_an_edge_must_give_it_one_result)
+{
+    fixture_populate(f);
+    assert_refused(f, QUERY("Near($x)", SET({"Near($x).distance", "$this"})), NULL,
+                   ECS_ERR_BAD_VALUE, "two different results");
+    assert_refused(
+        f, QUERY("Owns($x)", SET({"Owns($x).note", "'a'"}, {"OwnedBy($x, $this).note", "'b'"})),
+        NULL, ECS_ERR_BAD_VALUE, "two different results");
+    assert_count(
+        f, QUERY("Owns($x)", SET({"Owns($x).note", "'a'"}, {"OwnedBy($x, $this).note", "'a'"})),
+        NULL, 1);
+}
+
+WORLD_TEST(update, a_field_of_each_size_is_set_in_the_chosen_rows_alone)
+{
+    ecs_id mixed =
+        define(f, (ecs_definition){.name = "M",
+                                   FIELDS({"a", ECS_U8, 0}, {"b", ECS_U8, 0}, {"c", ECS_U16, 0},
+                                          {"d", ECS_U32, 0}, {"e", ECS_I64, 0})});
+    for (int i = 0; i < 2 * WHOLE_COLUMN; i++) {
+        ecs_entity entity = spawn(f, NULL);
+        set_health(f, entity, i);
+        ASSERT_OK(ecs_set(f->world, entity, mixed, NULL));
+        if (i % 5 == 0)
+            ASSERT_OK(ecs_set(f->world, entity, f->frozen, NULL));
+    }
+    static const char *const fields[][2] = {
+        {"M.e", "-1"}, {"M.d", "4294967295"}, {"M.c", "65535"}, {"M.a", "255"}};
+    fingerprint before = fingerprint_of(f->world);
+    ecs_transaction trial = ecs_begin(f->world);
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        assert_count(
+            f, QUERY("Health.hp % 3 == 0, Health.hp % 2 == 1", SET({fields[i][0], fields[i][1]})),
+            NULL, WHOLE_COLUMN / 3);
+    assert_count(
+        f,
+        QUERY(
+            "Health.hp % 6 == 3, M.a == 255, M.b == 0, M.c == 65535, M.d == 4294967295, M.e == -1"),
+        NULL, WHOLE_COLUMN / 3);
+    assert_count(f, QUERY("M.a == 0, M.b == 0, M.c == 0, M.d == 0, M.e == 0"), NULL,
+                 2 * WHOLE_COLUMN - WHOLE_COLUMN / 3);
+    ecs_rollback(f->world, trial);
+    assert_fingerprint(f->world, before);
+}
+
 WORLD_TEST(update, a_bad_result_is_refused)
 {
     static const struct {

@@ -25,6 +25,29 @@ static int compare_pending(const void *left, const void *right)
     return (a->fingerprint > b->fingerprint) - (a->fingerprint < b->fingerprint);
 }
 
+static bool is_same_lookup(const goal *a, const goal *b)
+{
+    return a->kind == b->kind && a->subject == b->subject && a->inherited == b->inherited &&
+           operand_equals(a->source, b->source) && operand_equals(a->target, b->target);
+}
+
+/* Each field that is read implies the term that finds it, which is mostly there already. */
+static void drop_repeats(agenda *todo)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < todo->count; i++) {
+        const goal *subject = todo->pending[i].subject;
+        bool is_lookup = subject->kind == GOAL_COMPONENT || subject->kind == GOAL_EDGE ||
+                         subject->kind == GOAL_UP;
+        size_t earlier = is_lookup ? 0 : kept;
+        while (earlier < kept && !is_same_lookup(todo->pending[earlier].subject, subject))
+            earlier++;
+        if (earlier == kept)
+            todo->pending[kept++] = todo->pending[i];
+    }
+    todo->count = kept;
+}
+
 static void find_uses(agenda *todo)
 {
     variable_set mentioned = 0;
@@ -71,6 +94,7 @@ bool agenda_init(agenda *todo, query_run *run, const plan_request *request)
         todo->count += flatten(request->goals[i], todo->pending + todo->count);
     if (todo->count > 1)
         qsort(todo->pending, todo->count, sizeof *todo->pending, compare_pending);
+    drop_repeats(todo);
     find_uses(todo);
     return true;
 }

@@ -22,10 +22,24 @@ static bool prepare(query_run *run, step *self)
     return true;
 }
 
+/* Keeps track of where the scanned entities are, which spares reading their records. */
+static void gather_table_rows(step_state *state, const block *in, const uint32_t *rows,
+                              size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        state->picked_rows[i] = block_row(in, rows[i]);
+    state->out.rows = in->rows;
+    state->out.picked_rows = state->picked_rows;
+    state->out.scanned_variable = in->scanned_variable;
+}
+
 /* Fills the step's block with some columns of some rows. */
 static block *gather(step_state *state, const block *in, variable_set columns, const uint32_t *rows,
                      size_t count)
 {
+    state->out.rows = NULL;
+    if (in->rows && (columns & variable_bit(in->scanned_variable)))
+        gather_table_rows(state, in, rows, count);
     for (uint32_t *to = state->gathered; columns; to += BLOCK_ROWS) {
         unsigned variable = variable_take(&columns);
         const uint32_t *from = in->columns[variable];
@@ -34,7 +48,6 @@ static block *gather(step_state *state, const block *in, variable_set columns, c
         state->out.columns[variable] = to;
     }
     state->out.count = count;
-    state->out.rows = NULL;
     return &state->out;
 }
 
@@ -67,10 +80,11 @@ void step_run_subplan(query_run *run, step *self, step *first, size_t count)
         unsigned variable = variable_take(&left);
         rows->columns[variable] = in->columns[variable];
     }
-    if (is_whole && in->rows && (self->inputs & variable_bit(in->dense_variable))) {
+    if (is_whole && in->rows && (self->inputs & variable_bit(in->scanned_variable))) {
         rows->rows = in->rows;
         rows->first_row = in->first_row;
-        rows->dense_variable = in->dense_variable;
+        rows->picked_rows = in->picked_rows;
+        rows->scanned_variable = in->scanned_variable;
     }
     rows->columns[ORIGIN] = state->fresh;
     plan_execute(run, first, rows);
@@ -143,6 +157,8 @@ static bool is_first_sight(query_run *run, step *self, const block *in, size_t r
         slots[width++] = in->columns[variable_take(&left)][row];
 
     run_store *seen = self->state->store;
+    if (width == 1)
+        return run_add_slot(run, seen, slots[0]);
     size_t size = width > 2 ? width * sizeof *slots : 0;
     /* A map has no key 0, and no slot is NO_SLOT - 1. */
     uint64_t key = size ? hash_bytes(slots, size, 0) | 1 : pair_key(slots[0] + 2, slots[1]);

@@ -97,21 +97,64 @@ static bool holds(query_run *run, const step *self, const block *in, size_t row)
 
 static bool is_alike_for_all(const goal *subject, const block *in)
 {
-    return !subject->mentioned || (subject->kind == GOAL_COMPONENT && in->rows &&
-                                   subject->source.variable == in->dense_variable);
+    return !subject->mentioned ||
+           (subject->kind == GOAL_COMPONENT && block_table_of(in, subject->source.variable));
 }
 
-/* The source is a variable, or the answer would be alike for all. */
+/* Gives the new count of picks. It does not branch, as a test's answers follow no pattern. */
+static size_t pick_if(const step *self, size_t kept, size_t row, bool is_true)
+{
+    self->state->picks[kept] = (uint32_t)row;
+    return kept + (is_true != self->is_negated);
+}
+
+/* In the next two the source is a variable, or the answer would be alike for all. */
+
 static size_t pick_heirs(query_run *run, const step *self, const block *in)
 {
     uint32_t ancestors[BLOCK_ROWS];
     walk_up_all(run, self->subject, in->columns[self->subject->source.variable], in->count,
                 ancestors);
     size_t kept = 0;
-    for (size_t row = 0; row < in->count; row++) {
-        self->state->picks[kept] = (uint32_t)row;
-        kept += (ancestors[row] != NO_SLOT) != self->is_negated;
-    }
+    for (size_t row = 0; row < in->count; row++)
+        kept = pick_if(self, kept, row, ancestors[row] != NO_SLOT);
+    return kept;
+}
+
+static size_t pick_holders(const ecs_world *world, const step *self, const block *in)
+{
+    const uint32_t *slots = in->columns[self->subject->source.variable];
+    world_prefetch_records(world, slots, in->count);
+    cell_finder finder = {world, self->subject->subject->view.id};
+    size_t kept = 0;
+    for (size_t row = 0; row < in->count; row++)
+        kept = pick_if(self, kept, row, cell_find(&finder, slots[row]) != NULL);
+    return kept;
+}
+
+HOT_PATH static size_t pick_linked(const ecs_world *world, const step *self, const block *in)
+{
+    const goal *link = self->subject;
+    bool is_inverse = link->subject && definition_side(link->subject) == SIDE_IN;
+    bool searches_target =
+        operand_is_any(link->source) || (is_inverse && !operand_is_any(link->target));
+    unsigned searched = (searches_target ? link->target : link->source).variable;
+    if (searched != NO_VARIABLE)
+        direction_prefetch(world, (direction){link->subject, searches_target},
+                           in->columns[searched], in->count);
+    size_t kept = 0;
+    for (size_t row = 0; row < in->count; row++)
+        kept = pick_if(self, kept, row,
+                       has_edge(world, link, operand_slot(link->source, in, row),
+                                operand_slot(link->target, in, row)));
+    return kept;
+}
+
+static size_t pick_one_by_one(query_run *run, const step *self, const block *in)
+{
+    size_t kept = 0;
+    for (size_t row = 0; row < in->count && run_is_sound(run); row++)
+        kept = pick_if(self, kept, row, holds(run, self, in, row));
     return kept;
 }
 
@@ -127,13 +170,12 @@ void step_filter(query_run *run, step *self, const block *in)
             step_pass(run, self, in);
     } else if (self->subject->kind == GOAL_UP) {
         state->count = pick_heirs(run, self, in);
+    } else if (self->subject->kind == GOAL_COMPONENT) {
+        state->count = pick_holders(run->world, self, in);
+    } else if (self->subject->kind == GOAL_EDGE) {
+        state->count = pick_linked(run->world, self, in);
     } else {
-        size_t kept = 0;
-        for (size_t row = 0; row < in->count && run_is_sound(run); row++) {
-            state->picks[kept] = (uint32_t)row;
-            kept += holds(run, self, in, row) != self->is_negated;
-        }
-        state->count = kept;
+        state->count = pick_one_by_one(run, self, in);
     }
     step_flush(run, self, in);
 }

@@ -33,7 +33,8 @@ static bool emit_in_place(query_run *run, step *self, const table *rows)
 {
     block *out = &self->state->out;
     out->rows = rows;
-    out->dense_variable = self->variable;
+    out->picked_rows = NULL;
+    out->scanned_variable = self->variable;
     for (uint32_t row = 0; row < rows->count && run_goes_on(run); row += BLOCK_ROWS) {
         out->first_row = row;
         out->count = size_min(rows->count - row, BLOCK_ROWS);
@@ -133,23 +134,10 @@ static void reach(query_run *run, step *self, const block *in, size_t row)
     emit_all(run, self, in, row, seen->slots.items, seen->slots.count);
 }
 
-/* Asks for the records and lists of a whole block first, so that their cache misses overlap. */
-static void prefetch_lists(const ecs_world *world, const step *self, const block *in)
-{
-    const uint32_t *slots = in->columns[self->from.variable];
-    for (size_t row = 0; row < in->count; row++)
-        record_prefetch(world_record(world, slots[row]));
-    for (size_t row = 0; row < in->count; row++) {
-        const edge_list *list = direction_list(world, self->way, slots[row]);
-        if (list)
-            __builtin_prefetch(list_halves(list));
-    }
-}
-
 void step_generate(query_run *run, step *self, const block *in)
 {
     if (self->kind == STEP_FOLLOW && self->way.relation && self->from.variable != NO_VARIABLE)
-        prefetch_lists(run->world, self, in);
+        direction_prefetch(run->world, self->way, in->columns[self->from.variable], in->count);
     for (size_t row = 0; row < in->count && run_goes_on(run); row++) {
         if (step_is_moot(self, in, row) || (self->rival && rival_take(run, self, in, row)))
             continue;

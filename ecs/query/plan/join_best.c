@@ -16,6 +16,7 @@ typedef struct {
 static bool begin(query_run *run, join *self)
 {
     map_clear(run->world->allocator, &self->index->map);
+    slot_set_clear(run->world->allocator, &self->index->seen);
     return true;
 }
 
@@ -51,8 +52,10 @@ static void finish(query_run *run, const step *path)
     direction back = {path->way.relation, !path->way.is_backwards};
     for (size_t i = 0; i < count && run_goes_on(run); i++) {
         walk_further(run, back, entries[i].slot, index);
-        for (size_t j = 0; j < index->slots.count; j++)
-            map_find(&index->map, (uint64_t)index->slots.items[j] + 1)->number = entries[i].slot;
+        if (!map_reserve(run->world->allocator, &index->map, index->slots.count))
+            run_fail(run, ECS_ERR_NO_MEMORY);
+        for (size_t j = 0; j < index->slots.count && run_is_sound(run); j++)
+            map_insert(&index->map, (uint64_t)index->slots.items[j] + 1)->number = entries[i].slot;
     }
 }
 

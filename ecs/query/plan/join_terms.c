@@ -6,17 +6,12 @@ typedef struct {
     join_terms *terms;
 } reader;
 
-static bool is_same_operand(operand a, operand b)
-{
-    return a.variable == b.variable && a.slot == b.slot;
-}
-
 static bool is_same_field(const expression *a, const expression *b)
 {
     return a->kind == EXPRESSION_FIELD && b->kind == EXPRESSION_FIELD && a->field == b->field &&
            a->owner->subject == b->owner->subject &&
-           is_same_operand(a->owner->source, b->owner->source) &&
-           is_same_operand(a->owner->target, b->owner->target);
+           operand_equals(a->owner->source, b->owner->source) &&
+           operand_equals(a->owner->target, b->owner->target);
 }
 
 /* A field that comes up twice is one part, and is guessed to be bounded both above and below. Gives

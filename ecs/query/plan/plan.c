@@ -178,13 +178,21 @@ static condition *absorb_conditions(planner *plan, unsigned variable, const goal
     return first;
 }
 
+/* A subplan drops no repeats, but one component or named edge finds nothing twice. */
+static bool may_find_twice(pending_goal branching)
+{
+    const goal *only = branching.subject->children;
+    bool is_lookup = only->kind == GOAL_COMPONENT || (only->kind == GOAL_EDGE && only->subject);
+    return only->next || !is_lookup || (only->mentioned & ~branching.uses);
+}
+
 static void add_branches(planner *plan, pending_goal branching, double estimate)
 {
     variable_set inputs = branching.uses & plan->todo.bound;
     variable_set outputs = branching.uses & ~plan->todo.bound;
     plan->todo.bound |= outputs;
     plan->distinct_over |= outputs;
-    plan->may_repeat = true;
+    plan->may_repeat = may_find_twice(branching);
     step *added =
         add_step(plan, branching.subject->kind == GOAL_EITHER ? STEP_UNION : STEP_OPTIONAL);
     if (!added)

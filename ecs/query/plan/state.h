@@ -23,6 +23,7 @@ typedef struct step_state {
     uint32_t fresh[BLOCK_ROWS];
     block out;
     uint32_t *gathered; /* room for the columns that it keeps */
+    uint32_t picked_rows[BLOCK_ROWS];
 
     const block *in;        /* while its subplans run */
     bool found[BLOCK_ROWS]; /* by them, for each row of that */

@@ -16,29 +16,46 @@ static double handle_of(const ecs_world *world, uint32_t slot)
     return slot == NO_SLOT ? NAN : (double)handle_at(&world->entities, slot);
 }
 
-const void *owner_value(query_run *run, const goal *owner, const block *bindings, size_t row,
-                        edge *ends)
+edge owner_edge(const ecs_world *world, const goal *owner, const block *bindings, size_t row)
+{
+    uint32_t from = operand_slot(owner->source, bindings, row);
+    uint32_t to = from != NO_SLOT && operand_is_any(owner->target)
+                      ? read_first_target(world, owner->subject, from)
+                      : operand_slot(owner->target, bindings, row);
+    if (from == NO_SLOT || to == NO_SLOT)
+        return (edge){.source = NO_SLOT, .target = NO_SLOT};
+    return graph_orient(&world->entities, &owner->subject->declared->edges,
+                        definition_side(owner->subject), from, to);
+}
+
+/* Most edges that are read exist, and one that has an entry among the values must. */
+static const void *value_of_edge(const ecs_world *world, const definition *declared, edge link)
+{
+    if (link.source == NO_SLOT)
+        return NULL;
+    const void *value =
+        edge_values_find(&declared->edges.values, declared->layout.size, link.source, link.target);
+    return value ? value : read_edge(world, declared, link.source, link.target);
+}
+
+const void *owner_value(query_run *run, const goal *owner, const block *bindings, size_t row)
 {
     const ecs_world *world = run->world;
-    uint32_t source = operand_slot(owner->source, bindings, row);
-    if (source != NO_SLOT && owner->kind == GOAL_UP)
-        source = walk_up(run, owner, source);
-    *ends = (edge){.source = source, .target = NO_SLOT};
-    if (source == NO_SLOT)
-        return NULL;
-    if (owner->kind != GOAL_EDGE)
-        return world_cell(world, source, owner_type(owner)->view.id);
-    ends->target = operand_is_any(owner->target) ? read_first_target(world, owner->subject, source)
-                                                 : operand_slot(owner->target, bindings, row);
-    return ends->target == NO_SLOT ? NULL : read_edge(world, owner->subject, source, ends->target);
+    if (owner->kind == GOAL_EDGE)
+        return value_of_edge(world, owner->subject->declared,
+                             owner_edge(world, owner, bindings, row));
+    uint32_t holder = operand_slot(owner->source, bindings, row);
+    if (holder != NO_SLOT && owner->kind == GOAL_UP)
+        holder = walk_up(run, owner, holder);
+    return holder == NO_SLOT ? NULL : world_cell(world, holder, owner_type(owner)->view.id);
 }
 
 /* Reads straight down a column, if the bindings are rows of one table. */
 static bool load_dense(const expression *node, const block *bindings)
 {
     const goal *owner = node->owner;
-    if (!bindings->rows || owner->kind != GOAL_COMPONENT ||
-        owner->source.variable != bindings->dense_variable || type_is_text(node->type))
+    if (owner->kind != GOAL_COMPONENT || !block_is_dense(bindings, owner->source.variable) ||
+        type_is_text(node->type))
         return false;
     const table_column *values = table_find_column(bindings->rows, owner->subject->view.id);
     if (!values)
@@ -82,41 +99,66 @@ static void find_cells(query_run *run, const goal *owner, const uint32_t *slots,
     }
 }
 
+static void find_scanned_cells(const goal *owner, const block *bindings, size_t count,
+                               const char **values)
+{
+    const table_column *cells = table_find_column(bindings->rows, owner->subject->view.id);
+    for (size_t row = 0; row < count; row++)
+        values[row] = cells ? table_cell(cells, block_row(bindings, row)) : NULL;
+}
+
+static void find_edge_values(const ecs_world *world, const goal *owner, const block *bindings,
+                             size_t count, const char **values)
+{
+    const definition *declared = owner->subject->declared;
+    edge links[BLOCK_ROWS];
+    for (size_t row = 0; row < count; row++) {
+        links[row] = owner_edge(world, owner, bindings, row);
+        edge_values_prefetch(&declared->edges.values, links[row].source, links[row].target);
+    }
+    for (size_t row = 0; row < count; row++) {
+        values[row] = value_of_edge(world, declared, links[row]);
+        __builtin_prefetch(values[row]);
+    }
+}
+
 static void find_values(query_run *run, const goal *owner, const block *bindings, size_t count,
                         const char **values)
 {
-    if (owner->kind != GOAL_EDGE && owner->source.variable != NO_VARIABLE) {
-        find_cells(run, owner, bindings->columns[owner->source.variable], count, values);
-        return;
+    unsigned holder = owner->source.variable;
+    if (owner->kind == GOAL_EDGE)
+        find_edge_values(run->world, owner, bindings, count, values);
+    else if (holder == NO_VARIABLE)
+        values[0] = owner_value(run, owner, bindings, 0);
+    else if (owner->kind == GOAL_COMPONENT && block_table_of(bindings, holder))
+        find_scanned_cells(owner, bindings, count, values);
+    else
+        find_cells(run, owner, bindings->columns[holder], count, values);
+}
+
+static void fetch_texts(expression *node, const char *const *values, size_t count)
+{
+    const char **texts = node->values;
+    for (size_t row = 0; row < count; row++) {
+        texts[row] = NULL;
+        if (values[row])
+            memcpy(&texts[row], values[row] + node->field->offset, sizeof *texts);
+        if (values[row] && !texts[row] && node->type == ECS_SCALAR_STRING)
+            texts[row] = "";
     }
-    for (size_t row = 0; row < count; row++)
-        values[row] = owner_value(run, owner, bindings, row, &(edge){0});
 }
 
 static void load_field(query_run *run, expression *node, const block *bindings)
 {
     if (load_dense(node, bindings))
         return;
-    /* The fields are packed first, so that converting them is one vector loop too. */
-    size_t size = field_size(node->field);
-    _Alignas(8) char packed[BLOCK_ROWS * 8];
     const char *values[BLOCK_ROWS];
     size_t count = node->varies ? bindings->count : 1;
     find_values(run, node->owner, bindings, count, values);
-    for (size_t row = 0; row < count; row++)
-        value_move(packed + row * size,
-                   values[row] ? values[row] + node->field->offset : zero_value.bytes, size);
-
-    if (type_is_text(node->type)) {
-        const char **texts = memcpy(node->values, packed, count * size);
-        for (size_t row = 0; node->type == ECS_SCALAR_STRING && row < count; row++)
-            texts[row] = texts[row] || !values[row] ? texts[row] : "";
-    } else {
-        double *numbers = node->values;
-        numbers_load(numbers, packed, size, node->field->type, count);
-        for (size_t row = 0; row < count; row++)
-            numbers[row] = values[row] ? numbers[row] : NAN;
-    }
+    if (type_is_text(node->type))
+        fetch_texts(node, values, count);
+    else
+        numbers_fetch(node->values, values, node->field->offset, node->field->type, count);
     if (!node->varies)
         repeat_first(node, bindings->count);
 }
@@ -153,6 +195,10 @@ static void read_entities(query_run *run, const expression *node, const block *b
     const ecs_world *world = run->world;
     const double *handles =
         node->arguments[0] ? expression_evaluate(run, node->arguments[0], bindings) : NULL;
+    if (node->relation && !handles && node->entity.variable != NO_VARIABLE) {
+        world_prefetch_records(world, bindings->columns[node->entity.variable], bindings->count);
+        world_prefetch_lists(world, bindings->columns[node->entity.variable], bindings->count);
+    }
     double *numbers = node->values;
     for (size_t row = 0; row < bindings->count; row++) {
         uint32_t slot = operand_slot(node->entity, bindings, row);

@@ -101,9 +101,12 @@ static inline const definition *owner_type(const goal *owner)
     return owner->kind == GOAL_UP ? owner->inherited : owner->subject;
 }
 
-/* That value for one binding, or NULL. `ends` are the slots that hold it, as the owner reads. */
-const void *owner_value(query_run *run, const goal *owner, const block *bindings, size_t row,
-                        edge *ends);
+/* That value for one binding, or NULL. */
+const void *owner_value(query_run *run, const goal *owner, const block *bindings, size_t row);
+
+/* The declared edge that a GOAL_EDGE names in one binding. Both ends are NO_SLOT if one is unbound.
+ */
+edge owner_edge(const ecs_world *world, const goal *owner, const block *bindings, size_t row);
 
 /* Adds some bindings to each of the run's aggregates, and then gives each its one value. */
 void aggregates_add(query_run *run, const block *bindings);

@@ -146,6 +146,22 @@ WIDE static void load(double *restrict out, const char *restrict cells, size_t s
     }
 }
 
+#define FETCH_CASE(field_type, type, low, high)                                                    \
+    case field_type:                                                                               \
+        for (size_t i = 0; i < count; i++)                                                         \
+            out[i] = values[i] ? (double)*(const type *)(const void *)(values[i] + offset) : NAN;  \
+        break;
+
+void numbers_fetch(double *restrict out, const char *const *values, size_t offset, ecs_type type,
+                   size_t count)
+{
+    switch (type) {
+        NUMBER_TYPES(FETCH_CASE)
+    default:
+        break;
+    }
+}
+
 ALWAYS_INLINE bool all_within(const double *numbers, size_t count, double low, double high)
 {
     int64_t misfits = 0;

@@ -31,6 +31,10 @@ const kernel_entry *kernel_find(const char *name);
 void numbers_load(double *restrict out, const char *restrict cells, size_t stride, ecs_type type,
                   size_t count);
 
+/* The same from values that lie anywhere, at `offset` in each. A NULL gives a missing number. */
+void numbers_fetch(double *restrict out, const char *const *values, size_t offset, ecs_type type,
+                   size_t count);
+
 /* Writes such a field, truncating for an integer. If any number does not fit, this gives false and
  * what it has written is of no use. */
 bool numbers_store(char *restrict cells, size_t stride, ecs_type type,
