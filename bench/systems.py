@@ -72,6 +72,10 @@ def compare(entities: int, settings: Settings) -> None:
                samples["plain_loop"], "the same columns"),
         Result("The same within `clamp()`", NANOSECONDS, None, samples["clamped"],
                samples["plain_loop"], "no clamp"),
+        Result("The same as two systems, whose comparisons each pass half", NANOSECONDS, None,
+               samples["compared"], samples["plain_loop"], "no comparison"),
+        Result("The same with `dt` read from each entity's parent", NANOSECONDS, None,
+               samples["by_parent"], samples["plain_loop"], "no parent"),
         Result(f"Server CPU, `room.step` of {TIMED_FRAMES} frames, durable", NANOSECONDS, None,
                samples["daemon"], [], ""),
     ]

@@ -1,5 +1,6 @@
-/* A declared system, Position += Velocity * dt, then the loop of module.c over spans, and then a
- * plain loop over the same columns. Each runs a few frames before the clock starts. */
+/* Position += Velocity * dt as declared systems of several forms, as the loop of module.c over
+ * spans, and as a plain loop over the same columns. Each runs a few frames before the clock starts.
+ */
 #include <stdlib.h>
 
 #include "bench/common/motion.h"
@@ -11,6 +12,7 @@
 
 enum {
     WARM_UP_FRAMES = 2,
+    CHILDREN_A_PARENT = 4,
 };
 
 /* A power of two, so that the results are exact in any precision. */
@@ -45,10 +47,15 @@ static const ecs_assignment clamped[COUNT_OF(integration)] = {
     {"Position.y", "clamp(Position.y + Velocity.y * dt, -1e9, 1e9)"},
 };
 
-static void declare_system(scene *self, const ecs_assignment *set)
+/* Each parent's Health is {dt, dt}. */
+static const ecs_assignment by_parent[COUNT_OF(integration)] = {
+    {"Position.x", "Position.x + Velocity.x * Health($parent).x"},
+    {"Position.y", "Position.y + Velocity.y * Health($parent).y"},
+};
+
+static void declare_system(scene *self, const char *terms, const ecs_assignment *set)
 {
-    const ecs_query_text text = {
-        .terms = "Position, Velocity", .set = set, .set_count = COUNT_OF(integration)};
+    const ecs_query_text text = {.terms = terms, .set = set, .set_count = COUNT_OF(integration)};
     ecs_query_destroy(self->system);
     check(ecs_query_create_with(self->host->world, &text, &self->system));
 }
@@ -72,6 +79,34 @@ static void update(const scene *self)
 static void run_declared(const scene *self)
 {
     run_as_frame(self, update);
+}
+
+/* Half of the entities are on each side of the comparison. */
+static void update_both_sides(const scene *self)
+{
+    for (int sign = -1; sign <= 1; sign += 2) {
+        const ecs_arg side = {"side", {.type = ECS_SCALAR_NUMBER, .number = sign}};
+        const ecs_query_options options = {.args = &side, .arg_count = 1, .dt = dt};
+        check(ecs_query_update(self->system, &options, NULL));
+    }
+}
+
+static void run_both_sides(const scene *self)
+{
+    run_as_frame(self, update_both_sides);
+}
+
+static void add_parents(const scene *self)
+{
+    const subject *host = self->host;
+    const ecs_value pace = {host->health, &(vector){dt, dt}};
+    const ecs_spawn_options options = {.components = &pace, .component_count = 1};
+    ecs_entity parent = 0;
+    for (size_t i = 0; i < self->size; i++) {
+        if (i % CHILDREN_A_PARENT == 0)
+            check(ecs_spawn(host->world, &options, &parent));
+        check(ecs_relate(host->world, self->entities[i], ECS_CHILD_OF, parent, NULL));
+    }
 }
 
 static void run_spans(const scene *self)
@@ -138,15 +173,20 @@ int main(int argc, char **argv)
     self.host = subject_create(SHAPE_COMPONENTS, 0);
     self.entities = spawn_entities(self.host, self.size);
 
-    declare_system(&self, integration);
+    declare_system(&self, "Position, Velocity", integration);
     measure_frames(&self, run_declared, "declared");
-    declare_system(&self, clamped);
+    declare_system(&self, "Position, Velocity", clamped);
     measure_frames(&self, run_declared, "clamped");
     subject_prepare_move(self.host);
     measure_frames(&self, run_spans_as_frame, "spans_as_frame");
     measure_frames(&self, run_spans, "spans");
     find_columns(&self);
     measure_frames(&self, run_plain_loop, "plain_loop");
+    declare_system(&self, "(Velocity.x - 4.5) * $side > 0", integration);
+    measure_frames(&self, run_both_sides, "compared");
+    add_parents(&self);
+    declare_system(&self, "ChildOf($parent)", by_parent);
+    measure_frames(&self, run_declared, "by_parent");
 
     ecs_query_destroy(self.system);
     free(self.spans);

@@ -118,6 +118,29 @@ def update(trial: Trial) -> None:
         expect(trial.time("update", size, query="", set={"Position.y": y})["updated"], size)
 
 
+@case("update those that pass a comparison", TREES)
+def update_some(trial: Trial) -> None:
+    shape = trial.shape
+    for y in "Position.x", 0:
+        updated = trial.time("update", shape.size, query="Health.hp > 0", set={"Position.y": y})
+        expect(updated["updated"], shape.size - len(shape.marked))
+
+
+@case("update from each entity's targets", DISTINCT)
+def update_from_targets(trial: Trial) -> None:
+    for y in 1, 0:
+        updated = trial.time("update", whole(trial.shape), query="R($x)",
+                             set={"Position.y": f"min(Position($x).x, {y})"})
+        expect(updated["updated"], len(trial.shape.sources()))
+
+
+@case("update each entity's targets", DISTINCT)
+def update_targets(trial: Trial) -> None:
+    for y in 1, 0:
+        updated = trial.time("update", whole(trial.shape), query="R($x)", set={"Position($x).y": y})
+        expect(updated["updated"], len(trial.shape.sources()))
+
+
 @case("update parents first", EXCLUSIVE)
 def update_by_depth(trial: Trial) -> None:
     trial.time("update", whole(trial.shape), query="", order_by="depth(R)",
