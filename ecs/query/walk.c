@@ -39,14 +39,15 @@ size_t direction_degree(const ecs_world *world, direction way, uint32_t slot)
     return degree;
 }
 
-void direction_prefetch(const ecs_world *world, direction way, const uint32_t *slots, size_t count)
+HOT_PATH void direction_lists(const ecs_world *world, direction way, const uint32_t *slots,
+                              size_t count, const edge_list **lists)
 {
     world_prefetch_records(world, slots, count);
     world_prefetch_lists(world, slots, count);
-    for (size_t i = 0; way.relation && i < count; i++) {
-        const edge_list *list = direction_list(world, way, slots[i]);
-        if (list)
-            prefetch_surely(list_halves(list));
+    for (size_t i = 0; i < count; i++) {
+        lists[i] = direction_list(world, way, slots[i]);
+        if (lists[i])
+            prefetch_surely(list_halves(lists[i]));
     }
 }
 
@@ -67,8 +68,9 @@ bool walk_has_edge(const ecs_world *world, const definition *relation, uint32_t 
 static void prefetch_reached(const ecs_world *world, direction way, const u32_array *reached,
                              size_t next)
 {
+    const edge_list *lists[REACHED_AT_ONCE];
     if (next % REACHED_AT_ONCE == 0 && reached->count - next >= REACHED_AT_ONCE)
-        direction_prefetch(world, way, &reached->items[next], REACHED_AT_ONCE);
+        direction_lists(world, way, &reached->items[next], REACHED_AT_ONCE, lists);
 }
 
 /* Gives false once the search is over. */

@@ -26,8 +26,9 @@ const edge_list *direction_next_list(const ecs_world *world, direction way, uint
 
 size_t direction_degree(const ecs_world *world, direction way, uint32_t slot);
 
-/* Asks for the lists of many slots, so that their cache misses overlap. */
-void direction_prefetch(const ecs_world *world, direction way, const uint32_t *slots, size_t count);
+/* As direction_list() for many slots, whose cache misses overlap. It also asks for the halves. */
+void direction_lists(const ecs_world *world, direction way, const uint32_t *slots, size_t count,
+                     const edge_list **lists);
 
 /* Whether there is an edge from one slot to another. */
 bool walk_has_edge(const ecs_world *world, const definition *relation, uint32_t from, uint32_t to);

@@ -108,9 +108,10 @@ static size_t pick_if(const step *self, size_t kept, size_t row, bool is_true)
     return kept + (is_true != self->is_negated);
 }
 
-/* In the next two the source is a variable, or the answer would be alike for all. */
+/* In the next two the source is a variable, or the answer would be alike for all. Those with arrays
+ * are not inlined, as a plan has a frame of step_filter() on the stack for each of its tests. */
 
-static size_t pick_heirs(query_run *run, const step *self, const block *in)
+SIDE_PATH static size_t pick_heirs(query_run *run, const step *self, const block *in)
 {
     uint32_t ancestors[BLOCK_ROWS];
     walk_up_all(run, self->subject, in->columns[self->subject->source.variable], in->count,
@@ -132,21 +133,36 @@ static size_t pick_holders(const ecs_world *world, const step *self, const block
     return kept;
 }
 
-HOT_PATH static size_t pick_linked(const ecs_world *world, const step *self, const block *in)
+/* The end whose lists has_edge() reads. Only a list of declared targets can be searched. */
+static direction way_searched(const goal *link)
 {
-    const goal *link = self->subject;
     bool is_inverse = link->subject && definition_side(link->subject) == SIDE_IN;
-    bool searches_target =
-        operand_is_any(link->source) || (is_inverse && !operand_is_any(link->target));
-    unsigned searched = (searches_target ? link->target : link->source).variable;
-    if (searched != NO_VARIABLE)
-        direction_prefetch(world, (direction){link->subject, searches_target},
-                           in->columns[searched], in->count);
+    return (direction){link->subject, operand_is_any(link->source) ||
+                                          (is_inverse && !operand_is_any(link->target))};
+}
+
+static bool is_searched_by_row(const goal *subject)
+{
+    return subject->kind == GOAL_EDGE && subject->subject &&
+           (way_searched(subject).is_backwards ? subject->target : subject->source).variable !=
+               NO_VARIABLE;
+}
+
+SIDE_PATH static size_t pick_linked(const ecs_world *world, const step *self, const block *in)
+{
+    direction way = way_searched(self->subject);
+    operand from = way.is_backwards ? self->subject->target : self->subject->source;
+    operand to = way.is_backwards ? self->subject->source : self->subject->target;
+    const edge_list *lists[BLOCK_ROWS];
+    direction_lists(world, way, in->columns[from.variable], in->count, lists);
     size_t kept = 0;
-    for (size_t row = 0; row < in->count; row++)
-        kept = pick_if(self, kept, row,
-                       has_edge(world, link, operand_slot(link->source, in, row),
-                                operand_slot(link->target, in, row)));
+    for (size_t row = 0; row < in->count; row++) {
+        const edge_list *list = lists[row];
+        bool is_linked =
+            list &&
+            (operand_is_any(to) ? list->count > 0 : edge_list_has(list, operand_slot(to, in, row)));
+        kept = pick_if(self, kept, row, is_linked);
+    }
     return kept;
 }
 
@@ -172,7 +188,7 @@ void step_filter(query_run *run, step *self, const block *in)
         state->count = pick_heirs(run, self, in);
     } else if (self->subject->kind == GOAL_COMPONENT) {
         state->count = pick_holders(run->world, self, in);
-    } else if (self->subject->kind == GOAL_EDGE) {
+    } else if (is_searched_by_row(self->subject)) {
         state->count = pick_linked(run->world, self, in);
     } else {
         state->count = pick_one_by_one(run, self, in);

@@ -92,17 +92,25 @@ static void scan_roster(query_run *run, step *self, const block *in, size_t row)
     }
 }
 
+static bool follow_list(query_run *run, step *self, const block *in, size_t row,
+                        const edge_list *list)
+{
+    const half_edge *halves = list ? list_halves(list) : NULL;
+    for (uint32_t i = 0, count = list ? list->count : 0; i < count; i++) {
+        if (!step_emit_nth(run, self, in, row, halves[i].other, i))
+            return false;
+    }
+    return true;
+}
+
 static void follow_edges(query_run *run, step *self, const block *in, size_t row)
 {
     uint32_t from = operand_slot(self->from, in, row);
     size_t cursor = 0;
     for (const edge_list *list;
          (list = direction_next_list(run->world, self->way, from, &cursor));) {
-        const half_edge *halves = list_halves(list);
-        for (uint32_t i = 0, count = list->count; i < count; i++) {
-            if (!step_emit_nth(run, self, in, row, halves[i].other, i))
-                return;
-        }
+        if (!follow_list(run, self, in, row, list))
+            return;
     }
 }
 
@@ -136,8 +144,11 @@ static void reach(query_run *run, step *self, const block *in, size_t row)
 
 void step_generate(query_run *run, step *self, const block *in)
 {
-    if (self->kind == STEP_FOLLOW && self->way.relation && self->from.variable != NO_VARIABLE)
-        direction_prefetch(run->world, self->way, in->columns[self->from.variable], in->count);
+    const edge_list *lists[BLOCK_ROWS];
+    bool has_lists =
+        self->kind == STEP_FOLLOW && self->way.relation && self->from.variable != NO_VARIABLE;
+    if (has_lists)
+        direction_lists(run->world, self->way, in->columns[self->from.variable], in->count, lists);
     for (size_t row = 0; row < in->count && run_goes_on(run); row++) {
         if (step_is_moot(self, in, row) || (self->rival && rival_take(run, self, in, row)))
             continue;
@@ -145,7 +156,9 @@ void step_generate(query_run *run, step *self, const block *in)
             join_look_up(run, self, in, row);
             break;
         }
-        if (self->kind == STEP_FOLLOW)
+        if (has_lists)
+            follow_list(run, self, in, row, lists[row]);
+        else if (self->kind == STEP_FOLLOW)
             follow_edges(run, self, in, row);
         else if (self->kind == STEP_TABLES)
             scan_tables(run, self, in, row);
