@@ -13,6 +13,7 @@ WORKLOADS = ["system", "system_in_daemon"]
 
 WARM_UP_FRAMES = 2
 TIMED_FRAMES = 60
+AWAITED_FRAMES = 10
 DT = 1 / 64  # a power of two, so that the results are exact
 GROUPS = 10
 MOST_SPEED = 20
@@ -55,8 +56,10 @@ def measure_in_daemon(settings: Settings, entities: int) -> dict[str, float]:
         populate(server, entities, settings.seed)
         server.step(WARM_UP_FRAMES, DT)
         spent = server.step(TIMED_FRAMES, DT)
-        verify(server, entities, (WARM_UP_FRAMES + TIMED_FRAMES) * DT)
-    return {"daemon": spent / entities / TIMED_FRAMES}
+        awaited = sum(server.step(1, DT) for _ in range(AWAITED_FRAMES))
+        verify(server, entities, (WARM_UP_FRAMES + TIMED_FRAMES + AWAITED_FRAMES) * DT)
+    return {"daemon": spent / entities / TIMED_FRAMES,
+            "awaited": awaited / entities / AWAITED_FRAMES}
 
 
 def compare(entities: int, settings: Settings) -> None:
@@ -78,6 +81,8 @@ def compare(entities: int, settings: Settings) -> None:
                samples["by_parent"], samples["plain_loop"], "no parent"),
         Result(f"Server CPU, `room.step` of {TIMED_FRAMES} frames, durable", NANOSECONDS, None,
                samples["daemon"], [], ""),
+        Result("The same a frame at a time, so that each is journalled", NANOSECONDS, None,
+               samples["awaited"], [], ""),
     ]
     print_table(f"Position += Velocity * dt, {entities:,} entities, per entity and frame",
                 "A declared system", "A plain C loop", [row for row in results if row.ours])
