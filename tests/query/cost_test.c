@@ -536,6 +536,19 @@ Test(query_cost, a_join_with_what_a_few_entities_lead_to_is_indexed)
     fixture_destroy(f);
 }
 
+Test(query_cost, edges_to_oneself_are_not_sought_again_for_each_row)
+{
+    fixture *f = fixture_with_steps((size_t)CROWD * 40);
+    add_crowd(f);
+    ecs_entity vain = spawn(f, "vain");
+    relate(f, vain, f->likes, vain);
+    for (int i = 0; i < 1000; i++)
+        ASSERT_OK(ecs_set(f->world, spawn(f, NULL), f->position, NULL));
+    assert_count(f, QUERY("Position, Likes($x, $x)", SELECT("$x")), NULL, 1000);
+    assert_count(f, QUERY("Position", SET({"Likes($x, $x).amount", "1"})), NULL, 1000);
+    fixture_destroy(f);
+}
+
 Test(query_cost, a_join_by_distance_costs_its_result_in_three_dimensions)
 {
     enum {

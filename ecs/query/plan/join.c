@@ -8,6 +8,13 @@ enum {
     SHORT_PATH = 16,
 };
 
+/* A scan finds whoever has any edge, and must then test each for one that leads back. */
+static bool is_loop(const goal *subject)
+{
+    return (subject->kind == GOAL_EDGE || subject->kind == GOAL_PATH) &&
+           operand_equals(subject->source, subject->target);
+}
+
 /* Whether it asks more than a scan of tables, or of one goal's edges, settles. */
 static bool is_choosy(const plan_request *entries)
 {
@@ -16,7 +23,8 @@ static bool is_choosy(const plan_request *entries)
         if ((subject->kind == GOAL_NOT ? subject->children : subject)->kind != GOAL_COMPONENT)
             return true;
     }
-    return entries->goal_count == 1 && entries->goals[0]->kind == GOAL_NOT;
+    return entries->goal_count == 1 &&
+           (entries->goals[0]->kind == GOAL_NOT || is_loop(entries->goals[0]));
 }
 
 static const index_kind *kind_for_scan(const join_terms *terms)
