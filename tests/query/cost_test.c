@@ -1,6 +1,7 @@
 /* What queries cost, shown by the limit on steps and not by the clock. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/query/ask.h"
 #include "tests/support/rng.h"
@@ -84,6 +85,35 @@ WORLD_TEST(query_cost, a_term_that_a_field_implies_is_not_tested_again)
     cr_assert_eq(steps_planned(f, QUERY("Likes($x), Health($x), Likes($x).amount < Health($x).hp",
                                         SELECT("$x"))),
                  bare + 1);
+}
+
+static void note_dropping(void *drops, const ecs_plan_step *step)
+{
+    *(bool *)drops |= strstr(step->text, "drop repeats") != NULL;
+}
+
+static bool drops_repeats(fixture *f, ecs_query_text text)
+{
+    bool drops = false;
+    ecs_query_options options = {.explain = note_dropping, .explain_context = &drops};
+    ASSERT_OK(ask(f, text, &options).status);
+    return drops;
+}
+
+WORLD_TEST(query_cost, repeats_are_dropped_only_after_an_optional_that_can_make_them)
+{
+    ecs_entity fan = spawn(f, "fan");
+    for (int i = 0; i < 3; i++)
+        relate(f, fan, f->likes, spawn(f, NULL));
+    cr_assert_not(drops_repeats(f, QUERY("?Likes($x)", SELECT("$x"))));
+    cr_assert(drops_repeats(f, QUERY("?*($x)", SELECT("$x"))));
+
+    /* The optional has a $y of its own, and two of those lead to the idol. */
+    ecs_entity other = spawn(f, NULL);
+    ecs_entity idol = spawn(f, "idol");
+    relate(f, fan, f->likes, idol);
+    relate(f, other, f->likes, idol);
+    assert_count(f, QUERY("$this == fan, ?Likes($y, $x), !Frozen($y)", SELECT("$x")), NULL, 4);
 }
 
 Test(query_cost, empty_tables_count_towards_the_limit)

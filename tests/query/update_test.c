@@ -135,7 +135,7 @@ WORLD_TEST(update, a_field_of_each_size_is_set_in_the_chosen_rows_alone)
             ASSERT_OK(ecs_set(f->world, entity, f->frozen, NULL));
     }
     static const char *const fields[][2] = {
-        {"M.e", "-1"}, {"M.d", "4294967295"}, {"M.c", "65535"}, {"M.a", "255"}};
+        {"M.e", "-1"}, {"M.d", "4294967295"}, {"M.c", "65535"}, {"M.b", "7"}, {"M.a", "255"}};
     fingerprint before = fingerprint_of(f->world);
     ecs_transaction trial = ecs_begin(f->world);
     for (size_t i = 0; i < COUNT_OF(fields); i++)
@@ -145,7 +145,7 @@ WORLD_TEST(update, a_field_of_each_size_is_set_in_the_chosen_rows_alone)
     assert_count(
         f,
         QUERY(
-            "Health.hp % 6 == 3, M.a == 255, M.b == 0, M.c == 65535, M.d == 4294967295, M.e == -1"),
+            "Health.hp % 6 == 3, M.a == 255, M.b == 7, M.c == 65535, M.d == 4294967295, M.e == -1"),
         NULL, WHOLE_COLUMN / 3);
     assert_count(f, QUERY("M.a == 0, M.b == 0, M.c == 0, M.d == 0, M.e == 0"), NULL,
                  2 * WHOLE_COLUMN - WHOLE_COLUMN / 3);
