@@ -78,6 +78,7 @@ Test(query_memory, updates)
     fail_each_allocation(QUERY("", SET({"Health.hp", "Health.hp + 1"})));
     fail_each_allocation(QUERY("Health.hp > 1", SET({"Health.hp", "0"})));
     fail_each_allocation(QUERY("", SET({"Likes($x).amount", "$x"}, {"Label(ship).text", "'new'"})));
+    fail_each_allocation(QUERY("Health($x)", SET({"Health.hp", "0 * $x"})));
     fail_each_allocation(QUERY("ChildOf($x), Health($x).hp >= 0",
                                SET({"Health.hp", "Health($x).hp + 2"}),
                                ORDER_BY("depth(ChildOf)")));
