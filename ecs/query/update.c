@@ -28,7 +28,8 @@ static void note_assignment(update *self, assignment assigned)
     self->assignments[self->count++] = assigned;
 }
 
-/* No binding is delivered twice, and only a symmetric edge has two names. */
+/* No binding is delivered twice, so a place that mentions every variable is a new one each time.
+ * That fails only for a symmetric edge, which its two ends name alike. */
 static collision collision_of(const update *self, const expression *place)
 {
     if (place->owner->subject->view.symmetric || !(place->mentioned & variable_bit(THIS_VARIABLE)))

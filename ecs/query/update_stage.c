@@ -137,6 +137,7 @@ static bool are_equal(const expression *place, field_value a, field_value b)
     return numbers[0] == numbers[1];
 }
 
+/* Of a component too, whose table and row share these bytes. */
 static uint64_t key_of(const staged_result *result)
 {
     return pair_key(result->source, result->target) + 1; /* a map has no key 0 */

@@ -104,8 +104,8 @@ static inline const definition *owner_type(const goal *owner)
 /* That value for one binding, or NULL. */
 const void *owner_value(query_run *run, const goal *owner, const block *bindings, size_t row);
 
-/* The declared edge that a GOAL_EDGE names in one binding. Both ends are NO_SLOT if one is unbound.
- */
+/* The declared edge that a GOAL_EDGE names in one binding, which need not exist. Both ends are
+ * NO_SLOT if either is missing. */
 edge owner_edge(const ecs_world *world, const goal *owner, const block *bindings, size_t row);
 
 /* Adds some bindings to each of the run's aggregates, and then gives each its one value. */
