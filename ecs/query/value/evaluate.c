@@ -195,7 +195,8 @@ static void read_entities(query_run *run, const expression *node, const block *b
     const ecs_world *world = run->world;
     const double *handles =
         node->arguments[0] ? expression_evaluate(run, node->arguments[0], bindings) : NULL;
-    if (node->relation && !handles && node->entity.variable != NO_VARIABLE) {
+    bool reads_edges = node->kind == EXPRESSION_TARGET || node->kind == EXPRESSION_DEPTH;
+    if (reads_edges && !handles && node->entity.variable != NO_VARIABLE) {
         world_prefetch_records(world, bindings->columns[node->entity.variable], bindings->count);
         world_prefetch_lists(world, bindings->columns[node->entity.variable], bindings->count);
     }
