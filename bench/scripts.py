@@ -168,7 +168,7 @@ def measure_idle_room(frames: int, settings: Settings) -> Figures:
 
 def measure_module(size: int, settings: Settings) -> Figures:
     frames = MODULE_VISITS // size
-    figures = systems.measure_in_process(settings, size, frames)
+    figures = systems.measure_in_process(settings, size, "spans", frames)
     for name, is_durable in ("durable", True), ("in_memory", False):
         with daemon(settings, settings.build / "bench") as server:
             server.enter_room(script="motion", durable=is_durable)

@@ -19,9 +19,9 @@ GROUPS = 10
 MOST_SPEED = 20
 
 
-def measure_in_process(settings: Settings, entities: int,
+def measure_in_process(settings: Settings, entities: int, forms: str = "systems",
                        frames: int = TIMED_FRAMES) -> dict[str, float]:
-    output = output_of(settings.build / "bench/bench-system", entities, frames)
+    output = output_of(settings.build / "bench/bench-system", forms, entities, frames)
     return {figure: float(value) for figure, value, _ in map(str.split, output.splitlines())}
 
 

@@ -2,6 +2,7 @@
  * spans, and as a plain loop over the same columns. Each runs a few frames before the clock starts.
  */
 #include <stdlib.h>
+#include <string.h>
 
 #include "bench/common/motion.h"
 #include "bench/subjects/libecs.h"
@@ -162,31 +163,39 @@ static void measure_frames(scene *self, void (*run_frame)(const scene *), const 
     report(figure, time, self->size * self->timed_frames);
 }
 
+static void measure_systems(scene *self)
+{
+    declare_system(self, "Position, Velocity", integration);
+    measure_frames(self, run_declared, "declared");
+    find_columns(self);
+    measure_frames(self, run_plain_loop, "plain_loop");
+    declare_system(self, "Position, Velocity", clamped);
+    measure_frames(self, run_declared, "clamped");
+    declare_system(self, "(Velocity.x - 4.5) * $side > 0", integration);
+    measure_frames(self, run_both_sides, "compared");
+    add_parents(self);
+    declare_system(self, "ChildOf($parent)", by_parent);
+    measure_frames(self, run_declared, "by_parent");
+}
+
+static void measure_spans(scene *self)
+{
+    measure_frames(self, run_spans_as_frame, "spans_as_frame");
+    measure_frames(self, run_spans, "spans");
+}
+
 int main(int argc, char **argv)
 {
-    if (argc != 3)
-        fail("expected: ENTITIES FRAMES");
+    if (argc != 4 || (strcmp(argv[1], "systems") != 0 && strcmp(argv[1], "spans") != 0))
+        fail("expected: systems|spans ENTITIES FRAMES");
     heap_prepare(0);
 
-    scene self = {.size = parse_number(argv[1], 1, UINT32_MAX),
-                  .timed_frames = parse_number(argv[2], 1, UINT16_MAX)};
+    scene self = {.size = parse_number(argv[2], 1, UINT32_MAX),
+                  .timed_frames = parse_number(argv[3], 1, UINT16_MAX)};
     self.host = subject_create(SHAPE_COMPONENTS, 0);
     self.entities = spawn_entities(self.host, self.size);
-
-    declare_system(&self, "Position, Velocity", integration);
-    measure_frames(&self, run_declared, "declared");
-    declare_system(&self, "Position, Velocity", clamped);
-    measure_frames(&self, run_declared, "clamped");
     subject_prepare_move(self.host);
-    measure_frames(&self, run_spans_as_frame, "spans_as_frame");
-    measure_frames(&self, run_spans, "spans");
-    find_columns(&self);
-    measure_frames(&self, run_plain_loop, "plain_loop");
-    declare_system(&self, "(Velocity.x - 4.5) * $side > 0", integration);
-    measure_frames(&self, run_both_sides, "compared");
-    add_parents(&self);
-    declare_system(&self, "ChildOf($parent)", by_parent);
-    measure_frames(&self, run_declared, "by_parent");
+    (strcmp(argv[1], "spans") == 0 ? measure_spans : measure_systems)(&self);
 
     ecs_query_destroy(self.system);
     free(self.spans);
