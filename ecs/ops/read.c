@@ -35,14 +35,14 @@ HOT_PATH bool ecs_has_edge(const ecs_world *world, ecs_entity source, ecs_id rel
 }
 
 /* Queries mostly give entities in the order of their slots, but the lists lie anywhere. So a caller
- * who reads a long one is taken to be on such a walk, and a later one is asked for. */
-ALWAYS_INLINE void read_ahead(const entity_index *index, uint32_t slot, uint32_t key)
+ * who reads a long one is taken to be on such a walk, and these halves are asked for meanwhile. */
+static const half_edge *halves_ahead(const entity_index *index, uint32_t slot,
+                                     const edge_list *list)
 {
-    if (index->records.count - slot <= SLOTS_AHEAD)
-        return;
-    const edge_list *later = record_list(record_at(index, slot + SLOTS_AHEAD), key);
-    if (later)
-        edge_list_prefetch(later);
+    const edge_list *later = index->records.count - slot > SLOTS_AHEAD
+                                 ? record_list(record_at(index, slot + SLOTS_AHEAD), list->key)
+                                 : NULL;
+    return list_halves(later ? later : list);
 }
 
 static void copy_handles(const entity_index *index, const half_edge *halves, size_t count,
@@ -52,14 +52,24 @@ static void copy_handles(const entity_index *index, const half_edge *halves, siz
         found[i] = handle_at(index, halves[i].other);
 }
 
-/* In whole groups, the last of which overlaps, so that there are fewer branches to guess. */
+/* In whole groups, the last of which overlaps, and taking all to live at home, so that there are
+ * few branches to guess. `later` is only asked for, so it may be shorter. */
 static void copy_many_handles(const entity_index *index, const half_edge *halves, size_t count,
-                              ecs_entity *found)
+                              const half_edge *later, ecs_entity *restrict found)
 {
+    ecs_entity all_bits = 0;
     for (size_t next = 0; next < count; next += HANDLES_IN_A_GROUP) {
+        __builtin_prefetch(later + next);
         size_t first = size_min(next, count - HANDLES_IN_A_GROUP);
-        copy_handles(index, halves + first, HANDLES_IN_A_GROUP, found + first);
+        for (size_t i = first; i < first + HANDLES_IN_A_GROUP; i++) {
+            found[i] = handle_at_home(index, halves[i].other);
+            all_bits |= found[i];
+        }
     }
+    __builtin_prefetch(later + count);
+    __builtin_prefetch(later + count + HANDLES_IN_A_GROUP);
+    if (all_bits > HANDLE_MAX)
+        copy_handles(index, halves, count, found);
 }
 
 static size_t copy_ends(const ecs_world *world, list_reader read, ecs_entity entity,
@@ -72,12 +82,10 @@ static size_t copy_ends(const ecs_world *world, list_reader read, ecs_entity ent
     if (!list)
         return 0;
     size_t count = size_min(list->count, capacity);
-    if (count < HANDLES_IN_A_GROUP) {
+    if (count < HANDLES_IN_A_GROUP)
         copy_handles(index, list_halves(list), count, found);
-    } else {
-        read_ahead(index, slot, list->key);
-        copy_many_handles(index, list_halves(list), count, found);
-    }
+    else
+        copy_many_handles(index, list_halves(list), count, halves_ahead(index, slot, list), found);
     return list->count;
 }
 

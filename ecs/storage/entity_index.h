@@ -103,11 +103,18 @@ static inline bool lives_at_home(const entity_index *index, ecs_entity handle)
            index->homes.items[home_slot(handle)] == home_stamp(handle);
 }
 
+/* Past HANDLE_MAX if nobody lives at home there. */
+static inline ecs_entity handle_at_home(const entity_index *index, uint32_t slot)
+{
+    const uint64_t one_version = UINT64_C(1) << 32;
+    return index->homes.items[slot] * one_version + slot + (1 - one_version);
+}
+
 /* The handle of the entity in a slot, living or not yet released. */
 static inline ecs_entity handle_at(const entity_index *index, uint32_t slot)
 {
-    uint64_t stamp = index->homes.items[slot];
-    return LIKELY(stamp) ? ((stamp - 1) << 32) + slot + 1 : record_at(index, slot)->handle;
+    return LIKELY(index->homes.items[slot]) ? handle_at_home(index, slot)
+                                            : record_at(index, slot)->handle;
 }
 
 /* The slot of the living entity with this handle, or NO_SLOT. */

@@ -67,8 +67,12 @@ WORLD_TEST(relation, a_long_list_is_copied_in_order_to_any_capacity)
     for (size_t i = 0; i < COUNT; i++) {
         if (i % 3 == 0) /* so that some handles have a version */
             ASSERT_OK(ecs_delete(f->world, spawn(f, NULL), NULL));
+        ecs_transaction write = ecs_begin(f->world);
+        if (i == COUNT - 2) /* its index is reused while the slot is still taken */
+            ASSERT_OK(ecs_delete(f->world, spawn(f, NULL), NULL));
         sources[i] = spawn(f, NULL);
         relate(f, sources[i], f->likes, target);
+        ASSERT_OK(ecs_commit(f->world, write));
     }
     for (size_t capacity = 0; capacity <= COUNT + 1; capacity++) {
         ecs_entity found[COUNT + 1] = {0};
