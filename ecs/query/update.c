@@ -39,7 +39,8 @@ static collision collision_of(const update *self, const expression *place)
 
 static void foresee_collisions(update *self)
 {
-    for (assignment *next = self->assignments; next < self->assignments + self->count; next++) {
+    for (size_t i = 0; i < self->count; i++) {
+        assignment *next = &self->assignments[i];
         assignment *first = self->assignments;
         while (first->place->field != next->place->field)
             first++;
