@@ -92,7 +92,7 @@ typedef struct {
 } change_log;
 
 /* Room for some entries, and for `value_size` bytes of saved values among them. */
-ECS_NODISCARD static inline bool log_reserve(const ecs_allocator *allocator, change_log *log,
+ECS_NODISCARD ALWAYS_INLINE bool log_reserve(const ecs_allocator *allocator, change_log *log,
                                              size_t entries, size_t value_size)
 {
     return ARRAY_RESERVE(allocator, &log->entries, entries) &&

@@ -64,7 +64,7 @@ static inline bool write_has_room(const change_log *log, size_t entries)
     return !log || log->entries.capacity - log->entries.count >= entries;
 }
 
-ECS_NODISCARD static inline bool write_reserve(const ecs_world *world, change_log *log,
+ECS_NODISCARD ALWAYS_INLINE bool write_reserve(const ecs_world *world, change_log *log,
                                                size_t entries, size_t value_size)
 {
     return !log || log_reserve(world->allocator, log, entries, value_size);

@@ -18,7 +18,7 @@ static bool is_scanned(const edge_list *list)
 
 static bool is_indexed(const edge_list *list)
 {
-    return list_capacity(list) > LONGEST_SCAN && list_side(list) == SIDE_OUT;
+    return list_side(list) == SIDE_OUT && list_capacity(list) > LONGEST_SCAN;
 }
 
 static uint32_t *index_of(const edge_list *list)
