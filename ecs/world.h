@@ -131,9 +131,10 @@ ALWAYS_INLINE void world_prefetch_records(const ecs_world *world, const uint32_t
     }
 }
 
-/* The next step, for those whose lists have spilled from their records. */
+/* The same, and then the lists that have spilled from those records. */
 ALWAYS_INLINE void world_prefetch_lists(const ecs_world *world, const uint32_t *slots, size_t count)
 {
+    world_prefetch_records(world, slots, count);
     for (size_t i = 0; i < count; i++) {
         if (slots[i] != NO_SLOT && record_is_spilled(world_record(world, slots[i])))
             record_prefetch_lists(world_record(world, slots[i]));

@@ -42,7 +42,6 @@ size_t direction_degree(const ecs_world *world, direction way, uint32_t slot)
 HOT_PATH void direction_lists(const ecs_world *world, direction way, const uint32_t *slots,
                               size_t count, const edge_list **lists)
 {
-    world_prefetch_records(world, slots, count);
     world_prefetch_lists(world, slots, count);
     for (size_t i = 0; i < count; i++) {
         lists[i] = direction_list(world, way, slots[i]);
@@ -176,7 +175,6 @@ HOT_PATH void walk_up_all(query_run *run, const goal *up, const uint32_t *slots,
     for (size_t first = 0; first < count; first += PARENTS_AT_ONCE) {
         size_t batch = size_min(count - first, PARENTS_AT_ONCE);
         uint32_t parents[PARENTS_AT_ONCE];
-        world_prefetch_records(world, slots + first, batch);
         world_prefetch_lists(world, slots + first, batch);
         for (size_t i = 0; i < batch; i++) {
             uint32_t slot = slots[first + i];

@@ -196,10 +196,8 @@ static void read_entities(query_run *run, const expression *node, const block *b
     const double *handles =
         node->arguments[0] ? expression_evaluate(run, node->arguments[0], bindings) : NULL;
     bool reads_edges = node->kind == EXPRESSION_TARGET || node->kind == EXPRESSION_DEPTH;
-    if (reads_edges && !handles && node->entity.variable != NO_VARIABLE) {
-        world_prefetch_records(world, bindings->columns[node->entity.variable], bindings->count);
+    if (reads_edges && !handles && node->entity.variable != NO_VARIABLE)
         world_prefetch_lists(world, bindings->columns[node->entity.variable], bindings->count);
-    }
     double *numbers = node->values;
     for (size_t row = 0; row < bindings->count; row++) {
         uint32_t slot = operand_slot(node->entity, bindings, row);
