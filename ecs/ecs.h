@@ -805,6 +805,11 @@ ECS_NODISCARD ecs_status ecs_changes_save(ecs_world *world, ecs_buffer *out);
  * once. Fails with ECS_ERR_INVALID if anything other than values has changed. */
 ECS_NODISCARD ecs_status ecs_changes_postpone(ecs_world *world);
 
+/* Between those two: appends the transaction's net change but for new values of what was there
+ * before, which it postpones. What was postponed stays so. A world that repeats this is behind in
+ * those values, until it has also repeated the next ecs_changes_save(). */
+ECS_NODISCARD ecs_status ecs_changes_save_structure(ecs_world *world, ecs_buffer *out);
+
 /* Repeats one transaction's saved changes on a world that is as theirs was before them. Runs no
  * hooks. They carry no checksum: that is for whatever stores them. Fails with ECS_ERR_CORRUPT,
  * or ECS_ERR_BUSY inside a transaction. */

@@ -30,6 +30,7 @@ server_sources = files(
     'room/idle.c',
     'room/pacing.c',
     'room/past.c',
+    'room/persist.c',
     'room/portable_world.c',
     'room/reading.c',
     'room/recovery.c',

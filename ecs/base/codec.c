@@ -32,6 +32,13 @@ void encode_number(ecs_buffer *out, uint64_t number)
     out->size = start + 1 + (size_t)extra;
 }
 
+/* Steps forwards are the even numbers, and steps backwards the odd ones. */
+void encode_step(ecs_buffer *out, uint64_t from, uint64_t to)
+{
+    uint64_t step = to - from;
+    encode_number(out, step << 1 ^ -(step >> 63));
+}
+
 void encode_bytes(ecs_buffer *out, const void *bytes, size_t size)
 {
     encode_number(out, size);
@@ -64,6 +71,12 @@ uint64_t decode_number(decoder *in, uint64_t most)
     }
     decode_fail(in);
     return 0;
+}
+
+uint64_t decode_step(decoder *in, uint64_t from)
+{
+    uint64_t folded = decode_number(in, UINT64_MAX);
+    return from + (folded >> 1 ^ -(folded & 1));
 }
 
 size_t decode_count(decoder *in)

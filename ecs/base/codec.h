@@ -15,6 +15,10 @@ typedef struct {
 } decoder;
 
 void encode_number(ecs_buffer *out, uint64_t number);
+
+/* A number as its distance from another, in a byte if that is under 64 either way. */
+void encode_step(ecs_buffer *out, uint64_t from, uint64_t to);
+
 void encode_bytes(ecs_buffer *out, const void *bytes, size_t size);
 
 /* Keeps NULL apart from "", and stores the terminator so that decoding need not copy. */
@@ -24,6 +28,7 @@ void decode_fail(decoder *in);
 
 /* Fails on a number above `most`. */
 uint64_t decode_number(decoder *in, uint64_t most);
+uint64_t decode_step(decoder *in, uint64_t from);
 
 /* A count of things that each take at least a byte, so it cannot ask for absurd memory. */
 size_t decode_count(decoder *in);

@@ -19,12 +19,14 @@ typedef enum {
     OP_SET,
     OP_RELATE,
     OP_PROPERTY,
-    OP_ID_SPACE, /* always last */
+    OP_ID_SPACE, /* which nothing follows */
+    OP_COLUMN,
 } delta_op;
 
 typedef struct {
-    const ecs_world *world;
+    ecs_world *world;
     ecs_buffer *out;
+    bool postpones_values;
 } delta_writer;
 
 static void save_spawn(const delta_writer *writer, uint32_t slot)
@@ -57,6 +59,19 @@ HOT_PATH static void save_value(void *context, const ecs_change *change)
         value_encode(&definition_of(change->definition)->layout, change->after, writer->out);
 }
 
+HOT_PATH static void save_column(void *context, const table_column *values)
+{
+    ecs_buffer *out = ((const delta_writer *)context)->out;
+    const ecs_entity *handles = table_handles(values->owner);
+    encode_number(out, OP_COLUMN);
+    encode_number(out, column_id(values));
+    encode_number(out, values->owner->count);
+    for (uint32_t row = 0; row < values->owner->count; row++) {
+        encode_step(out, row > 0 ? handles[row - 1] : 0, handles[row]);
+        value_encode(&values->component->layout, table_cell(values, row), out);
+    }
+}
+
 static void save_change(void *context, const ecs_change *change, const log_entry *last)
 {
     const delta_writer *writer = context;
@@ -65,6 +80,8 @@ static void save_change(void *context, const ecs_change *change, const log_entry
     } else if (change->kind == ECS_CHANGE_DELETE) {
         encode_number(writer->out, OP_DELETE);
         encode_number(writer->out, change->entity);
+    } else if (change->kind == ECS_CHANGE_SET && writer->postpones_values) {
+        writer->out->failed |= !postponed_note(writer->world, last);
     } else {
         save_value(context, change);
     }
@@ -98,30 +115,44 @@ static bool has_used_ids(const change_log *log)
     return false;
 }
 
-ecs_status ecs_changes_save(ecs_world *world, ecs_buffer *out)
+static ecs_status save_delta(delta_writer writer)
 {
+    ecs_world *world = writer.world;
+    ecs_buffer *out = writer.out;
     size_t start = out->size;
-    delta_writer writer = {world, out};
     net_visitor visitor = {save_change, save_definition, save_property, &writer,
                            .omits_losses_of_the_dead = true};
     ecs_status status = net_visit(world, 0, &visitor);
-    if (status == ECS_OK && !postponed_visit(world, save_value, &writer))
+    if (status == ECS_OK && !postponed_follow_log(world))
         status = world_report(world, ECS_ERR_NO_MEMORY);
     if (status != ECS_OK) {
         buffer_truncate(out, start);
         return status;
     }
+    if (!writer.postpones_values)
+        postponed_visit(world, &(postponed_visitor){save_value, save_column, &writer});
     /* Even a spawn that nets out has used up a handle, which must not be issued again. */
     if (world->owns_ids && world->ids->changed && has_used_ids(&world->log)) {
         encode_number(out, OP_ID_SPACE);
         id_space_encode(world->ids, false, out);
     }
-    if (!buffer_settle(out, start))
-        return world_report(world, ECS_ERR_NO_MEMORY);
+    return buffer_settle(out, start) ? ECS_OK : world_report(world, ECS_ERR_NO_MEMORY);
+}
+
+ecs_status ecs_changes_save(ecs_world *world, ecs_buffer *out)
+{
+    ecs_status status = save_delta((delta_writer){world, out});
+    if (status != ECS_OK)
+        return status;
     world->postponed.is_saved = true;
     if (world->open_transactions == 0)
         postponed_clear(world);
     return ECS_OK;
+}
+
+ecs_status ecs_changes_save_structure(ecs_world *world, ecs_buffer *out)
+{
+    return save_delta((delta_writer){world, out, .postpones_values = true});
 }
 
 static ecs_status apply_spawn(ecs_world *world, arena *memory, decoder *in)
@@ -168,6 +199,33 @@ static ecs_status apply_value(ecs_world *world, delta_op op, decoder *in)
                    : ecs_set(world, entity, id, &value);
 }
 
+HOT_PATH static ecs_status apply_column(ecs_world *world, decoder *in)
+{
+    const definition *component = definition_decode_id(world, ECS_COMPONENT, in);
+    if (!component)
+        return ECS_ERR_CORRUPT;
+    ecs_entity entity = 0;
+    for (size_t left = decode_count(in); left > 0 && !in->failed; left--) {
+        entity = decode_step(in, entity);
+        void *value;
+        ecs_status status = ecs_edit(world, entity, component->view.id, &value);
+        if (status != ECS_OK)
+            return status;
+        value_decode(&component->layout, value, in);
+    }
+    return ECS_OK;
+}
+
+static ecs_status apply_id_space(ecs_world *world, decoder *in)
+{
+    if (!world->owns_ids) {
+        decode_fail(in);
+        return ECS_ERR_CORRUPT;
+    }
+    /* It is not logged, but nothing can fail after it. */
+    return world_report(world, id_space_decode(world->ids, in));
+}
+
 static ecs_status apply_property(ecs_world *world, decoder *in)
 {
     const char *key = decode_name(in);
@@ -176,7 +234,7 @@ static ecs_status apply_property(ecs_world *world, decoder *in)
 
 static ecs_status apply_op(ecs_world *world, arena *memory, decoder *in)
 {
-    delta_op op = (delta_op)decode_number(in, world->owns_ids ? OP_ID_SPACE : OP_PROPERTY);
+    delta_op op = (delta_op)decode_number(in, OP_COLUMN);
     switch (op) {
     case OP_DELETE:
         return cleanup_replay_delete(world, decode_number(in, HANDLE_MAX));
@@ -188,8 +246,10 @@ static ecs_status apply_op(ecs_world *world, arena *memory, decoder *in)
         return apply_spawn(world, memory, in);
     case OP_PROPERTY:
         return apply_property(world, in);
-    case OP_ID_SPACE: /* it is not logged, but nothing can fail after it */
-        return world_report(world, id_space_decode(world->ids, in));
+    case OP_ID_SPACE:
+        return apply_id_space(world, in);
+    case OP_COLUMN:
+        return apply_column(world, in);
     default:
         return apply_value(world, op, in);
     }

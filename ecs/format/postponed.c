@@ -25,10 +25,10 @@ static bool note(ecs_world *world, uint64_t key, ecs_id id)
     return true;
 }
 
-static bool note_entry(ecs_world *world, const log_entry *entry)
+bool postponed_note(ecs_world *world, const log_entry *entry)
 {
     uint32_t first = entry->kind == LOG_COLUMN ? NO_SLOT : entry->slot;
-    uint32_t second = entry->kind == LOG_SET ? NO_SLOT : entry->other;
+    uint32_t second = entry->kind == LOG_SET || entry->kind == LOG_GAIN ? NO_SLOT : entry->other;
     return note(world, key_of(first, second), entry->definition);
 }
 
@@ -39,7 +39,7 @@ ecs_status ecs_changes_postpone(ecs_world *world)
         const log_entry *entry = &entries->items[i];
         if (entry->kind != LOG_SET && entry->kind != LOG_EDGE_SET && entry->kind != LOG_COLUMN)
             return world_fail(world, ECS_ERR_INVALID, "only changes of values can be postponed");
-        if (!note_entry(world, entry))
+        if (!postponed_note(world, entry))
             return world_report(world, ECS_ERR_NO_MEMORY);
     }
     return ECS_OK;
@@ -61,11 +61,18 @@ static bool follow_move(ecs_world *world, const log_entry *move)
     return true;
 }
 
-typedef struct {
-    const ecs_world *world;
-    ecs_change_visitor visit;
-    void *context;
-} place_reader;
+bool postponed_follow_log(ecs_world *world)
+{
+    const log_entry_array *entries = &world->log.entries;
+    const hash_map *places = &world->postponed.places;
+    for (size_t i = 0; i < entries->count; i++) {
+        const log_entry *entry = &entries->items[i];
+        if ((entry->kind == LOG_COLUMN && !postponed_note(world, entry)) ||
+            (entry->kind == LOG_MOVE && places->count > 0 && !follow_move(world, entry)))
+            return false;
+    }
+    return true;
+}
 
 static ecs_entity living_handle(const ecs_world *world, uint32_t slot)
 {
@@ -74,57 +81,53 @@ static ecs_entity living_handle(const ecs_world *world, uint32_t slot)
     return is_alive ? world_record(world, slot)->handle : 0;
 }
 
-static void visit_column(const place_reader *out, uint32_t table_id, ecs_change change)
+static void visit_column(const table *rows, const definition *type, const postponed_visitor *out)
 {
-    const table *rows = table_at(&out->world->tables, table_id);
-    const table_column *values = rows ? table_find_column(rows, change.definition->id) : NULL;
-    for (uint32_t row = 0; values && row < rows->count; row++) {
+    const table_column *values = rows ? table_find_column(rows, type->view.id) : NULL;
+    if (!values || rows->count == 0 || type->layout.size == 0)
+        return;
+    if (!type->layout.has_text) {
+        out->column(out->context, values);
+        return;
+    }
+    /* The component has gained a text since it was postponed. */
+    ecs_change change = {.kind = ECS_CHANGE_SET, .definition = &type->view};
+    for (uint32_t row = 0; row < rows->count; row++) {
         change.entity = table_handles(rows)[row];
         change.after = table_cell(values, row);
-        out->visit(out->context, &change);
+        out->value(out->context, &change);
     }
 }
 
-static void visit_place(const place_reader *out, const map_entry *place)
+static void visit_place(const ecs_world *world, const map_entry *place,
+                        const postponed_visitor *out)
 {
-    const ecs_world *world = out->world;
     const definition *type = registry_get(&world->definitions, (ecs_id)place->number);
     uint32_t first = (uint32_t)((place->key - 1) >> 32);
     uint32_t second = (uint32_t)(place->key - 1);
     if (!type || type->declared != type)
         return;
+    if (first == NO_SLOT) {
+        visit_column(table_at(&world->tables, second), type, out);
+        return;
+    }
     ecs_change change = {.kind = ECS_CHANGE_SET,
                          .entity = living_handle(world, first),
                          .target = living_handle(world, second),
                          .definition = &type->view};
-    if (first == NO_SLOT) {
-        change.target = 0;
-        visit_column(out, second, change);
-        return;
-    }
     if (change.entity && second == NO_SLOT)
         change.after = world_cell(world, first, type->view.id);
     else if (change.entity && change.target)
         change.after = read_edge(world, type, first, second);
     if (change.after)
-        out->visit(out->context, &change);
+        out->value(out->context, &change);
 }
 
-bool postponed_visit(ecs_world *world, ecs_change_visitor visit, void *context)
+void postponed_visit(const ecs_world *world, const postponed_visitor *visitor)
 {
-    const log_entry_array *entries = &world->log.entries;
-    const hash_map *places = &world->postponed.places;
-    for (size_t i = 0; i < entries->count; i++) {
-        const log_entry *entry = &entries->items[i];
-        if ((entry->kind == LOG_COLUMN && !note_entry(world, entry)) ||
-            (entry->kind == LOG_MOVE && places->count > 0 && !follow_move(world, entry)))
-            return false;
-    }
-    place_reader out = {world, visit, context};
     size_t cursor = 0;
-    for (const map_entry *place; (place = map_next(places, &cursor));)
-        visit_place(&out, place);
-    return true;
+    for (const map_entry *place; (place = map_next(&world->postponed.places, &cursor));)
+        visit_place(world, place, visitor);
 }
 
 void postponed_clear(ecs_world *world)

@@ -6,8 +6,20 @@
 
 #include "ecs/world.h"
 
-/* Visits, as sets, what was postponed and the columns that the open transaction saved whole. */
-ECS_NODISCARD bool postponed_visit(ecs_world *world, ecs_change_visitor visit, void *context);
+/* Postpones the value that an entry gave to a component, an edge or a column. */
+ECS_NODISCARD bool postponed_note(ecs_world *world, const log_entry *entry);
+
+/* Postpones the columns that the open transaction saved whole, and keeps track of the entities that
+ * it moved out of any postponed column. */
+ECS_NODISCARD bool postponed_follow_log(ecs_world *world);
+
+typedef struct {
+    ecs_change_visitor value;                                  /* as a set */
+    void (*column)(void *context, const table_column *values); /* with rows, and without texts */
+    void *context;
+} postponed_visitor;
+
+void postponed_visit(const ecs_world *world, const postponed_visitor *visitor);
 
 void postponed_clear(ecs_world *world);
 

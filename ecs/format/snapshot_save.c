@@ -27,6 +27,18 @@ static void save_properties(const ecs_world *world, ecs_buffer *out)
     }
 }
 
+static void save_column(const table_column *values, ecs_buffer *out)
+{
+    const value_layout *layout = &values->component->layout;
+    uint32_t count = values->owner->count;
+    if (layout->is_plain) {
+        buffer_append(out, values->cells.data, count * layout->size);
+        return;
+    }
+    for (uint32_t row = 0; row < count; row++)
+        value_encode(layout, table_cell(values, row), out);
+}
+
 static void save_table(const ecs_world *world, const table *rows, ecs_buffer *out)
 {
     encode_number(out, rows->count);
@@ -37,11 +49,8 @@ static void save_table(const ecs_world *world, const table *rows, ecs_buffer *ou
         encode_number(out, table_handles(rows)[row]);
         encode_text(out, name_at(&world->entities, table_slots(rows)[row]));
     }
-    for (size_t i = 0; i < rows->column_count; i++) {
-        const table_column *values = table_nth_column(rows, i);
-        for (uint32_t row = 0; row < rows->count; row++)
-            value_encode(&values->component->layout, table_cell(values, row), out);
-    }
+    for (size_t i = 0; i < rows->column_count; i++)
+        save_column(table_nth_column(rows, i), out);
 }
 
 static void save_tables(const ecs_world *world, uint32_t *numbers, ecs_buffer *out)

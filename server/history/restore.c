@@ -7,6 +7,7 @@
 #include "server/history/history.h"
 #include "server/live/carry_over.h"
 #include "server/live/observer.h"
+#include "server/room/persist.h"
 #include "server/room/tick.h"
 
 typedef struct {

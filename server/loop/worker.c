@@ -4,6 +4,7 @@
 #include "server/net/backlog.h"
 #include "server/net/session.h"
 #include "server/room/pacing.h"
+#include "server/room/persist.h"
 #include "server/room/roll_call.h"
 #include "server/room/saved_view.h"
 #include "server/room/share.h"

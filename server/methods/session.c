@@ -3,6 +3,7 @@
 #include "server/methods/methods.h"
 #include "server/net/alarm.h"
 #include "server/net/entrance.h"
+#include "server/room/persist.h"
 #include "server/room/roll_call.h"
 
 static control_outcome conclude_entrance(connection *caller, entrance_outcome outcome,
@@ -10,10 +11,10 @@ static control_outcome conclude_entrance(connection *caller, entrance_outcome ou
 {
     if (outcome == ENTRANCE_PENDING)
         return CONTROL_WAIT;
-    if (outcome == ENTRANCE_JOINED)
-        caller->join_gate = room_gate(caller->room);
-    else
+    if (outcome != ENTRANCE_JOINED)
         *refusal = error;
+    else if (room_journal_held(caller->room)) /* if not, answering fails for the same reason */
+        caller->join_gate = room_gate(caller->room);
     return CONTROL_ANSWER;
 }
 

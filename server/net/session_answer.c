@@ -4,6 +4,7 @@
 #include "server/net/footprint.h"
 #include "server/net/hosting.h"
 #include "server/net/session.h"
+#include "server/room/persist.h"
 #include "server/room/saved_view.h"
 
 static const rpc_error put_out = {.kind = RPC_NO_ROOM,
@@ -104,8 +105,13 @@ static bool may_reveal_a_tick(const rpc_message *message)
 
 void session_answer_now(connection *self, const rpc_message *message, const rpc_error *refusal)
 {
+    bool may_reveal = may_reveal_a_tick(message);
+    if (self->room && may_reveal && !room_journal_held(self->room)) {
+        connection_finish_without_memory(self);
+        return;
+    }
     session_answer(self, message, refusal);
-    connection_seal(self, self->room && may_reveal_a_tick(message) ? room_gate(self->room) : 0);
+    connection_seal(self, self->room && may_reveal ? room_gate(self->room) : 0);
 }
 
 void session_answer_outside(connection *self, const rpc_message *message)

@@ -158,7 +158,7 @@ static void write_deletion(void *context, const ecs_deletion *deletion)
     self->relation = deletion->relation;
 }
 
-static ecs_status save(void *subject, ecs_buffer *out)
+ecs_status causes_save(void *subject, ecs_buffer *out)
 {
     const room *self = subject;
     buffer_append_byte(out, RECORD_CAUSES);
@@ -168,11 +168,10 @@ static ecs_status save(void *subject, ecs_buffer *out)
     return out->failed ? ECS_ERR_NO_MEMORY : ECS_OK;
 }
 
-bool causes_journal(room *self)
+bool causes_settle(room *self)
 {
     causes_note_deletions(self, NULL, NULL);
-    return self->causes.deletions.notes.count == 0 ||
-           stream_append(&self->stored, self->now, save, self);
+    return self->causes.deletions.notes.count > 0;
 }
 
 static void clear_list(cause_list *list)

@@ -44,8 +44,11 @@ void causes_note_writes(room *self, const char *handler);
 /* Both. Call it after anything that may have written, or have rolled writes back. */
 void causes_note(room *self, const char *handler);
 
-/* Appends the open tick's record, if it needs one. Gives false without memory. */
-ECS_NODISCARD bool causes_journal(room *self);
+/* Notes the last of the open tick's deletions, and gives whether it needs a record. */
+bool causes_settle(room *self);
+
+/* A stream_saver for that record, of a room. */
+ecs_status causes_save(void *subject, ecs_buffer *out);
 void causes_clear(deletion_causes *causes);
 
 /* The change that set off a hook, and who made it. */

@@ -2,6 +2,7 @@
 #include "server/base/log.h"
 #include "server/base/name.h"
 #include "server/room/pacing.h"
+#include "server/room/persist.h"
 #include "server/room/roll_call.h"
 #include "server/room/snapshots.h"
 #include "server/room/tick.h"

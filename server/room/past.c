@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "server/room/persist.h"
 #include "server/room/snapshots.h"
-#include "server/room/tick.h"
 
 past_point past_point_in(const room *self)
 {

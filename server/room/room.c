@@ -125,6 +125,7 @@ void room_let_go(room *self)
     room_abandon_reading(self);
     room_snapshots_clear(self);
     causes_clear(&self->causes);
+    ecs_buffer_clear(&self->held);
     self->stage.world = NULL;
     stage_fini(&self->stage);
     if (self->space)

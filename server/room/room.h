@@ -64,7 +64,9 @@ struct room {
 
     bool is_durable;
     stream stored;
-    uint64_t gate; /* of its latest tick that a reply could reveal */
+    uint64_t gate;   /* of its latest tick that a reply could reveal */
+    ecs_buffer held; /* records that wait for postponed values; see persist.h */
+    size_t last_delta_size;
     size_t entities_at_snapshot;
     ARRAY(kept_snapshot) snapshots;
     list_node snapshots_aside; /* that are being made */

@@ -8,7 +8,8 @@
 
 static inline bool room_is_ahead_of_failing_disk(const room *self)
 {
-    return room_refuses_writes(self) && self->gate > self->owner->log.synced;
+    return room_refuses_writes(self) &&
+           (self->gate > self->owner->log.synced || self->held.size > 0);
 }
 
 /* Makes the copy, if the room needs one. Gives false meanwhile; all that wait for the disk are

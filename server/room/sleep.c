@@ -3,9 +3,9 @@
 #include "server/base/log.h"
 #include "server/room/expiry.h"
 #include "server/room/pacing.h"
+#include "server/room/persist.h"
 #include "server/room/snapshots.h"
 #include "server/room/summary.h"
-#include "server/room/tick.h"
 
 enum {
     BYTES_FOR_ANOTHER_WAIT = 16 << 20,

@@ -9,6 +9,7 @@
 #include "server/loop/chore.h"
 #include "server/room/pacing.h"
 #include "server/room/past.h"
+#include "server/room/persist.h"
 
 enum {
     MOST_UNLABELLED = 8,
@@ -27,7 +28,8 @@ static snapshot_info describe(const room *self)
 
 static bool store_snapshot(room *self, snapshot_info *info)
 {
-    if (!stream_snapshot(&self->stored, info, save_world, self->stage.world))
+    if (!room_journal_held(self) ||
+        !stream_snapshot(&self->stored, info, save_world, self->stage.world))
         return false;
     self->entities_at_snapshot = ecs_entity_count(self->stage.world);
     worker_request_turn(self->owner);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "ecs/base/hash.h"
+#include "server/room/persist.h"
 #include "server/room/sleep.h"
-#include "server/room/tick.h"
 
 enum {
     FLAG_PAUSED = 1,

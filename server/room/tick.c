@@ -9,6 +9,7 @@
 #include "server/room/announce.h"
 #include "server/room/idle.h"
 #include "server/room/pacing.h"
+#include "server/room/persist.h"
 #include "server/room/share.h"
 #include "server/room/snapshots.h"
 
@@ -107,37 +108,6 @@ bool room_is_congested(const room *self)
     return self->queued_bytes > MOST_QUEUED_BYTES;
 }
 
-ecs_status room_save_changes(void *self, ecs_buffer *out)
-{
-    return ecs_changes_save(((room *)self)->stage.world, out);
-}
-
-static bool journal_tick(room *self)
-{
-    uint64_t position = self->stored.position;
-    if (!causes_journal(self) ||
-        !stream_append(&self->stored, self->now, room_save_changes, self) ||
-        (self->space && !shared_space_journal(self->space))) {
-        stream_retract(&self->stored, position);
-        return false;
-    }
-    list_remove(&self->drifting);
-    return true;
-}
-
-bool room_journal_now(room *self)
-{
-    return list_is_empty(&self->drifting) || journal_tick(self);
-}
-
-void room_journal_drift(room *self)
-{
-    if (journal_tick(self))
-        room_snapshot_if_due(self);
-    else
-        worker_flush_soon(self->owner);
-}
-
 /* Hints at the edges of the next few messages, and gives the one after them. */
 static const queued_message *hint_from(const room *self, const queued_message *queued)
 {
@@ -217,23 +187,6 @@ static void settle_queue(room *self, const rpc_error *revocation)
     list_remove(&self->due);
 }
 
-/* Sees the tick onto the disk: at once if it is awaited, and within a second if not. */
-static bool persist(room *self, bool must_be_journalled)
-{
-    worker *owner = self->owner;
-    /* What systems alone have changed is saved once for all the frames until the next record. */
-    if (!must_be_journalled && ecs_changes_postpone(self->stage.world) != ECS_OK)
-        must_be_journalled = true;
-    if (must_be_journalled && !journal_tick(self))
-        return false;
-    if (must_be_journalled)
-        self->gate = journal_open_gate(&owner->log);
-    else
-        list_append(&owner->drifting_rooms, &self->drifting);
-    worker_flush_soon(owner);
-    return true;
-}
-
 typedef struct {
     tick_kind kind;
     double dt;
@@ -268,7 +221,7 @@ static bool play(room *self, const tick_plan *plan, ecs_transaction tick)
     if (is_frame)
         stage_run_frame(&self->stage, plan->dt);
     return stage_run_hooks(&self->stage) &&
-           (!self->is_durable || persist(self, must_be_journalled));
+           (!self->is_durable || room_persist(self, must_be_journalled));
 }
 
 static void undo(room *self, ecs_transaction tick, moment before)

@@ -43,13 +43,4 @@ ECS_NODISCARD bool room_tick_with_task(room *self, room_task work, void *context
 /* Sees that a tick comes: in this turn, unless the room has a timer. */
 void room_request_tick(room *self);
 
-/* Journals the ticks since the room's last record, in which only its systems wrote. */
-void room_journal_drift(room *self);
-
-/* Sees that the journal has every tick so far. Gives false without memory. */
-ECS_NODISCARD bool room_journal_now(room *self);
-
-/* A stream_saver for the open transaction of a room's world. */
-ecs_status room_save_changes(void *self, ecs_buffer *out);
-
 #endif

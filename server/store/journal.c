@@ -162,13 +162,9 @@ static void write_heading(ecs_buffer *out, moment when, record_size size)
 }
 
 /* The record's size also counts `to_follow` bytes, which the caller adds. */
-static bool begin_record(stream *source, moment when, stream_saver save, void *subject,
-                         size_t to_follow)
+static bool save_record(ecs_buffer *out, moment when, stream_saver save, void *subject,
+                        size_t to_follow)
 {
-    stream_update *update = open_update(source);
-    if (!update)
-        return false;
-    ecs_buffer *out = &update->appended;
     size_t start = out->size;
     write_heading(out, when, 0);
     size_t body = out->size;
@@ -177,11 +173,36 @@ static bool begin_record(stream *source, moment when, stream_saver save, void *s
         return false;
     }
     record_size size = (record_size)(out->size - body + to_follow);
-    if (size == 0 && when.tick == 0 && source->position > 0) {
+    memcpy(out->data + body - sizeof size, &size, sizeof size);
+    return true;
+}
+
+bool stream_save_record(ecs_buffer *out, moment when, stream_saver save, void *subject)
+{
+    return save_record(out, when, save, subject, 0);
+}
+
+static bool says_nothing(decoder record)
+{
+    moment when;
+    decoder changes;
+    return stream_read_record(&record, &when, &changes) && when.tick == 0 && changes.left == 0;
+}
+
+static bool begin_record(stream *source, moment when, stream_saver save, void *subject,
+                         size_t to_follow)
+{
+    stream_update *update = open_update(source);
+    if (!update)
+        return false;
+    ecs_buffer *out = &update->appended;
+    size_t start = out->size;
+    if (!save_record(out, when, save, subject, to_follow))
+        return false;
+    if (source->position > 0 && says_nothing((decoder){out->data + start, out->size - start})) {
         buffer_truncate(out, start);
         return true;
     }
-    memcpy(out->data + body - sizeof size, &size, sizeof size);
     update->tick = when.tick;
     account(source);
     return true;

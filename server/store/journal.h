@@ -114,6 +114,10 @@ ECS_NODISCARD bool stream_append(stream *source, moment when, stream_saver save,
 /* Takes back the records after `position`, which are still in the open batch. */
 void stream_retract(stream *source, uint64_t position);
 
+/* Makes such a record in a buffer. */
+ECS_NODISCARD bool stream_save_record(ecs_buffer *out, moment when, stream_saver save,
+                                      void *subject);
+
 /* Appends a record that is at hand whole, and reads the next one of a stored journal. */
 void stream_write_record(ecs_buffer *out, moment when, const char *bytes, size_t size);
 bool stream_read_record(decoder *in, moment *when, decoder *changes);

@@ -34,8 +34,7 @@ static bool apply(replay *self, decoder record)
 {
     if (stream_record_is(&record, RECORD_WORLD))
         return replace_world(self, record);
-    if (stream_record_is(&record, RECORD_CAUSES) ||
-        ecs_changes_apply(self->world, record.at, record.left) == ECS_OK)
+    if (ecs_changes_apply(self->world, record.at, record.left) == ECS_OK)
         return true;
     *self->error = *ecs_last_error(self->world);
     return false;
@@ -53,6 +52,8 @@ static bool apply_journal(replay *self, const stream_contents *contents, moment 
         }
         if (when.tick > contents->last_tick)
             break;
+        if (stream_record_is(&record, RECORD_CAUSES))
+            continue;
         if (!apply(self, record))
             return false;
         *reached = when;

@@ -21,6 +21,21 @@ Test(codec, numbers_of_every_width_come_back)
     ecs_buffer_clear(&out);
 }
 
+Test(codec, steps_come_back_and_short_ones_take_a_byte)
+{
+    static const uint64_t path[] = {1000, 1063, 999, 999, 0, UINT64_MAX, UINT64_C(1) << 63, 0};
+    ecs_buffer out = {0};
+    for (size_t i = 1; i < COUNT_OF(path); i++) {
+        encode_step(&out, path[i - 1], path[i]);
+        cr_assert(i > 3 || out.size == i);
+    }
+    decoder in = {.at = out.data, .left = out.size};
+    for (size_t i = 1; i < COUNT_OF(path); i++)
+        cr_assert_eq(decode_step(&in, path[i - 1]), path[i]);
+    cr_assert(!in.failed && in.left == 0);
+    ecs_buffer_clear(&out);
+}
+
 Test(codec, a_number_needs_only_its_own_room_under_a_limit)
 {
     ecs_buffer out = {.limit = 2};

@@ -209,17 +209,18 @@ static void write_at_random(fixture *f, rng *random, int depth, bool moves)
     }
 }
 
-/* Either postpones the open transaction, or saves it and all that was postponed to the replica. */
-static bool journal(fixture *f, ecs_world *replica, bool may_postpone)
+/* Postpones the open transaction or its values, or brings the replica up to date and says so. */
+static bool journal(fixture *f, ecs_world *replica, rng *random)
 {
-    if (may_postpone && ecs_changes_postpone(f->world) == ECS_OK)
+    if (!rng_one_in(random, 4) && ecs_changes_postpone(f->world) == ECS_OK)
         return false;
+    bool is_whole = rng_one_in(random, 2);
     ecs_buffer saved = {0};
-    ASSERT_OK(ecs_changes_save(f->world, &saved));
+    ASSERT_OK((is_whole ? ecs_changes_save : ecs_changes_save_structure)(f->world, &saved));
     if (saved.size > 0)
         ASSERT_OK(ecs_changes_apply(replica, saved.data, saved.size));
     ecs_buffer_clear(&saved);
-    return true;
+    return is_whole;
 }
 
 Test(edit, random_edits_among_moves_reach_net_change_hooks_and_the_journal)
@@ -237,7 +238,7 @@ Test(edit, random_edits_among_moves_reach_net_change_hooks_and_the_journal)
             ecs_transaction transaction = ecs_begin(f->world);
             write_at_random(f, &random, 1, rng_one_in(&random, 2));
             ASSERT_OK(ecs_changes_visit(f->world, mirror_hear, &visited));
-            bool is_saved = journal(f, replica, !rng_one_in(&random, 4));
+            bool is_saved = journal(f, replica, &random);
             ASSERT_OK(ecs_commit(f->world, transaction));
             assert_mirrors(&visited, f->world);
             assert_mirrors(seed % 2 ? &hooked : &visited, f->world);

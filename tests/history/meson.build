@@ -2,6 +2,7 @@ history_tests = executable(
     'history_tests',
     files(
         'diff_test.c',
+        'drift_test.c',
         'fork_test.c',
         'library_test.c',
         'model_test.c',

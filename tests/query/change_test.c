@@ -175,20 +175,27 @@ static void write_and_take_back(simulation *sim, bool saves)
     write_some(sim, below(sim, 3) == 0);
     ecs_buffer lost = {0};
     if (saves)
-        ASSERT_OK(ecs_changes_save(sim->f->world, &lost));
+        ASSERT_OK(
+            (below(sim, 2) ? ecs_changes_save : ecs_changes_save_structure)(sim->f->world, &lost));
     ecs_buffer_clear(&lost);
     roll_back(sim, trial);
     assert_fingerprint(sim->f->world, before);
 }
 
-static void feed_replica(simulation *sim)
+static void send_to_replica(simulation *sim, ecs_status (*save)(ecs_world *, ecs_buffer *))
 {
     ecs_buffer saved = {0};
-    ASSERT_OK(ecs_changes_save(sim->f->world, &saved));
+    ASSERT_OK(save(sim->f->world, &saved));
     if (saved.size > 0)
         cr_assert_eq(ecs_changes_apply(sim->replica, saved.data, saved.size), ECS_OK, "%s",
                      ecs_last_error(sim->replica)->message);
     ecs_buffer_clear(&saved);
+    cr_assert_eq(ecs_entity_count(sim->replica), ecs_entity_count(sim->f->world));
+}
+
+static void feed_replica(simulation *sim)
+{
+    send_to_replica(sim, ecs_changes_save);
     cr_assert_eq(ecs_world_digest(sim->replica), ecs_world_digest(sim->f->world));
 }
 
@@ -207,8 +214,10 @@ static void write_and_commit(simulation *sim)
 
     ASSERT_OK(ecs_changes_visit(world, mirror_hear, &sim->visited));
     assert_mirrors(&sim->visited, world);
-    if (below(sim, 4) == 0 || ecs_changes_postpone(world) != ECS_OK)
+    if (below(sim, 4) == 0)
         feed_replica(sim);
+    else if (below(sim, 4) == 0 || ecs_changes_postpone(world) != ECS_OK)
+        send_to_replica(sim, below(sim, 4) ? ecs_changes_save_structure : ecs_changes_save);
     ASSERT_OK(ecs_commit(world, write));
     if (sim->is_hooked)
         assert_mirrors(&sim->hooked, world);

@@ -90,17 +90,20 @@ static void count_change(void *context, const ecs_change *change)
     ++*(size_t *)context;
 }
 
+typedef ecs_status (*saver)(ecs_world *world, ecs_buffer *out);
+
 /* Gives whether it got to the end. Whatever fails is left for the caller to roll back. */
-static bool publish(ecs_world *world, bool postpones, size_t *heard, ecs_buffer *saved)
+static bool publish(ecs_world *world, saver save, size_t *heard, ecs_buffer *saved)
 {
     ecs_status status = ecs_changes_visit(world, count_change, heard);
     if (status == ECS_OK)
-        status = postpones ? ecs_changes_postpone(world) : ecs_changes_save(world, saved);
+        status = save ? save(world, saved) : ecs_changes_postpone(world);
     cr_assert(status == ECS_OK || status == ECS_ERR_NO_MEMORY);
     return status == ECS_OK;
 }
 
-static void fail_each_allocation_in_publishing(bool postpones)
+/* With no saver, it postpones. */
+static void fail_each_allocation_in_publishing(saver save)
 {
     bool was_refused = true;
     for (size_t allowed = 0; was_refused; allowed++) {
@@ -109,23 +112,25 @@ static void fail_each_allocation_in_publishing(bool postpones)
         ecs_world *replica = reloaded(f->world, NULL);
         ecs_transaction write = ecs_begin(f->world);
         assert_count(f, QUERY("", SET({"Health.hp", "Health.hp + 1"})), NULL, 43);
-        if (!postpones)
+        if (save)
             ASSERT_OK(ecs_set(f->world, named(f, "bob"), f->frozen, NULL));
 
         size_t heard = 0;
         ecs_buffer saved = {0};
         heap_fail_once(f->heap, allowed);
-        bool is_published = publish(f->world, postpones, &heard, &saved);
+        bool is_published = publish(f->world, save, &heard, &saved);
         was_refused = heap_recover(f->heap);
         if (is_published) {
-            cr_assert_eq(heard, postpones ? 43 : 44);
+            cr_assert_eq(heard, save ? 44 : 43);
             ASSERT_OK(ecs_commit(f->world, write));
         } else {
             ecs_rollback(f->world, write);
             ecs_buffer_clear(&saved);
         }
-        if (saved.size == 0)
-            ASSERT_OK(ecs_changes_save(f->world, &saved));
+        if (saved.size > 0)
+            ASSERT_OK(ecs_changes_apply(replica, saved.data, saved.size));
+        ecs_buffer_clear(&saved);
+        ASSERT_OK(ecs_changes_save(f->world, &saved));
         if (saved.size > 0)
             ASSERT_OK(ecs_changes_apply(replica, saved.data, saved.size));
         cr_assert_eq(ecs_world_digest(replica), ecs_world_digest(f->world));
@@ -137,6 +142,7 @@ static void fail_each_allocation_in_publishing(bool postpones)
 
 Test(query_memory, visiting_saving_and_postponing_whole_columns)
 {
-    fail_each_allocation_in_publishing(false);
-    fail_each_allocation_in_publishing(true);
+    fail_each_allocation_in_publishing(ecs_changes_save);
+    fail_each_allocation_in_publishing(ecs_changes_save_structure);
+    fail_each_allocation_in_publishing(NULL);
 }
