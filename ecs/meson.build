@@ -104,6 +104,7 @@ ecs_static = static_library(
         'storage/edge_values.c',
         'storage/entity_index.c',
         'storage/graph.c',
+        'storage/holders.c',
         'storage/id_space.c',
         'storage/prefetch.c',
         'storage/property_store.c',

@@ -1,4 +1,5 @@
 /* Checking every invariant of a world. It trusts no slot or position that saved data can supply. */
+#include "ecs/storage/holders.h"
 #include "ecs/world.h"
 
 #define REQUIRE(condition)                                                                         \
@@ -50,7 +51,7 @@ static bool is_in_turn(const table_column *values)
 {
     const list_node *previous = values->siblings.previous;
     return previous == &values->component->columns ||
-           CONTAINER_OF(previous, table_column, siblings)->owner->rank < values->owner->rank;
+           holder_at(previous)->owner->rank < values->owner->rank;
 }
 
 static const char *check_columns(const table *rows)
@@ -72,13 +73,38 @@ static const char *check_columns(const table *rows)
     return NULL;
 }
 
+/* Of two neighbours in a search tree, one is below the other, and so has no branch that way. */
+static const char *check_column_tree(const definition *component)
+{
+    size_t planted = 0;
+    size_t links = component->column_tree.root != NULL;
+    const table_column *previous = NULL;
+    LIST_EACH (node, &component->columns) {
+        const table_column *values = holder_at(node);
+        if (!holder_is_in_tree(values))
+            break;
+        const table_column *lower = values->branches[BRANCH_LOWER];
+        const table_column *higher = values->branches[BRANCH_HIGHER];
+        REQUIRE(!lower || lower->owner->rank < values->owner->rank);
+        REQUIRE(!higher || higher->owner->rank > values->owner->rank);
+        REQUIRE(!previous || !previous->branches[BRANCH_HIGHER] != !lower);
+        planted++;
+        links += (size_t)(lower != NULL) + (higher != NULL);
+        previous = values;
+    }
+    REQUIRE(links == planted);
+    return NULL;
+}
+
 static const char *check_tables(const ecs_world *world)
 {
     size_t entities = 0;
     LIST_EACH (node, &world->tables.all) {
         const table *rows = CONTAINER_OF(node, table, siblings);
         REQUIRE(table_at(&world->tables, rows->id) == rows && rows->count <= rows->capacity);
-        REQUIRE(rows->count == 0 || table_store_has_occupied(&world->tables, rows->signature));
+        REQUIRE(!rows->is_private || (table_is_vast(rows) && rows->count <= 1));
+        REQUIRE(rows->count == 0 ||
+                table_store_is_listed(&world->tables, rows) != rows->is_private);
         const char *fault = check_columns(rows);
         for (uint32_t row = 0; !fault && row < rows->count; row++)
             fault = check_row(world, rows, row);
@@ -199,7 +225,8 @@ ecs_status ecs_world_validate(ecs_world *world)
     const registry *known = &world->definitions;
     for (definition *next = registry_next(known, 0); next && !fault;
          next = registry_next(known, next->view.id)) {
-        fault = check_relation(world, next);
+        fault = next->view.kind == ECS_COMPONENT ? check_column_tree(next)
+                                                 : check_relation(world, next);
         if (fault || !next->view.acyclic)
             continue;
         ecs_status status = depths_refresh(&world->entities, &next->edges, SIDE_OUT);

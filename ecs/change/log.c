@@ -141,7 +141,7 @@ static void undo_add_column(ecs_world *world, const log_entry *entry)
 
 static void undo_drop_column(ecs_world *world, const log_entry *entry)
 {
-    reshape_restore(&world->tables, world_table_of(world, entry->slot), definition_in(world, entry),
+    reshape_restore(&world->tables, definition_in(world, entry),
                     *log_dropped_column(&world->log, entry));
     world->log.saved.count = entry->saved;
 }
@@ -287,7 +287,8 @@ void log_release_entry(ecs_world *world, const log_entry *entry)
         column_trim(world->allocator, log_saved_column(&world->log, entry), 0);
         break;
     case LOG_DROP_COLUMN:
-        column_trim(world->allocator, &log_dropped_column(&world->log, entry)->cells, 0);
+        reshape_release(&world->tables, *log_dropped_column(&world->log, entry));
+        world->log.shape++;
         break;
     default:
         break;

@@ -9,6 +9,7 @@
 enum {
     SNAPSHOT_MAGIC_SIZE = sizeof SNAPSHOT_MAGIC - 1,
     SNAPSHOT_VERSION = 1,
+    SAVED_AS_PRIVATE = 0, /* in place of a table's number of rows, which is then one */
 };
 
 void definition_encode(const definition *declared, ecs_buffer *out);

@@ -10,7 +10,7 @@ typedef struct {
 
 typedef ARRAY(newcomer) newcomers;
 
-static ecs_status load_signature(ecs_world *world, decoder *in, table **rows)
+static ecs_status load_signature(ecs_world *world, decoder *in, bool is_private, table **rows)
 {
     u32_array *ids = &world->scratch.ids;
     size_t count = decode_count(in);
@@ -25,7 +25,9 @@ static ecs_status load_signature(ecs_world *world, decoder *in, table **rows)
         }
         ARRAY_APPEND(ids, component->view.id);
     }
-    *rows = table_store_obtain(&world->tables, &world->definitions, ids->items, count);
+    *rows = is_private
+                ? table_store_obtain_private(&world->tables, &world->definitions, ids->items, count)
+                : table_store_obtain(&world->tables, &world->definitions, ids->items, count);
     return *rows ? ECS_OK : ECS_ERR_NO_MEMORY;
 }
 
@@ -52,11 +54,13 @@ static void load_newcomers(decoder *in, size_t count, newcomers *all)
 static ecs_status load_table(ecs_world *world, decoder *in, size_t most, newcomers *all)
 {
     size_t count = decode_count(in);
+    bool is_private = count == SAVED_AS_PRIVATE;
+    count = is_private ? 1 : count;
     table *rows = NULL;
-    ecs_status status = load_signature(world, in, &rows);
+    ecs_status status = load_signature(world, in, is_private, &rows);
     if (status != ECS_OK)
         return status;
-    if (count == 0 || count > size_min(most, in->left / least_row_size(rows)) || rows->count > 0) {
+    if (count > size_min(most, in->left / least_row_size(rows)) || rows->count > 0) {
         decode_fail(in);
         return ECS_ERR_CORRUPT;
     }

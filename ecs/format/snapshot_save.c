@@ -41,7 +41,7 @@ static void save_column(const table_column *values, ecs_buffer *out)
 
 static void save_table(const ecs_world *world, const table *rows, ecs_buffer *out)
 {
-    encode_number(out, rows->count);
+    encode_number(out, rows->is_private ? SAVED_AS_PRIVATE : rows->count);
     encode_number(out, rows->column_count);
     for (size_t i = 0; i < rows->column_count; i++)
         encode_number(out, column_id(table_nth_column(rows, i)));

@@ -2,10 +2,6 @@
 
 #include "ecs/change/transaction.h"
 
-enum {
-    MOST_RESHAPED_AT_ONCE = 1024, /* beyond which one move is cheaper */
-};
-
 bool component_record_loss(ecs_world *world, change_log *log, uint32_t slot,
                            const table_column *cells)
 {
@@ -119,11 +115,10 @@ static bool add_column(ecs_world *world, uint32_t slot, definition *component)
 
 bool move_gaining(ecs_world *world, change_log *log, uint32_t slot, const ecs_id *ids, size_t count)
 {
-    for (; count > 0 && count <= MOST_RESHAPED_AT_ONCE; ids++, count--) {
-        definition *component = registry_at(&world->definitions, *ids);
-        if (!reshape_may_add(&world->tables, world_table_of(world, slot), component))
+    for (; count > 0; ids++, count--) {
+        if (!reshape_may_add(&world->tables, world_table_of(world, slot), *ids, count))
             break;
-        if (!add_column(world, slot, component))
+        if (!add_column(world, slot, registry_at(&world->definitions, *ids)))
             return false;
     }
     if (count == 0)
@@ -161,7 +156,7 @@ static bool drop_column(ecs_world *world, uint32_t slot, ecs_id component)
 
 bool move_losing(ecs_world *world, change_log *log, uint32_t slot, const ecs_id *ids, size_t count)
 {
-    for (; count > 0 && count <= MOST_RESHAPED_AT_ONCE; ids++, count--) {
+    for (; count > 0; ids++, count--) {
         if (!reshape_may_drop(&world->tables, world_table_of(world, slot), *ids))
             break;
         if (!drop_column(world, slot, *ids))

@@ -9,6 +9,13 @@
 #include "ecs/storage/graph.h"
 
 typedef struct definition definition;
+typedef struct table_column table_column;
+
+/* Finds a place among a component's columns; see holders.h. */
+typedef struct {
+    table_column *root;
+    uint64_t last_rank; /* it has the columns of just the tables up to this one */
+} column_tree;
 
 struct definition {
     ecs_definition view; /* what users see */
@@ -18,7 +25,8 @@ struct definition {
     definition *inverse;
     ecs_hooks hooks;
     list_node columns; /* of a component: one in each table that has it */
-    graph edges;       /* of a declared relation */
+    column_tree column_tree;
+    graph edges; /* of a declared relation */
     char name[];
 };
 

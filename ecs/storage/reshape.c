@@ -1,81 +1,57 @@
 #include "ecs/storage/reshape.h"
 
-static table *holder_at(const list_node *node)
+#include "ecs/storage/holders.h"
+
+enum {
+    MOST_ROOM_A_COLUMN = 4,
+};
+
+/* An entity whose new set others already have must share their table. */
+static bool may_take_signature(const table_store *store, const table *rows, uint64_t signature)
 {
-    return CONTAINER_OF(node, table_column, siblings)->owner;
+    return reshape_is_likely(rows) && !table_is_vast(rows) &&
+           !table_store_has_occupied(store, signature);
 }
 
-/* Where the table's column belongs among the component's: the node that is to follow it, looking
- * back from `next`. Gives NULL rather than pass more than `most` tables that are in use. */
-static list_node *find_place(const table *rows, const definition *component, list_node *next,
-                             size_t most)
+/* Entities that become vast by one write are better off sharing a table. */
+bool reshape_may_add(const table_store *store, const table *rows, ecs_id component, size_t count)
 {
-    size_t passed = 0;
-    while (next->previous != &component->columns && holder_at(next->previous)->rank > rows->rank) {
-        next = next->previous;
-        passed += holder_at(next)->count > 0;
-        if (passed > most)
-            return NULL;
-    }
-    return next;
-}
-
-/* The entity moves instead if others already have the new set, as it must share their table, or if
- * finding the column's place would cost more than a move. */
-bool reshape_may_add(const table_store *store, const table *rows, definition *component)
-{
-    return reshape_is_likely(rows) &&
-           !table_store_has_occupied(store,
-                                     rows->signature + signature_share(component->view.id)) &&
-           find_place(rows, component, &component->columns, rows->column_count);
+    if (rows->is_private)
+        return true;
+    return rows->column_count + count <= VAST_TABLE &&
+           may_take_signature(store, rows, rows->signature + signature_share(component));
 }
 
 /* The log's readers look up what an entity took with it in the table that it left, so such a table
  * keeps its columns until the commit. */
 bool reshape_may_drop(const table_store *store, const table *rows, ecs_id component)
 {
-    return reshape_is_likely(rows) && rows->column_count > WIDE_TABLE && rows->era != store->era &&
-           !table_store_has_occupied(store, rows->signature - signature_share(component));
+    if (rows->is_private)
+        return rows->column_count > VAST_TABLE;
+    return rows->column_count > WIDE_TABLE && rows->era != store->era &&
+           may_take_signature(store, rows, rows->signature - signature_share(component));
 }
 
-/* Mends all that points into a table that has been moved, and is not listed. */
-static void follow_move(table_store *store, table *rows)
+/* Moves the table to a block with room for this many columns. Gives NULL without memory. */
+static table *set_room(table_store *store, table *rows, uint32_t capacity)
 {
-    store->by_id.items[rows->id] = rows;
-    list_relink(&rows->siblings);
-    for (size_t i = 0; i < rows->column_count; i++) {
-        rows->columns[i].owner = rows;
-        list_relink(&rows->columns[i].siblings);
+    table *moved = memory_alloc(store->allocator, table_bytes(capacity));
+    if (!moved)
+        return NULL;
+    holders_remove_table(rows);
+    memcpy(moved, rows, sizeof *rows + rows->column_count * sizeof *rows->columns);
+    moved->column_capacity = capacity;
+    memcpy(table_order(moved), table_order(rows), rows->column_count * sizeof(uint32_t));
+    for (size_t i = 0; i < moved->column_count; i++) {
+        moved->columns[i].owner = moved;
+        list_init(&moved->columns[i].siblings);
     }
+    holders_add_table(moved);
+    table_store_replace(store, rows, moved);
+    return moved;
 }
 
-/* Gives the table where it now is, or NULL without memory. */
-static table *double_room(table_store *store, table *rows)
-{
-    uint32_t capacity = rows->column_capacity;
-    table_store_unlist(store, rows);
-    table *grown = memory_resize(store->allocator, rows, table_bytes(capacity),
-                                 table_bytes((size_t)capacity * 2));
-    if (grown) {
-        const uint32_t *order = table_order(grown);
-        grown->column_capacity += capacity;
-        store->weight += capacity;
-        memcpy(table_order(grown), order, grown->column_count * sizeof *order);
-        follow_move(store, grown);
-    }
-    table_store_list(store, grown ? grown : rows);
-    return grown;
-}
-
-static void set_signature(table_store *store, table *rows, uint64_t signature)
-{
-    table_store_unlist(store, rows);
-    rows->signature = signature;
-    table_store_list(store, rows);
-}
-
-static void attach(table_store *store, table *rows, definition *component, column cells,
-                   list_node *later)
+static void attach(table_store *store, table *rows, definition *component, column cells)
 {
     size_t nth = table_count_below(rows, component->view.id);
     uint32_t *order = table_order(rows);
@@ -84,18 +60,18 @@ static void attach(table_store *store, table *rows, definition *component, colum
 
     table_column *values = table_start_column(rows, component);
     values->cells = cells;
-    list_append(find_place(rows, component, later, SIZE_MAX), &values->siblings);
-    set_signature(store, rows, rows->signature + signature_share(component->view.id));
+    holders_add(values);
+    table_store_relist(store, rows, rows->signature + signature_share(component->view.id));
 }
 
 bool reshape_add(table_store *store, table *rows, definition *component)
 {
     if (rows->column_count == rows->column_capacity)
-        rows = double_room(store, rows);
+        rows = set_room(store, rows, 2 * rows->column_count);
     column cells = {0};
     if (!rows || !column_reserve(store->allocator, &cells, rows->capacity * component->layout.size))
         return false;
-    attach(store, rows, component, cells, &component->columns);
+    attach(store, rows, component, cells);
     return true;
 }
 
@@ -104,12 +80,14 @@ static void detach(table *rows, size_t nth)
 {
     uint32_t *order = table_order(rows);
     table_column *gap = &rows->columns[order[nth]];
-    const table_column *last = &rows->columns[rows->column_count - 1];
-    list_remove(&gap->siblings);
+    table_column *last = &rows->columns[rows->column_count - 1];
+    holders_remove(gap);
     if (gap != last) {
         order[table_count_below(rows, column_id(last))] = order[nth];
+        holders_remove(last);
         *gap = *last;
-        list_relink(&gap->siblings);
+        list_init(&gap->siblings);
+        holders_add(gap);
     }
     memmove(order + nth, order + nth + 1, (--rows->column_count - nth) * sizeof *order);
 }
@@ -117,21 +95,23 @@ static void detach(table *rows, size_t nth)
 dropped_column reshape_drop(table_store *store, table *rows, ecs_id component)
 {
     size_t nth = table_count_below(rows, component);
-    const table_column *values = table_nth_column(rows, nth);
-    const list_node *next = values->siblings.next;
-    dropped_column dropped = {values->cells, rows->capacity,
-                              next == &values->component->columns ? NO_TABLE : holder_at(next)->id};
+    dropped_column dropped = {table_nth_column(rows, nth)->cells, rows->capacity, rows->id};
     detach(rows, nth);
-    set_signature(store, rows, rows->signature - signature_share(component));
+    table_store_relist(store, rows, rows->signature - signature_share(component));
     return dropped;
 }
 
-void reshape_restore(table_store *store, table *rows, definition *component, dropped_column dropped)
+void reshape_restore(table_store *store, definition *component, dropped_column dropped)
 {
-    list_node *later = &component->columns;
-    if (dropped.next_holder != NO_TABLE)
-        later =
-            &table_find_column(table_at(store, dropped.next_holder), component->view.id)->siblings;
+    table *rows = table_at(store, dropped.table);
     rows->capacity = dropped.capacity; /* the other columns may have grown since */
-    attach(store, rows, component, dropped.cells, later);
+    attach(store, rows, component, dropped.cells);
+}
+
+void reshape_release(table_store *store, dropped_column dropped)
+{
+    column_trim(store->allocator, &dropped.cells, 0);
+    table *rows = table_at(store, dropped.table);
+    if (rows->count > 0 && rows->column_capacity > MOST_ROOM_A_COLUMN * rows->column_count)
+        set_room(store, rows, 2 * rows->column_count); /* staying large is harmless */
 }

@@ -14,11 +14,18 @@
 enum {
     ROWS_ALWAYS_KEPT = 64,
     WIDE_TABLE = 32, /* columns */
+    VAST_TABLE = 256,
 };
+
+typedef enum {
+    BRANCH_LOWER,
+    BRANCH_HIGHER,
+    BRANCHES,
+} tree_branch;
 
 typedef struct table table;
 
-typedef struct {
+struct table_column {
     column cells;
     size_t size; /* of a value */
     ecs_id id;   /* the component's */
@@ -26,8 +33,9 @@ typedef struct {
     uint64_t edit_run; /* the run of edits in place that `edits` counts */
     definition *component;
     table *owner;
-    list_node siblings; /* the component's columns in other tables */
-} table_column;
+    list_node siblings;               /* the component's columns in other tables */
+    table_column *branches[BRANCHES]; /* if it is in the component's tree; see holders.h */
+};
 
 struct table {
     uint32_t id;
@@ -36,6 +44,7 @@ struct table {
     uint32_t column_count;
     bool may_have_text; /* or else its values own nothing */
     bool is_plain;      /* if so, so are all its components */
+    bool is_private;    /* to one entity; see table_store.h */
     uint32_t column_capacity;
     uint64_t signature; /* a hash of its components' ids */
     uint64_t era;       /* of the store, when an entity last left */
@@ -69,6 +78,11 @@ static inline void *table_cell(const table_column *values, uint32_t row)
 static inline bool table_is_wide(const table *rows)
 {
     return rows->column_count >= WIDE_TABLE;
+}
+
+static inline bool table_is_vast(const table *rows)
+{
+    return rows->column_count >= VAST_TABLE;
 }
 
 static inline size_t table_bytes(size_t column_capacity)

@@ -1,6 +1,7 @@
 #include "ecs/storage/table_store.h"
 
 #include "ecs/base/hash.h"
+#include "ecs/storage/holders.h"
 
 enum {
     WEIGHT_NEVER_SWEPT = 1024,
@@ -21,11 +22,22 @@ bool table_store_has_occupied(const table_store *store, uint64_t signature)
     return entry != NULL;
 }
 
-void table_store_unlist(table_store *store, const table *rows)
+static map_entry *find_listing(const table_store *store, const table *rows)
 {
     map_entry *entry = map_find(&store->by_signature, rows->signature);
     while (entry && entry->pointer != rows)
         entry = map_find_next(&store->by_signature, entry);
+    return entry;
+}
+
+bool table_store_is_listed(const table_store *store, const table *rows)
+{
+    return find_listing(store, rows) != NULL;
+}
+
+static void unlist(table_store *store, const table *rows)
+{
+    map_entry *entry = find_listing(store, rows);
     if (entry)
         map_remove(&store->by_signature, entry);
     store->latest = NULL;
@@ -45,34 +57,58 @@ static const table *find_empty_twin(const table_store *store, const table *rows)
     return NULL;
 }
 
-void table_store_list(table_store *store, table *rows)
+/* Lists a table under its signature, in place of an empty one. */
+static void list(table_store *store, table *rows)
 {
+    if (rows->is_private)
+        return;
     for (const table *twin; (twin = find_empty_twin(store, rows));)
-        table_store_unlist(store, twin);
+        unlist(store, twin);
     map_insert(&store->by_signature, rows->signature)->pointer = rows;
+}
+
+void table_store_relist(table_store *store, table *rows, uint64_t signature)
+{
+    unlist(store, rows);
+    rows->signature = signature;
+    list(store, rows);
+}
+
+/* Frees a table's own block, which nothing may point into. */
+static void free_block(table_store *store, table *rows)
+{
+    unlist(store, rows);
+    store->weight -= rows->column_capacity + 1;
+    memory_free(store->allocator, rows, table_bytes(rows->column_capacity));
+}
+
+void table_store_replace(table_store *store, table *original, table *copy)
+{
+    list_relink(&copy->siblings);
+    free_block(store, original);
+    store->by_id.items[copy->id] = copy;
+    store->weight += copy->column_capacity + 1;
+    list(store, copy);
 }
 
 table *table_store_reopen(table_store *store, uint32_t id)
 {
     table *rows = table_at(store, id);
     if (rows->count == 0 && table_is_wide(rows))
-        table_store_list(store, rows);
+        list(store, rows);
     return rows;
 }
 
 static void drop(table_store *store, table *rows)
 {
     table_clear(store->allocator, rows);
-    for (size_t i = 0; i < rows->column_count; i++)
-        list_remove(&rows->columns[i].siblings);
+    holders_remove_table(rows);
     list_remove(&rows->siblings);
-    table_store_unlist(store, rows);
 
     memset(store->steps, 0, sizeof store->steps);
     store->by_id.items[rows->id] = NULL;
     ARRAY_APPEND(&store->unused_ids, rows->id);
-    store->weight -= rows->column_capacity + 1;
-    memory_free(store->allocator, rows, table_bytes(rows->column_capacity));
+    free_block(store, rows);
 }
 
 void table_store_init(table_store *store, const ecs_allocator *allocator)
@@ -103,7 +139,15 @@ static bool reserve_id(table_store *store)
     return true;
 }
 
-/* It is in no list until it is taken into use. */
+static uint64_t signature_of(const ecs_id *components, size_t count)
+{
+    uint64_t signature = SIGNATURE_OF_NONE;
+    for (size_t i = 0; i < count; i++)
+        signature += signature_share(components[i]);
+    return signature;
+}
+
+/* It is not listed, and has no place in the order of iteration until it is taken into use. */
 static table *create(table_store *store, const registry *known, const ecs_id *components,
                      size_t count, uint64_t signature)
 {
@@ -124,8 +168,16 @@ static table *create(table_store *store, const registry *known, const ecs_id *co
         table_order(rows)[i] = i;
     list_init(&rows->siblings);
     store->by_id.items[rows->id] = rows;
-    map_insert(map, signature)->pointer = rows;
     store->weight += count + 1;
+    return rows;
+}
+
+static table *create_private(table_store *store, const registry *known, const ecs_id *components,
+                             size_t count)
+{
+    table *rows = create(store, known, components, count, signature_of(components, count));
+    if (rows)
+        rows->is_private = true;
     return rows;
 }
 
@@ -143,29 +195,26 @@ static bool has_exactly(const table *rows, const ecs_id *components, size_t coun
 SIDE_PATH static table *find_or_create(table_store *store, const registry *known,
                                        const ecs_id *components, size_t count)
 {
-    uint64_t signature = SIGNATURE_OF_NONE;
-    for (size_t i = 0; i < count; i++)
-        signature += signature_share(components[i]);
-
-    const hash_map *map = &store->by_signature;
+    uint64_t signature = signature_of(components, count);
+    hash_map *map = &store->by_signature;
     for (const map_entry *entry = map_find(map, signature); entry;
          entry = map_find_next(map, entry)) {
         if (has_exactly(entry->pointer, components, count))
             return entry->pointer;
     }
-    return create(store, known, components, count, signature);
+    table *rows = create(store, known, components, count, signature);
+    if (rows)
+        map_insert(map, signature)->pointer = rows;
+    return rows;
 }
 
 SIDE_PATH static void send_to_end(table_store *store, table *rows)
 {
-    for (size_t i = 0; i < rows->column_count; i++) {
-        table_column *values = &rows->columns[i];
-        list_remove(&values->siblings);
-        list_append(&values->component->columns, &values->siblings);
-    }
+    holders_remove_table(rows);
     list_remove(&rows->siblings);
     list_append(&store->all, &rows->siblings);
     rows->rank = ++store->last_rank;
+    holders_add_table(rows);
 }
 
 static table *take_into_use(table_store *store, table *rows)
@@ -181,6 +230,12 @@ table *table_store_obtain(table_store *store, const registry *known, const ecs_i
     if (!store->latest || !has_exactly(store->latest, components, count))
         store->latest = find_or_create(store, known, components, count);
     return take_into_use(store, store->latest);
+}
+
+table *table_store_obtain_private(table_store *store, const registry *known,
+                                  const ecs_id *components, size_t count)
+{
+    return take_into_use(store, create_private(store, known, components, count));
 }
 
 /* Looks for the set of those that are either among the ids or the table's. */
@@ -200,6 +255,8 @@ SIDE_PATH static table *find_toggled(table_store *store, const registry *known, 
         given += next_given <= next_held;
         held += next_held <= next_given;
     }
+    if (table_is_vast(from) && ids->count >= VAST_TABLE)
+        return create_private(store, known, ids->items, ids->count);
     return find_or_create(store, known, ids->items, ids->count);
 }
 
@@ -229,7 +286,7 @@ const table_step *table_store_step(table_store *store, const registry *known, co
 void table_store_drop_with(table_store *store, definition *component)
 {
     LIST_EACH (node, &component->columns) {
-        table *rows = CONTAINER_OF(node, table_column, siblings)->owner;
+        table *rows = holder_at(node)->owner;
         ECS_ASSERT(rows->count == 0);
         drop(store, rows);
     }

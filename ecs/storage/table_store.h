@@ -4,7 +4,11 @@
  * would. Empty tables, which are not saved, so have no say in the order of iteration.
  *
  * Each table is listed under its set, but for an empty one whose set a reshaped table has come to
- * have. That one is kept only for a rollback, which lists it again. */
+ * have. That one is kept only for a rollback, which lists it again.
+ *
+ * Nor is a private table listed. An entity gets one when it changes from one vast set to another,
+ * so that its next change moves nothing. Nobody else is ever put there, so any number of them may
+ * have the same set. */
 #ifndef ECS_STORAGE_TABLE_STORE_H
 #define ECS_STORAGE_TABLE_STORE_H
 
@@ -50,8 +54,12 @@ static inline table *table_at(const table_store *store, uint32_t id)
 table *table_store_obtain(table_store *store, const registry *known, const ecs_id *components,
                           size_t count);
 
+/* Likewise for a new private table, of a vast set. */
+table *table_store_obtain_private(table_store *store, const registry *known,
+                                  const ecs_id *components, size_t count);
+
 /* Likewise for the table that differs from `from` in having or lacking each of `toggled`, which are
- * sorted and distinct. */
+ * sorted and distinct. If both are vast, it is a new private one. */
 table *table_store_toggle(table_store *store, const registry *known, const table *from,
                           const ecs_id *toggled, size_t count);
 
@@ -73,12 +81,16 @@ static inline void table_store_note_departure(const table_store *store, table *r
 /* A signature is SIGNATURE_OF_NONE and the sum of its components' shares, so it is never 0. */
 uint64_t signature_share(ecs_id component);
 
-/* Whether some entity's table has this signature, and so almost surely that set. */
+/* Whether some entity's listed table has this signature, and so almost surely that set. */
 bool table_store_has_occupied(const table_store *store, uint64_t signature);
 
-/* Lists a table under its signature, in place of an empty one; and takes it off if it is listed. */
-void table_store_list(table_store *store, table *rows);
-void table_store_unlist(table_store *store, const table *rows);
+bool table_store_is_listed(const table_store *store, const table *rows);
+
+/* Gives a table that has been reshaped its new signature. */
+void table_store_relist(table_store *store, table *rows, uint64_t signature);
+
+/* Puts a copy of a table in its place, and frees the original's block. */
+void table_store_replace(table_store *store, table *original, table *copy);
 
 /* The table that a rollback is about to put an entity back in. */
 table *table_store_reopen(table_store *store, uint32_t id);

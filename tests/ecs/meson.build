@@ -17,6 +17,7 @@ ecs_tests = executable(
         'integration_test.c',
         'lone_write_test.c',
         'memory_test.c',
+        'private_table_test.c',
         'property_test.c',
         'query_test.c',
         'relation_test.c',
@@ -27,6 +28,7 @@ ecs_tests = executable(
         'transaction_test.c',
         'transcript.c',
         'transplant_test.c',
+        'wide.c',
     ),
     dependencies: test_support_dep,
 )
@@ -40,6 +42,7 @@ model_tests = executable(
         'model/check_state.c',
         'model/choose.c',
         'model/model.c',
+        'model/padding.c',
         'model/perform.c',
         'model/predict.c',
         'model/replica.c',

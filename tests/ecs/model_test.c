@@ -120,7 +120,7 @@ Test(model, agrees_on_hubs_with_many_edges)
     cr_assert_gt(run_seeds(plan, 700, 10).most_targets, 64);
 }
 
-Test(model, agrees_while_wide_tables_are_reshaped)
+static scenario with_ballast(void)
 {
     scenario plan = {.load = mixed, .transactions = 100, .most_steps = 30, .hooks = true};
     plan.load.population = 5;
@@ -128,6 +128,12 @@ Test(model, agrees_while_wide_tables_are_reshaped)
     plan.load.weights[OP_SET] = 200;
     plan.load.weights[OP_REMOVE] = 150;
     plan.load.weights[OP_DEFINE] = 30;
+    return plan;
+}
+
+Test(model, agrees_while_wide_tables_are_reshaped)
+{
+    scenario plan = with_ballast();
     coverage reached = run_seeds(plan, 1000, 5);
     cr_assert_gt(reached.columns_added, 300);
     cr_assert_gt(reached.columns_dropped, 300);
@@ -137,4 +143,19 @@ Test(model, agrees_while_wide_tables_are_reshaped)
     run_seeds(plan, 1100, 4);
     plan.lone_writes = true;
     run_seeds(plan, 1200, 2);
+}
+
+Test(model, agrees_while_entities_take_and_leave_private_tables)
+{
+    scenario plan = with_ballast();
+    plan.has_padding = true;
+    coverage reached = run_seeds(plan, 1300, 1);
+    cr_assert_gt(reached.private_tables, 100);
+
+    plan.hooks = false;
+    plan.scarce_memory = true;
+    run_seeds(plan, 1400, 1);
+    plan.lone_writes = true;
+    plan.transactions = 40;
+    run_seeds(plan, 1500, 1);
 }

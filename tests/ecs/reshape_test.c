@@ -1,40 +1,18 @@
 /* Entities with so many components that their tables gain and lose columns in place. */
-#include <stdio.h>
-
 #include "ecs/base/hash.h"
 #include "ecs/storage/table.h"
+#include "tests/ecs/wide.h"
 #include "tests/support/mirror.h"
 #include "tests/support/rng.h"
 
 enum {
     MANY = 2000,
     SHUFFLING_STEP = 777, /* shares no factor with MANY */
-    ALLOCATIONS_EACH = 4,
-    BYTES_EACH = 600,
 
     CHANGING = 5,
     WIDE_ENTITIES = 6,
     CROWD = 2 * WIDE_TABLE,
 };
-
-/* Each is an i32. Their ids follow one another, and this gives the first. */
-static ecs_id define_many(fixture *f, size_t count)
-{
-    ecs_id last = 0;
-    for (size_t i = 0; i < count; i++) {
-        char name[16];
-        snprintf(name, sizeof name, "C%zu", i);
-        last = define(f, (ecs_definition){.name = name, FIELDS({"n", ECS_I32, 0})});
-    }
-    return last + 1 - (ecs_id)count;
-}
-
-/* An assertion that passes is too slow to make for every write. */
-static void insist_ok(ecs_status status)
-{
-    if (status != ECS_OK)
-        ASSERT_OK(status);
-}
 
 static ecs_id shuffled(ecs_id first, size_t i)
 {
@@ -62,12 +40,6 @@ static ecs_entity spawn_wide(fixture *f, ecs_id first, size_t count)
     for (ecs_id id = first; id < first + count; id++)
         insist_ok(ecs_set(f->world, entity, id, NULL));
     return entity;
-}
-
-static void assert_linear_since(const fixture *f, const test_heap *start, size_t writes)
-{
-    cr_assert_lt(f->heap->allocations - start->allocations, writes * ALLOCATIONS_EACH);
-    cr_assert_lt(f->heap->bytes, start->bytes + writes * BYTES_EACH);
 }
 
 WORLD_TEST(reshape, lone_gains_and_losses_take_linear_work)
@@ -114,29 +86,16 @@ WORLD_TEST(reshape, so_does_undefining_what_one_entity_has)
     assert_linear_since(f, &start, MANY);
 }
 
-static bool count_spans(void *context, ecs_span *span)
-{
-    (void)span;
-    ++*(size_t *)context;
-    return true;
-}
-
 WORLD_TEST(reshape, entities_that_come_to_have_the_same_components_share_a_table)
 {
-    ecs_id first = define_many(f, MANY);
+    ecs_id first = define_many(f, VAST_TABLE);
     test_heap start = *f->heap;
     ecs_transaction transaction = ecs_begin(f->world);
     for (size_t i = 0; i < WIDE_ENTITIES; i++)
-        gain_many(f, spawn(f, NULL), first);
-    assert_linear_since(f, &start, (size_t)WIDE_ENTITIES * MANY);
+        spawn_wide(f, first, VAST_TABLE);
+    assert_linear_since(f, &start, (size_t)WIDE_ENTITIES * VAST_TABLE);
     ASSERT_OK(ecs_commit(f->world, transaction));
-
-    ecs_query *query;
-    size_t spans = 0;
-    ASSERT_OK(ecs_query_create(f->world, "C0", &query));
-    ASSERT_OK(ecs_query_spans(query, NULL, count_spans, &spans));
-    cr_assert_eq(spans, 1);
-    ecs_query_destroy(query);
+    cr_assert_eq(count_spans(f->world, "C0"), 1);
 }
 
 WORLD_TEST(reshape, a_dropped_column_comes_back_to_a_table_that_has_grown)
@@ -220,15 +179,14 @@ static uint64_t order_of_matches(ecs_world *world)
     return hash;
 }
 
-WORLD_TEST(reshape, a_loaded_world_goes_on_in_the_same_order)
+/* The narrowest entities fall just short of `width`. */
+static void compare_with_loaded(fixture *f, size_t width, uint64_t rounds)
 {
-    enum {
-        WIDEST = WIDE_TABLE + CHANGING - 1, /* so that the narrowest are not wide */
-    };
-    ecs_id first = define_many(f, WIDEST);
+    size_t widest = width + CHANGING - 1;
+    ecs_id first = define_many(f, widest);
     for (size_t i = 0; i < WIDE_ENTITIES; i++)
-        spawn_wide(f, first, WIDEST);
-    for (uint64_t seed = 0; seed < 300; seed++) {
+        spawn_with_many(f, first, widest);
+    for (uint64_t seed = 0; seed < rounds; seed++) {
         ecs_world *loaded = reloaded(f->world, NULL);
         run_round(f->world, (rng){seed}, first);
         run_round(loaded, (rng){seed}, first);
@@ -236,4 +194,14 @@ WORLD_TEST(reshape, a_loaded_world_goes_on_in_the_same_order)
         cr_assert_eq(order_of_matches(loaded), order_of_matches(f->world), "seed %d", (int)seed);
         ecs_world_destroy(loaded);
     }
+}
+
+WORLD_TEST(reshape, a_loaded_world_goes_on_in_the_same_order)
+{
+    compare_with_loaded(f, WIDE_TABLE, 300);
+}
+
+WORLD_TEST(reshape, so_does_one_with_private_tables)
+{
+    compare_with_loaded(f, VAST_TABLE, 60);
 }

@@ -1,5 +1,6 @@
 /* Replays a change set onto a copy of the model, as an observer would. */
 #include "tests/ecs/model/check.h"
+#include "tests/ecs/model/padding.h"
 #include "tests/support/inspect.h"
 
 typedef enum {
@@ -92,6 +93,8 @@ static void replay_death(replay *r, ecs_entity entity)
 static void replay_change(void *context, const ecs_change *change)
 {
     replay *r = context;
+    if (change->definition && is_padding(change->definition))
+        return;
     change_phase phase = phase_of(r, change);
     cr_assert_geq(phase, r->phase, "the changes are out of order");
     r->phase = phase;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "tests/ecs/model/check.h"
+#include "tests/ecs/model/padding.h"
 #include "tests/support/inspect.h"
 
 typedef struct {
@@ -20,7 +21,8 @@ static void read_edge(void *context, const ecs_definition *relation, ecs_entity 
 
 static void read_component(void *context, const ecs_definition *component, const void *value)
 {
-    read_edge(context, component, 0, value);
+    if (!is_padding(component))
+        read_edge(context, component, 0, value);
 }
 
 ecs_row_visitor row_reader_visitor(row_reader *reader)

@@ -3,9 +3,11 @@
 
 #include <criterion/criterion.h>
 
+#include "tests/ecs/model/padding.h"
+
 typedef struct {
     ecs_id ids[MOST_PARTS];
-    ecs_value values[MOST_PARTS];
+    ecs_value values[MOST_PARTS + PADDING_TAGS];
     value_bytes bytes[MOST_PARTS];
 } arguments;
 
@@ -43,6 +45,15 @@ static ecs_status perform_define(ecs_world *world, uint32_t slot, const model_de
     return ecs_define(world, &definition, NULL);
 }
 
+static ecs_status perform_spawn(ecs_world *world, operation *op, ecs_value *values)
+{
+    size_t count = op->part_count;
+    if (count >= BALLAST_SLOTS)
+        count += padding_list(world, values + count);
+    return ecs_spawn(world, &(ecs_spawn_options){model_names[op->name], values, count},
+                     &op->entity);
+}
+
 static ecs_status call(ecs_world *world, operation *op, size_t *deleted)
 {
     if (op->kind == OP_DEFINE)
@@ -53,9 +64,7 @@ static ecs_status call(ecs_world *world, operation *op, size_t *deleted)
     bool single = op->part_count == 1;
     switch (op->kind) {
     case OP_SPAWN:
-        return ecs_spawn(world,
-                         &(ecs_spawn_options){model_names[op->name], with.values, op->part_count},
-                         &op->entity);
+        return perform_spawn(world, op, with.values);
     case OP_DELETE:
         return op->other ? ecs_delete_many(world, (ecs_entity[]){op->entity, op->other}, 2, deleted)
                          : ecs_delete(world, op->entity, deleted);

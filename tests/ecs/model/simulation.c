@@ -6,6 +6,7 @@
 
 #include "ecs/world.h"
 #include "tests/ecs/model/check.h"
+#include "tests/ecs/model/padding.h"
 #include "tests/ecs/model/replica.h"
 #include "tests/support/heap.h"
 #include "tests/support/inspect.h"
@@ -231,6 +232,8 @@ static void take_note(simulation *s)
             relations += targets > 0;
         }
         s->reached->most_relations = size_max(s->reached->most_relations, relations);
+        uint32_t place = entity_index_find(&s->world->entities, m->living[index]);
+        s->reached->private_tables += world_table_of(s->world, place)->is_private;
     }
 }
 
@@ -296,6 +299,8 @@ void simulate(const scenario *plan, uint64_t seed, coverage *reached)
     listen_to(&s, 0);
     if (plan->load.has_ballast)
         define_ballast(&s);
+    if (plan->has_padding)
+        padding_define(s.world);
     replica_reload(&s.copy, s.world, s.space);
 
     for (size_t round = 0; round < plan->transactions; round++)
