@@ -80,6 +80,7 @@ ecs_static = static_library(
         'query/select.c',
         'query/slot_set.c',
         'query/span.c',
+        'query/span_forest.c',
         'query/span_up.c',
         'query/syntax/lexer.c',
         'query/syntax/parse_expression.c',

@@ -2,6 +2,7 @@
 #include "ecs/change/columns.h"
 #include "ecs/change/transaction.h"
 #include "ecs/query/order.h"
+#include "ecs/query/plan/plan.h"
 #include "ecs/query/span_up.h"
 
 enum {
@@ -48,7 +49,7 @@ static void add_range(query_run *run, row_range next)
     span_cache *cache = run->query->spans;
     if (cache->ranges.count > 0) {
         row_range *last = &cache->ranges.items[cache->ranges.count - 1];
-        if (last->rows == next.rows && last->first + last->count == next.first) {
+        if (range_leads_to(*last, next)) {
             last->count += next.count;
             return;
         }
@@ -76,23 +77,65 @@ static void add_block(query_run *run, const block *bindings)
         add_slots(run, bindings->columns[THIS_VARIABLE], bindings->count);
 }
 
-static bool add_inherited(query_run *run, const goal *up)
+/* Gives NULL without memory. */
+static inherited_values *new_inherited(query_run *run)
 {
     span_cache *cache = run->query->spans;
-    return ARRAY_PUSH(run->world->allocator, &cache->inherited, (inherited_values){0}) &&
-           inherited_find(run, up, &cache->ranges,
-                          &cache->inherited.items[cache->inherited.count - 1]);
+    if (!ARRAY_PUSH(run->world->allocator, &cache->inherited, (inherited_values){0}))
+        return NULL;
+    return &cache->inherited.items[cache->inherited.count - 1];
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): see run.h
 static void add_all_inherited(query_run *run, const goal *term)
 {
-    if (term->kind == GOAL_UP && !add_inherited(run, term))
-        run_fail(run, ECS_ERR_NO_MEMORY);
+    if (term->kind == GOAL_UP) {
+        inherited_values *found = new_inherited(run);
+        if (!found || !inherited_find(run, term, &run->query->spans->ranges, found))
+            run_fail(run, ECS_ERR_NO_MEMORY);
+    }
     bool is_shown =
         term->kind == GOAL_ALL || term->kind == GOAL_OPTIONAL || term->kind == GOAL_EITHER;
     for (const goal *child = term->children; is_shown && child; child = child->next)
         add_all_inherited(run, child);
+}
+
+static void find_by_plan(query_run *run, bool is_by_depth)
+{
+    if (is_by_depth) {
+        depth_levels levels = order_by_depth(run, &run->root, 1);
+        add_slots(run, levels.slots,
+                  levels.level_count ? levels.level_ends[levels.level_count - 1] : 0);
+    } else {
+        order_deliver(run, variable_bit(THIS_VARIABLE), add_block, NULL);
+    }
+    run->is_satisfied = false;
+    if (run_is_sound(run))
+        add_all_inherited(run, run->root);
+}
+
+/* Gives false, having added nothing, if the query or the world does not suit. */
+static bool find_in_forest(query_run *run)
+{
+    row_ranges *ranges = &run->query->spans->ranges;
+    forest wood;
+    if (!forest_plan(run, &wood))
+        return false;
+    run->plan = wood.candidates;
+    plan_divert(run, run->plan, add_block, NULL);
+    bool is_sorted = forest_sort(run, &wood, ranges);
+    ranges->count = 0;
+    if (!is_sorted)
+        return false;
+
+    if (wood.up) {
+        inherited_values *found = new_inherited(run);
+        if (!found || !inherited_find_in_forest(run->world, &wood, ranges, found))
+            run_fail(run, ECS_ERR_NO_MEMORY);
+    } else {
+        add_slots(run, wood.matches, wood.match_count);
+    }
+    return true;
 }
 
 static ecs_status find_spans(ecs_query *query, const ecs_query_options *options)
@@ -101,16 +144,8 @@ static ecs_status find_spans(ecs_query *query, const ecs_query_options *options)
     run_begin(&run, query, options);
     bool is_paged = run.options.offset || run.options.limit;
     bool is_by_depth = order_is_by_depth(&query->syntax) && !is_paged;
-    if (is_by_depth) {
-        depth_levels levels = order_by_depth(&run, &run.root, 1);
-        add_slots(&run, levels.slots,
-                  levels.level_count ? levels.level_ends[levels.level_count - 1] : 0);
-    } else {
-        order_deliver(&run, variable_bit(THIS_VARIABLE), add_block, NULL);
-    }
-    run.is_satisfied = false;
-    if (run_is_sound(&run))
-        add_all_inherited(&run, run.root);
+    if (!is_by_depth || !find_in_forest(&run))
+        find_by_plan(&run, is_by_depth);
     query->spans->shape = query->world->log.shape;
     query->spans->is_valid = run_is_sound(&run) && !options && !run.root->reads_values &&
                              (is_by_depth || !query->syntax.order_by);

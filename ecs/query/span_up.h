@@ -7,15 +7,7 @@
 #ifndef ECS_QUERY_SPAN_UP_H
 #define ECS_QUERY_SPAN_UP_H
 
-#include "ecs/query/goal.h"
-
-typedef struct {
-    table *rows;
-    uint32_t first;
-    uint32_t count;
-} row_range;
-
-typedef ARRAY(row_range) row_ranges;
+#include "ecs/query/span_forest.h"
 
 /* Consecutive entities whose ancestors' values are in one column. */
 typedef struct {
@@ -35,6 +27,11 @@ typedef struct {
 /* Fills in a zeroed `found` for the entities of these spans, and cuts them where it must. */
 ECS_NODISCARD bool inherited_find(query_run *run, const goal *up, row_ranges *spans,
                                   inherited_values *found);
+
+/* The same for a sorted forest's matches, whose spans it adds to an empty list. */
+ECS_NODISCARD bool inherited_find_in_forest(const ecs_world *world, const forest *wood,
+                                            row_ranges *spans, inherited_values *found);
+
 void inherited_clear(const ecs_allocator *allocator, inherited_values *found);
 
 /* The values of a span's entities. It is quickest to ask for them in order. */

@@ -25,6 +25,7 @@ ecs_tests = executable(
         'reshape_watch_test.c',
         'rows_test.c',
         'save_test.c',
+        'span_forest_test.c',
         'transaction_test.c',
         'transcript.c',
         'transplant_test.c',
