@@ -107,6 +107,7 @@ ecs_static = static_library(
         'storage/graph.c',
         'storage/holders.c',
         'storage/id_space.c',
+        'storage/key_index.c',
         'storage/prefetch.c',
         'storage/property_store.c',
         'storage/record.c',

@@ -61,6 +61,7 @@ static const char *check_columns(const table *rows)
         const table_column *values = table_nth_column(rows, i);
         const value_layout *layout = &values->component->layout;
         REQUIRE(i == 0 || column_id(table_nth_column(rows, i - 1)) < column_id(values));
+        REQUIRE(table_find_column(rows, column_id(values)) == values);
         REQUIRE(values->owner == rows && is_in_turn(values));
         REQUIRE(rows->count == 0 || !values->component->is_deleted);
         REQUIRE(rows->may_have_text || !layout->has_text);

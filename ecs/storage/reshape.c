@@ -41,7 +41,7 @@ static table *set_room(table_store *store, table *rows, uint32_t capacity)
     holders_remove_table(rows);
     memcpy(moved, rows, sizeof *rows + rows->column_count * sizeof *rows->columns);
     moved->column_capacity = capacity;
-    memcpy(table_order(moved), table_order(rows), rows->column_count * sizeof(uint32_t));
+    table_start_index(moved);
     for (size_t i = 0; i < moved->column_count; i++) {
         moved->columns[i].owner = moved;
         list_init(&moved->columns[i].siblings);
@@ -53,13 +53,9 @@ static table *set_room(table_store *store, table *rows, uint32_t capacity)
 
 static void attach(table_store *store, table *rows, definition *component, column cells)
 {
-    size_t nth = table_count_below(rows, component->view.id);
-    uint32_t *order = table_order(rows);
-    memmove(order + nth + 1, order + nth, (rows->column_count - nth) * sizeof *order);
-    order[nth] = rows->column_count;
-
     table_column *values = table_start_column(rows, component);
     values->cells = cells;
+    key_index_add(table_index(rows), table_keys(rows));
     holders_add(values);
     table_store_relist(store, rows, rows->signature + signature_share(component->view.id));
 }
@@ -75,28 +71,25 @@ bool reshape_add(table_store *store, table *rows, definition *component)
     return true;
 }
 
-/* Closes the gap that the nth column leaves, with the last one. */
-static void detach(table *rows, size_t nth)
+/* Closes the gap that a column leaves, with the last one. */
+static void detach(table *rows, table_column *gap)
 {
-    uint32_t *order = table_order(rows);
-    table_column *gap = &rows->columns[order[nth]];
-    table_column *last = &rows->columns[rows->column_count - 1];
+    table_column *last = &rows->columns[--rows->column_count];
+    key_index_remove(table_index(rows), table_keys(rows), (uint32_t)(gap - rows->columns));
     holders_remove(gap);
     if (gap != last) {
-        order[table_count_below(rows, column_id(last))] = order[nth];
         holders_remove(last);
         *gap = *last;
         list_init(&gap->siblings);
         holders_add(gap);
     }
-    memmove(order + nth, order + nth + 1, (--rows->column_count - nth) * sizeof *order);
 }
 
 dropped_column reshape_drop(table_store *store, table *rows, ecs_id component)
 {
-    size_t nth = table_count_below(rows, component);
-    dropped_column dropped = {table_nth_column(rows, nth)->cells, rows->capacity, rows->id};
-    detach(rows, nth);
+    table_column *values = table_find_column(rows, component);
+    dropped_column dropped = {values->cells, rows->capacity, rows->id};
+    detach(rows, values);
     table_store_relist(store, rows, rows->signature - signature_share(component));
     return dropped;
 }

@@ -15,6 +15,13 @@ table_column *table_start_column(table *rows, definition *component)
     return values;
 }
 
+void table_start_index(table *rows)
+{
+    if (table_is_wide(rows))
+        key_index_init(table_index(rows), table_keys(rows), rows->column_count,
+                       rows->column_capacity);
+}
+
 static size_t row_size(const table *rows)
 {
     size_t size = sizeof(ecs_entity) + sizeof(uint32_t);
@@ -174,12 +181,9 @@ void table_transfer(const entity_index *index, table *from, table *to, uint32_t 
 {
     row_move move = depart(index, from, slot, row);
     table_insert(index, to, row, slot);
-    for (size_t i = 0, next = 0; i < from->column_count; i++) {
-        const table_column *source = table_nth_column(from, i);
-        while (next < to->column_count && table_nth_column(to, next)->id < source->id)
-            next++;
-        const table_column *target = next < to->column_count ? table_nth_column(to, next) : NULL;
-        carry(source, target && target->id == source->id ? target : NULL, move);
+    for (size_t i = 0; i < from->column_count; i++) {
+        const table_column *source = &from->columns[i];
+        carry(source, table_find_column(to, column_id(source)), move);
     }
 }
 

@@ -9,6 +9,7 @@
 #ifndef ECS_STORAGE_TABLE_H
 #define ECS_STORAGE_TABLE_H
 
+#include "ecs/storage/key_index.h"
 #include "ecs/storage/registry.h"
 
 enum {
@@ -52,7 +53,7 @@ struct table {
     list_node siblings; /* the world's tables, in the order that they came into use */
     column handles;
     column slots;
-    table_column columns[]; /* followed, if it is wide, by their positions in order */
+    table_column columns[]; /* followed, if it is wide, by a key_index of them */
 };
 
 static inline ecs_entity *table_handles(const table *rows)
@@ -87,44 +88,41 @@ static inline bool table_is_vast(const table *rows)
 
 static inline size_t table_bytes(size_t column_capacity)
 {
-    size_t order_size = column_capacity >= WIDE_TABLE ? sizeof(uint32_t) : 0;
-    return sizeof(table) + column_capacity * (sizeof(table_column) + order_size);
+    size_t index_size = column_capacity >= WIDE_TABLE ? key_index_bytes(column_capacity) : 0;
+    return sizeof(table) + column_capacity * sizeof(table_column) + index_size;
 }
 
 /* Only a wide table has this. */
-static inline uint32_t *table_order(const table *rows)
+static inline key_index *table_index(const table *rows)
 {
-    return (uint32_t *)(void *)(rows->columns + rows->column_capacity);
+    return (key_index *)(void *)(rows->columns + rows->column_capacity);
 }
 
-/* The column with the nth lowest id. */
+static inline key_array table_keys(const table *rows)
+{
+    return (key_array){&rows->columns->id, sizeof(table_column)};
+}
+
+/* The column with the nth lowest id. It is for going through them all. */
 static inline table_column *table_nth_column(const table *rows, size_t nth)
 {
-    return (table_column *)&rows->columns[table_is_wide(rows) ? table_order(rows)[nth] : nth];
-}
-
-/* How many of a wide table's columns have a lower id. */
-static inline size_t table_count_below(const table *rows, ecs_id component)
-{
-    const uint32_t *order = table_order(rows);
-    size_t low = 0;
-    for (size_t left = rows->column_count; left > 1; left -= left / 2)
-        low += column_id(&rows->columns[order[low + left / 2]]) < component ? left / 2 : 0;
-    return low + (column_id(&rows->columns[order[low]]) < component);
+    size_t position =
+        table_is_wide(rows) ? key_index_nth(table_index(rows), table_keys(rows), nth) : nth;
+    return (table_column *)&rows->columns[position];
 }
 
 /* The table's column for a component, or NULL. */
 ALWAYS_INLINE table_column *table_find_column(const table *rows, ecs_id component)
 {
-    const table_column *values = rows->columns;
-    size_t left = rows->column_count;
-    if (LIKELY(!table_is_wide(rows))) {
-        for (; left > 1; left -= left / 2)
-            values += column_id(&values[left / 2]) <= component ? left / 2 : 0;
-    } else {
-        values = table_nth_column(rows, size_min(table_count_below(rows, component), left - 1));
+    table_column *values = (table_column *)rows->columns;
+    if (!LIKELY(!table_is_wide(rows))) {
+        uint32_t position = key_index_find(table_index(rows), table_keys(rows), component);
+        return position == NO_ITEM ? NULL : &values[position];
     }
-    return left > 0 && column_id(values) == component ? (table_column *)values : NULL;
+    size_t left = rows->column_count;
+    for (; left > 1; left -= left / 2)
+        values += column_id(&values[left / 2]) <= component ? left / 2 : 0;
+    return left > 0 && column_id(values) == component ? values : NULL;
 }
 
 /* Call it when a column is new, and whenever its component's layout changes. */
@@ -142,8 +140,11 @@ static inline bool table_is_slack(const table *rows)
     return rows->count < rows->capacity / 8 && rows->capacity > ROWS_ALWAYS_KEPT;
 }
 
-/* Starts a column in the table's spare room. It has no cells yet, and is in no list or order. */
+/* Starts a column in the table's spare room. It has no cells yet, and is in no list or index. */
 table_column *table_start_column(table *rows, definition *component);
+
+/* Gives the table an index of the columns that it has, if it is wide. */
+void table_start_index(table *rows);
 
 ECS_NODISCARD bool table_reserve(const ecs_allocator *allocator, table *rows, size_t extra);
 

@@ -164,8 +164,7 @@ static table *create(table_store *store, const registry *known, const ecs_id *co
                     .signature = signature};
     for (size_t i = 0; i < count; i++)
         table_start_column(rows, registry_at(known, components[i]));
-    for (uint32_t i = 0; table_is_wide(rows) && i < count; i++)
-        table_order(rows)[i] = i;
+    table_start_index(rows);
     list_init(&rows->siblings);
     store->by_id.items[rows->id] = rows;
     store->weight += count + 1;

@@ -15,6 +15,7 @@ ecs_tests = executable(
         'hook_test.c',
         'id_space_test.c',
         'integration_test.c',
+        'key_index_test.c',
         'lone_write_test.c',
         'memory_test.c',
         'private_table_test.c',

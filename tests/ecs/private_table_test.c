@@ -16,6 +16,11 @@ static void toggle(fixture *f, ecs_entity entity, ecs_id component)
                                                    : ecs_set(f->world, entity, component, NULL));
 }
 
+static const table *table_of(const fixture *f, ecs_entity entity)
+{
+    return world_table_of(f->world, entity_index_find(&f->world->entities, entity));
+}
+
 /* The entities are the first few, and take turns. */
 static void toggle_in_step(fixture *f, ecs_id first, size_t count)
 {
@@ -103,11 +108,23 @@ WORLD_TEST(private_table, entities_that_are_no_longer_vast_share_again)
     cr_assert_eq(count_spans(f->world, "C0"), 1);
 }
 
+WORLD_TEST(private_table, columns_are_not_put_in_order_until_a_reader_asks)
+{
+    ecs_id first = populate(f, 1, MANY);
+    toggle(f, 1, f->frozen);
+    for (ecs_id id = first; id < first + MANY / 2; id++) {
+        toggle(f, 1, id);
+        toggle(f, 1, id);
+        if (table_index(table_of(f, 1))->has_order)
+            cr_assert_fail("a write has sorted the columns");
+    }
+    cr_assert_eq(column_id(table_nth_column(table_of(f, 1), 1)), first);
+}
+
 WORLD_TEST(private_table, room_for_columns_is_given_back)
 {
     ecs_id first = populate(f, 1, MANY);
     for (ecs_id id = first + VAST_TABLE; id < first + MANY; id++)
         toggle(f, 1, id);
-    const table *rows = world_table_of(f->world, entity_index_find(&f->world->entities, 1));
-    cr_assert_leq(rows->column_capacity, 4 * VAST_TABLE);
+    cr_assert_leq(table_of(f, 1)->column_capacity, 4 * VAST_TABLE);
 }
