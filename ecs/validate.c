@@ -36,12 +36,12 @@ static const char *check_row(const ecs_world *world, const table *rows, uint32_t
     REQUIRE(!name || entity_index_find_name(&world->entities, name) == slot);
 
     REQUIRE(record->near[0].key != 0 || record->near[1].key == 0);
-    const edge_list *lists = record_lists(record);
     for (size_t i = 0; i < record_list_count(record); i++) {
-        REQUIRE(i == 0 || lists[i - 1].key < lists[i].key);
-        const definition *relation = registry_at(&world->definitions, list_relation(&lists[i]));
-        const u32_array *roster = &relation->edges.rosters[list_side(&lists[i])];
-        REQUIRE(lists[i].roster < roster->count && roster->items[lists[i].roster] == slot);
+        const edge_list *list = record_nth_list(record, i);
+        REQUIRE(i == 0 || record_nth_list(record, i - 1)->key < list->key);
+        const definition *relation = registry_at(&world->definitions, list_relation(list));
+        const u32_array *roster = &relation->edges.rosters[list_side(list)];
+        REQUIRE(list->roster < roster->count && roster->items[list->roster] == slot);
     }
     return NULL;
 }

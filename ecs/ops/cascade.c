@@ -30,7 +30,7 @@ static uint32_t next_dependant(cascade *search, cascade_frame *frame)
 {
     const entity_record *record = world_record(search->world, frame->slot);
     for (; frame->list < record_list_count(record); frame->list++, frame->position = 0) {
-        const edge_list *list = &record_lists(record)[frame->list];
+        const edge_list *list = record_nth_list(record, frame->list);
         if (!is_followed(search, list) || frame->position == list->count)
             continue;
         const half_edge *next = &list_halves(list)[frame->position++];
@@ -93,7 +93,8 @@ static void doom_candidate(cascade *search, uint32_t slot)
     entity_record *record = world_record(search->world, slot);
     search->fewest_entries += 1 + world_table_of(search->world, slot)->column_count;
     record_mark(record, RECORD_DOOMED); /* only now, or reading the table would wait for it */
-    RECORD_EACH_LIST (list, record) {
+    for (size_t nth = 0, list_count = record_list_count(record); nth < list_count; nth++) {
+        const edge_list *list = record_nth_list(record, nth);
         const ecs_definition *traits = &world_relation_of(search->world, list)->view;
         if (list_side(list) == SIDE_OUT && !traits->symmetric)
             search->fewest_entries += list->count;
@@ -177,7 +178,8 @@ void doom_table(cascade *search, const table *rows)
 static cascade_cause find_cause(const ecs_world *world, uint32_t slot)
 {
     const entity_record *record = world_record(world, slot);
-    RECORD_EACH_LIST (list, record) {
+    for (size_t nth = 0, list_count = record_list_count(record); nth < list_count; nth++) {
+        const edge_list *list = record_nth_list(record, nth);
         const ecs_definition *traits = &world_relation_of(world, list)->view;
         bool lists_targets = list_side(list) == SIDE_OUT || traits->symmetric;
         if (!lists_targets || traits->on_delete_target != ECS_DELETE)
@@ -215,7 +217,8 @@ SIDE_PATH static void put_children_first(cascade *search)
 SIDE_PATH static ecs_status check_restrictions(ecs_world *world, uint32_t slot)
 {
     const entity_record *record = world_record(world, slot);
-    RECORD_EACH_LIST (list, record) {
+    for (size_t nth = 0, list_count = record_list_count(record); nth < list_count; nth++) {
+        const edge_list *list = record_nth_list(record, nth);
         uint32_t count = policy_of(world, list) == ECS_RESTRICT ? list->count : 0;
         for (uint32_t position = 0; position < count; position++) {
             uint32_t source = list_halves(list)[position].other;

@@ -141,8 +141,10 @@ bool edge_unlink_dying(ecs_world *world, change_log *log, uint32_t slot, bool de
 {
     size_t asked = 0;
     const entity_record *record = world_record(world, slot);
-    edge_list *end = record_lists(record) + record_list_count(record);
-    for (edge_list *list = record_lists(record); list < end; list++) {
+    for (size_t nth = 0, list_count = record_list_count(record); nth < list_count; nth++) {
+        edge_list *list = record_nth_list(record, nth);
+        /* What follows an indexed list in memory is not what comes next. */
+        const edge_list *end = list + (record_is_indexed(record) ? 1 : list_count - nth);
         while (has_edges_to_unlink(world, log, list)) {
             bool deserts = log && dependants_go_first && ends_in_cascade(world, list);
             if (deserts ? !desert_last(world, log, slot, list)

@@ -22,7 +22,7 @@ const edge_list *direction_next_list(const ecs_world *world, direction way, uint
         return (*cursor)++ == 0 ? direction_list(world, way, slot) : NULL;
     const entity_record *record = world_record(world, slot);
     while (*cursor < record_list_count(record)) {
-        const edge_list *list = &record_lists(record)[(*cursor)++];
+        const edge_list *list = record_nth_list(record, (*cursor)++);
         if (list_side(list) == (way.is_backwards ? SIDE_IN : SIDE_OUT) ||
             registry_at(&world->definitions, list_relation(list))->view.symmetric)
             return list;

@@ -11,9 +11,15 @@ static size_t room_for_lists(const entity_record *record)
     return record_is_spilled(record) ? (size_t)1 << record->spilled.doublings : NEAR_LISTS;
 }
 
+static size_t spilled_bytes(size_t room)
+{
+    bool is_indexed = room > (size_t)1 << MOST_SORTED_DOUBLINGS;
+    return room * sizeof(edge_list) + (is_indexed ? key_index_bytes(room) : 0);
+}
+
 static void free_spilled(list_memory *memory, const entity_record *record)
 {
-    size_t size = room_for_lists(record) * sizeof(edge_list);
+    size_t size = spilled_bytes(room_for_lists(record));
     if (room_for_lists(record) == FIRST_LISTS_SPILLED)
         pool_give(memory->allocator, &memory->lists, record->spilled.items, size);
     else if (record_is_spilled(record))
@@ -39,12 +45,12 @@ static size_t list_position(const entity_record *record, uint32_t key)
 SIDE_PATH static bool spill(list_memory *memory, entity_record *record)
 {
     uint32_t count = (uint32_t)room_for_lists(record);
-    size_t size = count * sizeof(edge_list);
-    edge_list *lists = count == NEAR_LISTS ? pool_take(memory->allocator, &memory->lists, size * 2)
-                                           : memory_alloc(memory->allocator, size * 2);
+    size_t size = spilled_bytes((size_t)count * 2);
+    edge_list *lists = count == NEAR_LISTS ? pool_take(memory->allocator, &memory->lists, size)
+                                           : memory_alloc(memory->allocator, size);
     if (!lists)
         return false;
-    memcpy(lists, record_lists(record), size);
+    memcpy(lists, record_lists(record), count * sizeof *lists);
     free_spilled(memory, record);
     record->near[1] = (edge_list){0};
     record->spilled.key = SPILLED_KEY;
@@ -52,6 +58,8 @@ SIDE_PATH static bool spill(list_memory *memory, entity_record *record)
     record->spilled.doublings = (uint8_t)__builtin_ctz(count * 2);
     record->spilled.is_on_heap = true;
     record->spilled.items = lists;
+    if (record_is_indexed(record))
+        key_index_init(record_index(record), record_keys(record), count, count * 2);
     return true;
 }
 
@@ -77,6 +85,14 @@ bool record_grow_list(list_memory *memory, entity_record *record, edge_list *lis
     return true;
 }
 
+SIDE_PATH static edge_list *add_indexed(entity_record *record, uint32_t key)
+{
+    edge_list *list = &record->spilled.items[record->spilled.count++];
+    *list = (edge_list){.key = key};
+    key_index_add(record_index(record), record_keys(record));
+    return list;
+}
+
 edge_list *record_add_list(list_memory *memory, entity_record *record, uint32_t key)
 {
     if (list_is_wide(record->near) && !move_halves(memory, record, record->near, FEW_HALVES))
@@ -84,6 +100,8 @@ edge_list *record_add_list(list_memory *memory, entity_record *record, uint32_t 
     size_t count = record_list_count(record);
     if (count == room_for_lists(record) && !spill(memory, record))
         return NULL;
+    if (record_is_indexed(record))
+        return add_indexed(record, key);
     size_t position = list_position(record, key);
     edge_list *list = record_lists(record) + position;
     if (record_is_spilled(record))
@@ -97,12 +115,17 @@ edge_list *record_add_list(list_memory *memory, entity_record *record, uint32_t 
 void record_drop_list(list_memory *memory, entity_record *record, edge_list *list)
 {
     edge_list *last = record_lists(record) + record_list_count(record) - 1;
+    if (record_is_indexed(record))
+        key_index_remove(record_index(record), record_keys(record),
+                         (uint32_t)(list - record->spilled.items));
     if (record_is_spilled(record))
         record->spilled.count--;
     else if (last == record->near)
         memset(&record->near[1], 0, sizeof *list); /* it may have been wide */
     edge_list_clear(memory, list);
-    if (list < last)
+    if (record_is_indexed(record))
+        *list = *last;
+    else if (list < last)
         memmove(list, list + 1, (size_t)(last - list) * sizeof *list);
     *last = (edge_list){0};
 }

@@ -2,16 +2,21 @@
  *
  * It is one cache line, with room for two lists: a node's parent and its children, say. While there
  * is only one, a few of its halves may lie in place of the second. More lists spill to the heap,
- * and stay there until it is cleared. */
+ * and stay there until it is cleared.
+ *
+ * The lists are sorted by key, unless there has been room made for so many that they are indexed
+ * instead. Whoever's results depend on their order goes through record_nth_list(). */
 #ifndef ECS_STORAGE_RECORD_H
 #define ECS_STORAGE_RECORD_H
 
 #include "ecs/storage/edge_list.h"
+#include "ecs/storage/key_index.h"
 
 #define SPILLED_KEY UINT32_MAX /* which no list has */
 
 enum {
     NEAR_LISTS = 2,
+    MOST_SORTED_DOUBLINGS = 10,
     TABLE_ID_BITS = 24,
     MOST_TABLE_ID = (1 << TABLE_ID_BITS) - 1,
 };
@@ -36,14 +41,14 @@ typedef struct {
     };
     uint32_t flags : 8;
     uint32_t table : TABLE_ID_BITS;
-    union {                         /* its edge lists, sorted by key */
+    union {                         /* its edge lists */
         edge_list near[NEAR_LISTS]; /* those not in use come last, and are zero */
         struct {
             uint32_t key; /* SPILLED_KEY */
             uint32_t count;
             uint8_t doublings; /* of its capacity, from one */
             bool is_on_heap;   /* true, so that it does not look like a wide list */
-            edge_list *items;
+            edge_list *items;  /* followed, if they are indexed, by a key_index */
         } spilled;
     };
 } entity_record;
@@ -91,17 +96,45 @@ static inline size_t record_list_count(const entity_record *record)
     return record_is_spilled(record) ? record->spilled.count : near;
 }
 
-/* The lists must not move meanwhile. */
+static inline bool record_is_indexed(const entity_record *record)
+{
+    return !LIKELY(!record_is_spilled(record) ||
+                   record->spilled.doublings <= MOST_SORTED_DOUBLINGS);
+}
+
+static inline key_index *record_index(const entity_record *record)
+{
+    return (key_index *)(void *)(record->spilled.items + ((size_t)1 << record->spilled.doublings));
+}
+
+static inline key_array record_keys(const entity_record *record)
+{
+    return (key_array){&record->spilled.items->key, sizeof(edge_list)};
+}
+
+/* The list with the nth lowest key. It is for going through them all. */
+ALWAYS_INLINE edge_list *record_nth_list(const entity_record *record, size_t nth)
+{
+    if (record_is_indexed(record))
+        nth = key_index_nth(record_index(record), record_keys(record), nth);
+    return record_lists(record) + nth;
+}
+
+/* Goes through them in no particular order. They must not move meanwhile. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `list` is a name that it declares
 #define RECORD_EACH_LIST(list, record)                                                             \
     for (edge_list *list = record_lists(record), *list##_end = list + record_list_count(record);   \
          list < list##_end; list++)
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* A binary search whose steps do not branch on what they find. */
+/* The steps of its binary search do not branch on what they find. */
 ALWAYS_INLINE edge_list *record_search_lists(const entity_record *record, uint32_t key)
 {
     edge_list *list = record->spilled.items;
+    if (record_is_indexed(record)) {
+        uint32_t position = key_index_find(record_index(record), record_keys(record), key);
+        return position == NO_ITEM ? NULL : &list[position];
+    }
     size_t left = record->spilled.count;
     for (; left > 1; left -= left / 2)
         list += list[left / 2].key <= key ? left / 2 : 0;

@@ -17,6 +17,7 @@ ecs_tests = executable(
         'integration_test.c',
         'key_index_test.c',
         'lone_write_test.c',
+        'many_relations_test.c',
         'memory_test.c',
         'private_table_test.c',
         'property_test.c',
