@@ -2,8 +2,7 @@
 
 #include "ecs/change/transaction.h"
 
-#define SAVED_WHOLE UINT64_MAX
-#define EDITS_SAVED_WHOLE UINT32_MAX
+#define SAVED_WHOLE UINT32_MAX /* in place of a column's count of edits */
 
 /* Takes over `saved`, unless it fails. */
 static bool log_column(ecs_world *world, const table_column *values, column saved)
@@ -51,7 +50,8 @@ static bool save_whole(ecs_world *world, const table_column *values)
     return false;
 }
 
-bool column_save_rows(ecs_world *world, const table_column *values, uint32_t first, uint32_t count)
+static bool save_singly(ecs_world *world, const table_column *values, uint32_t first,
+                        uint32_t count)
 {
     const value_layout *layout = &values->component->layout;
     if (!log_reserve(world->allocator, &world->log, count, count * size_align(layout->size, 8)))
@@ -65,31 +65,59 @@ bool column_save_rows(ecs_world *world, const table_column *values, uint32_t fir
     return true;
 }
 
-static bool is_worth_saving_whole(const table_column *values, size_t rows_written)
+SIDE_PATH static bool save_more(ecs_world *world, table_column *values, uint32_t first,
+                                uint32_t count)
 {
-    return rows_written >= size_max(FEWEST_ROWS_SAVED_WHOLE, values->owner->count / 8);
-}
-
-SIDE_PATH static bool save_another_edit(ecs_world *world, table_column *values, uint32_t row)
-{
-    if (!is_worth_saving_whole(values, ++values->edits))
-        return column_save_rows(world, values, row, 1);
-    if (!save_whole(world, values))
+    size_t edits = (size_t)values->edits + count;
+    bool is_whole = edits >= size_max(FEWEST_ROWS_SAVED_WHOLE, values->owner->count / 8);
+    if (is_whole ? !save_whole(world, values) : !save_singly(world, values, first, count))
         return false;
-    values->edits = EDITS_SAVED_WHOLE;
+    values->edits = is_whole ? SAVED_WHOLE : (uint32_t)edits;
     return true;
 }
 
-/* A column that was saved whole covers later edits only until an entity moves, or a transaction
- * begins that could be rolled back alone. */
-bool column_save_for_edit(ecs_world *world, table_column *values, uint32_t row)
+bool column_save_rows(ecs_world *world, edit_run run, table_column *values, uint32_t first,
+                      uint32_t count)
 {
-    uint64_t run = world->log.shape + world->log.scopes;
     if (values->edit_run != run) {
         values->edit_run = run;
         values->edits = 0;
     }
-    return values->edits == EDITS_SAVED_WHOLE || save_another_edit(world, values, row);
+    return values->edits == SAVED_WHOLE || values->size == 0 ||
+           save_more(world, values, first, count);
+}
+
+/* Saves the column by giving it to the log, and puts in its place one that lacks these rows. */
+SIDE_PATH static bool save_by_swapping(ecs_world *world, edit_run run, table_column *values,
+                                       uint32_t first, uint32_t count)
+{
+    column fresh = {0};
+    if (!column_reserve(world->allocator, &fresh, values->cells.allocated) ||
+        !log_column(world, values, values->cells)) {
+        column_trim(world->allocator, &fresh, 0);
+        return false;
+    }
+    size_t size = values->size;
+    size_t end = (size_t)first + count;
+    memcpy(fresh.data, values->cells.data, first * size);
+    memcpy(column_cell(&fresh, size, end), column_cell(&values->cells, size, end),
+           (values->owner->count - end) * size);
+    values->cells = fresh;
+    values->edit_run = run;
+    values->edits = SAVED_WHOLE;
+    return true;
+}
+
+bool column_vacate_rows(ecs_world *world, edit_run run, table_column *values, uint32_t first,
+                        uint32_t count)
+{
+    /* Once it has been edited in this run, or a later one, somebody may be pointing into it. */
+    bool is_worth_swapping = values->edit_run < run &&
+                             count >= size_max(FEWEST_ROWS_SAVED_WHOLE, values->owner->count / 2) &&
+                             values->size > 0 &&
+                             values->component->layout.is_plain; /* or padding would be undefined */
+    return is_worth_swapping ? save_by_swapping(world, run, values, first, count)
+                             : column_save_rows(world, run, values, first, count);
 }
 
 /* Saves what is needed for the entity's value to be changed in place, and finds that. */
@@ -109,7 +137,7 @@ static ecs_status open_cell(ecs_world *world, ecs_entity entity, ecs_id componen
         return world_fail(world, ECS_ERR_INVALID,
                           "only a component that is present, and has no texts, can be edited");
     uint32_t row = world_record(world, slot)->row;
-    if (values->size > 0 && !column_save_for_edit(world, values, row))
+    if (!column_save_for_edit(world, values, row))
         return world_report(world, ECS_ERR_NO_MEMORY);
     *found = values;
     *value = table_cell(values, row);
@@ -128,87 +156,10 @@ ecs_status ecs_edit_range(ecs_world *world, ecs_entity entity, ecs_id component,
     void *value;
     ecs_status status = open_cell(world, entity, component, &values, &value);
     if (status == ECS_OK)
-        *range = values->edits == EDITS_SAVED_WHOLE
+        *range = values->edits == SAVED_WHOLE
                      ? (ecs_range){table_cell(values, 0), values->owner->count * values->size}
                      : (ecs_range){value, values->size};
     return status;
-}
-
-/* How many of the column's rows have been saved, or SAVED_WHOLE. NULL without memory. */
-static uint64_t *tally_of(const ecs_world *world, column_writer *writer, const table_column *values)
-{
-    map_entry *touched = map_find(&writer->touched, (uintptr_t)values);
-    if (!touched && map_reserve(world->allocator, &writer->touched, 1))
-        touched = map_insert(&writer->touched, (uintptr_t)values);
-    return touched ? &touched->number : NULL;
-}
-
-SIDE_PATH static bool save_for_writer(ecs_world *world, column_writer *writer,
-                                      const table_column *values, uint32_t row, uint32_t count)
-{
-    uint64_t *tally = tally_of(world, writer, values);
-    if (!tally)
-        return false;
-    if (*tally != SAVED_WHOLE) {
-        *tally += count;
-        if (!is_worth_saving_whole(values, *tally))
-            return column_save_rows(world, values, row, count);
-        if (!save_whole(world, values))
-            return false;
-        *tally = SAVED_WHOLE;
-    }
-    writer->last_saved_whole = values;
-    return true;
-}
-
-bool column_writer_touch(ecs_world *world, column_writer *writer, const table_column *values,
-                         uint32_t row, uint32_t count)
-{
-    return values == writer->last_saved_whole || values->component->layout.size == 0 ||
-           save_for_writer(world, writer, values, row, count);
-}
-
-/* Saves the column by giving it to the log, and puts in its place one that lacks these rows. */
-SIDE_PATH static bool save_by_swapping(ecs_world *world, column_writer *writer,
-                                       table_column *values, uint32_t row, uint32_t count)
-{
-    uint64_t *tally = tally_of(world, writer, values);
-    if (!tally)
-        return false;
-    if (*tally > 0) /* the writer may have handed out pointers into it */
-        return save_for_writer(world, writer, values, row, count);
-    column fresh = {0};
-    if (!column_reserve(world->allocator, &fresh, values->cells.allocated) ||
-        !log_column(world, values, values->cells)) {
-        column_trim(world->allocator, &fresh, 0);
-        return false;
-    }
-    size_t size = values->component->layout.size;
-    size_t end = (size_t)row + count;
-    memcpy(fresh.data, values->cells.data, row * size);
-    memcpy(column_cell(&fresh, size, end), column_cell(&values->cells, size, end),
-           (values->owner->count - end) * size);
-    values->cells = fresh;
-    *tally = SAVED_WHOLE;
-    return true;
-}
-
-bool column_writer_vacate(ecs_world *world, column_writer *writer, table_column *values,
-                          uint32_t row, uint32_t count)
-{
-    if (values == writer->last_saved_whole)
-        return true;
-    const value_layout *layout = &values->component->layout;
-    bool is_most = count >= size_max(FEWEST_ROWS_SAVED_WHOLE, values->owner->count / 2);
-    if (is_most && layout->size > 0 && layout->is_plain) /* padding would be left undefined */
-        return save_by_swapping(world, writer, values, row, count);
-    return column_writer_touch(world, writer, values, row, count);
-}
-
-void column_writer_clear(const ecs_world *world, column_writer *writer)
-{
-    map_clear(world->allocator, &writer->touched);
-    writer->last_saved_whole = NULL;
 }
 
 /* The log's departures, chained by table from the latest back. A link is an index plus one. */

@@ -9,28 +9,32 @@ enum {
     FEWEST_ROWS_SAVED_WHOLE = 32,
 };
 
-/* One write's record of the columns that it has touched. Start from zero. */
-typedef struct {
-    hash_map touched; /* by column: how many rows have been saved singly */
-    const table_column *last_saved_whole;
-} column_writer;
+/* A stretch of writes in place, over which each column counts the rows that have been saved, and is
+ * saved whole at most once. A later run has a higher number. */
+typedef uint64_t edit_run;
 
-/* Saves these rows one by one. */
-ECS_NODISCARD bool column_save_rows(ecs_world *world, const table_column *values, uint32_t first,
-                                    uint32_t count);
+/* It lasts until an entity moves, a transaction begins that could be rolled back alone, or hooks or
+ * watches read the log. */
+static inline edit_run current_edit_run(const ecs_world *world)
+{
+    return world->log.shape + world->log.scopes;
+}
 
-/* Saves what is needed for a row to be changed in place, at once. */
-ECS_NODISCARD bool column_save_for_edit(ecs_world *world, table_column *values, uint32_t row);
-
-/* Saves what is needed for these rows to be overwritten in place. */
-ECS_NODISCARD bool column_writer_touch(ecs_world *world, column_writer *writer,
-                                       const table_column *values, uint32_t row, uint32_t count);
+/* Saves what is needed for these rows to be changed in place. A caller that holds the world still
+ * may keep to one run for as long as its own transaction is the innermost. */
+ECS_NODISCARD bool column_save_rows(ecs_world *world, edit_run run, table_column *values,
+                                    uint32_t first, uint32_t count);
 
 /* The same for rows that are about to be written whole, and meanwhile may hold anything. If they
  * are most of the column, the log takes that as it is, and the table gets another. */
-ECS_NODISCARD bool column_writer_vacate(ecs_world *world, column_writer *writer,
-                                        table_column *values, uint32_t row, uint32_t count);
-void column_writer_clear(const ecs_world *world, column_writer *writer);
+ECS_NODISCARD bool column_vacate_rows(ecs_world *world, edit_run run, table_column *values,
+                                      uint32_t first, uint32_t count);
+
+ECS_NODISCARD static inline bool column_save_for_edit(ecs_world *world, table_column *values,
+                                                      uint32_t row)
+{
+    return column_save_rows(world, current_edit_run(world), values, row, 1);
+}
 
 /* Puts `replacement`, as large as the column, in its place. Either way it is taken over. */
 ECS_NODISCARD bool column_replace(ecs_world *world, table_column *values, column *replacement);

@@ -23,9 +23,8 @@ typedef struct {
     const row_range *range;
     size_t position; /* of its first entity, among all */
     size_t depth;    /* of the run's own transaction */
+    edit_run edits;  /* that began with that transaction */
     bool has_failed;
-    bool has_bypassed_writer; /* and so has handed out pointers that it does not know of */
-    column_writer writer;
 } span_cursor;
 
 static void clear_cache(const ecs_allocator *allocator, span_cache *cache)
@@ -156,7 +155,8 @@ static ecs_status visit_spans(ecs_query *query, ecs_span_visitor visit, void *co
 {
     ecs_world *world = query->world;
     ecs_transaction write = ecs_begin(world);
-    span_cursor cursor = {.query = query, .depth = world->open_transactions};
+    span_cursor cursor = {
+        .query = query, .depth = world->open_transactions, .edits = current_edit_run(world)};
     world->readers++;
     query->is_visiting_spans = true;
     const span_cache *cache = query->spans;
@@ -170,7 +170,6 @@ static ecs_status visit_spans(ecs_query *query, ecs_span_visitor visit, void *co
     }
     query->is_visiting_spans = false;
     world->readers--;
-    column_writer_clear(world, &cursor.writer);
     return write_end(world, write, cursor.has_failed ? ECS_ERR_NO_MEMORY : ECS_OK);
 }
 
@@ -199,7 +198,7 @@ const void *ecs_span_read(const ecs_span *span, ecs_id component)
     return values ? table_cell(values, range->first) : NULL;
 }
 
-static bool track_write(span_cursor *cursor, table_column *values, bool is_overwritten)
+static bool track_write(const span_cursor *cursor, table_column *values, bool is_overwritten)
 {
     /* With no transaction but the run's own and no hook, nobody could tell what was replaced. */
     ecs_world *world = cursor->query->world;
@@ -207,14 +206,12 @@ static bool track_write(span_cursor *cursor, table_column *values, bool is_overw
         return true;
     const row_range *range = cursor->range;
     /* A visitor's own transaction can be rolled back alone, and take with it what it saved. */
-    if (world->open_transactions > cursor->depth) {
-        cursor->has_bypassed_writer = true;
-        return column_save_rows(world, values, range->first, range->count);
-    }
-    /* A column has to stay where it is if this visitor, or an outer one, may yet write to it. */
-    if (is_overwritten && world->readers == 1 && !cursor->has_bypassed_writer)
-        return column_writer_vacate(world, &cursor->writer, values, range->first, range->count);
-    return column_writer_touch(world, &cursor->writer, values, range->first, range->count);
+    if (world->open_transactions > cursor->depth)
+        return column_save_rows(world, current_edit_run(world), values, range->first, range->count);
+    /* A column has to stay where it is if an outer visitor may yet write to it. */
+    if (is_overwritten && world->readers == 1)
+        return column_vacate_rows(world, cursor->edits, values, range->first, range->count);
+    return column_save_rows(world, cursor->edits, values, range->first, range->count);
 }
 
 /* Given `before`, it is for overwriting. */
