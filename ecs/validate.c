@@ -36,9 +36,11 @@ static const char *check_row(const ecs_world *world, const table *rows, uint32_t
     REQUIRE(!name || entity_index_find_name(&world->entities, name) == slot);
 
     REQUIRE(record->near[0].key != 0 || record->near[1].key == 0);
-    for (size_t i = 0; i < record_list_count(record); i++) {
-        const edge_list *list = record_nth_list(record, i);
-        REQUIRE(i == 0 || record_nth_list(record, i - 1)->key < list->key);
+    list_order order = record_list_order(record);
+    for (size_t i = 0; i < order.count; i++) {
+        const edge_list *list = list_order_at(order, i);
+        REQUIRE(i == 0 || list_order_at(order, i - 1)->key < list->key);
+        REQUIRE(record_list(record, list->key) == list);
         const definition *relation = registry_at(&world->definitions, list_relation(list));
         const u32_array *roster = &relation->edges.rosters[list_side(list)];
         REQUIRE(list->roster < roster->count && roster->items[list->roster] == slot);

@@ -15,6 +15,9 @@
 #define HOT_PATH __attribute__((flatten))
 #define SIDE_PATH __attribute__((noinline))
 
+/* A side path that most worlds never take, so that its callers keep no registers free for it. */
+#define RARE_PATH __attribute__((noinline, cold))
+
 /* A WIDE function is compiled for several widths of vector, and the loader picks. Every one gives
  * the same bits, as no loop fuses or reorders arithmetic. The sanitizers cannot start under that
  * mechanism. */

@@ -28,9 +28,9 @@ bool cascade_has_dependants(const ecs_world *world, const entity_record *record)
 
 static uint32_t next_dependant(cascade *search, cascade_frame *frame)
 {
-    const entity_record *record = world_record(search->world, frame->slot);
-    for (; frame->list < record_list_count(record); frame->list++, frame->position = 0) {
-        const edge_list *list = record_nth_list(record, frame->list);
+    list_order order = record_list_order(world_record(search->world, frame->slot));
+    for (; frame->list < order.count; frame->list++, frame->position = 0) {
+        const edge_list *list = list_order_at(order, frame->list);
         if (!is_followed(search, list) || frame->position == list->count)
             continue;
         const half_edge *next = &list_halves(list)[frame->position++];
@@ -93,8 +93,9 @@ static void doom_candidate(cascade *search, uint32_t slot)
     entity_record *record = world_record(search->world, slot);
     search->fewest_entries += 1 + world_table_of(search->world, slot)->column_count;
     record_mark(record, RECORD_DOOMED); /* only now, or reading the table would wait for it */
-    for (size_t nth = 0, list_count = record_list_count(record); nth < list_count; nth++) {
-        const edge_list *list = record_nth_list(record, nth);
+    list_order order = record_list_order(record);
+    for (size_t nth = 0; nth < order.count; nth++) {
+        const edge_list *list = list_order_at(order, nth);
         const ecs_definition *traits = &world_relation_of(search->world, list)->view;
         if (list_side(list) == SIDE_OUT && !traits->symmetric)
             search->fewest_entries += list->count;
@@ -177,9 +178,9 @@ void doom_table(cascade *search, const table *rows)
 /* Its last cascading edge to one that is still marked. */
 static cascade_cause find_cause(const ecs_world *world, uint32_t slot)
 {
-    const entity_record *record = world_record(world, slot);
-    for (size_t nth = 0, list_count = record_list_count(record); nth < list_count; nth++) {
-        const edge_list *list = record_nth_list(record, nth);
+    list_order order = record_list_order(world_record(world, slot));
+    for (size_t nth = 0; nth < order.count; nth++) {
+        const edge_list *list = list_order_at(order, nth);
         const ecs_definition *traits = &world_relation_of(world, list)->view;
         bool lists_targets = list_side(list) == SIDE_OUT || traits->symmetric;
         if (!lists_targets || traits->on_delete_target != ECS_DELETE)
@@ -216,9 +217,9 @@ SIDE_PATH static void put_children_first(cascade *search)
 
 SIDE_PATH static ecs_status check_restrictions(ecs_world *world, uint32_t slot)
 {
-    const entity_record *record = world_record(world, slot);
-    for (size_t nth = 0, list_count = record_list_count(record); nth < list_count; nth++) {
-        const edge_list *list = record_nth_list(record, nth);
+    list_order order = record_list_order(world_record(world, slot));
+    for (size_t nth = 0; nth < order.count; nth++) {
+        const edge_list *list = list_order_at(order, nth);
         uint32_t count = policy_of(world, list) == ECS_RESTRICT ? list->count : 0;
         for (uint32_t position = 0; position < count; position++) {
             uint32_t source = list_halves(list)[position].other;

@@ -140,11 +140,11 @@ static bool desert_last(ecs_world *world, change_log *log, uint32_t slot, const 
 bool edge_unlink_dying(ecs_world *world, change_log *log, uint32_t slot, bool dependants_go_first)
 {
     size_t asked = 0;
-    const entity_record *record = world_record(world, slot);
-    for (size_t nth = 0, list_count = record_list_count(record); nth < list_count; nth++) {
-        edge_list *list = record_nth_list(record, nth);
+    list_order order = record_list_order(world_record(world, slot));
+    for (size_t nth = 0; nth < order.count; nth++) {
+        edge_list *list = list_order_at(order, nth);
         /* What follows an indexed list in memory is not what comes next. */
-        const edge_list *end = list + (record_is_indexed(record) ? 1 : list_count - nth);
+        const edge_list *end = order.positions ? list + 1 : order.lists + order.count;
         while (has_edges_to_unlink(world, log, list)) {
             bool deserts = log && dependants_go_first && ends_in_cascade(world, list);
             if (deserts ? !desert_last(world, log, slot, list)

@@ -148,8 +148,9 @@ static void visit_row(const ecs_world *world, uint32_t slot, bool with_inverses,
                            table_cell(values, record->row));
     }
 
-    for (size_t nth = 0, list_count = record_list_count(record); nth < list_count; nth++) {
-        const edge_list *list = record_nth_list(record, nth);
+    list_order order = record_list_order(record);
+    for (size_t nth = 0; nth < order.count; nth++) {
+        const edge_list *list = list_order_at(order, nth);
         const definition *declared = world_relation_of(world, list);
         const definition *name = list_side(list) == SIDE_OUT ? declared : declared->inverse;
         if (name == declared || (name && with_inverses))

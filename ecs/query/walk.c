@@ -20,9 +20,9 @@ const edge_list *direction_next_list(const ecs_world *world, direction way, uint
 {
     if (way.relation)
         return (*cursor)++ == 0 ? direction_list(world, way, slot) : NULL;
-    const entity_record *record = world_record(world, slot);
-    while (*cursor < record_list_count(record)) {
-        const edge_list *list = record_nth_list(record, (*cursor)++);
+    list_order order = record_list_order(world_record(world, slot));
+    while (*cursor < order.count) {
+        const edge_list *list = list_order_at(order, (*cursor)++);
         if (list_side(list) == (way.is_backwards ? SIDE_IN : SIDE_OUT) ||
             registry_at(&world->definitions, list_relation(list))->view.symmetric)
             return list;

@@ -36,41 +36,11 @@ static inline size_t key_index_bytes(size_t capacity)
     return sizeof(key_index) + INDEX_PARTS * capacity * sizeof(uint32_t);
 }
 
-static inline uint32_t *key_index_at(key_index *index, key_index_part part, size_t offset)
-{
-    return &index->positions[(size_t)part * index->capacity + offset];
-}
-
-static inline uint32_t key_at(key_array keys, uint32_t position)
-{
-    return *(const uint32_t *)(const void *)((const char *)keys.first + position * keys.stride);
-}
-
-/* Where the key's item is mentioned in its bucket, or else the NO_ITEM that ends that. */
-ALWAYS_INLINE uint32_t *key_index_link(key_index *index, key_array keys, uint32_t key)
-{
-    uint32_t hash = key * 0x9e3779b9U;
-    uint32_t *link = key_index_at(index, INDEX_FIRSTS, (uint64_t)hash * index->capacity >> 32);
-    while (*link != NO_ITEM && key_at(keys, *link) != key)
-        link = key_index_at(index, INDEX_NEXTS, *link);
-    return link;
-}
-
 /* The position of the item with this key, or NO_ITEM. */
-ALWAYS_INLINE uint32_t key_index_find(key_index *index, key_array keys, uint32_t key)
-{
-    return *key_index_link(index, keys, key);
-}
+uint32_t key_index_find(key_index *index, key_array keys, uint32_t key);
 
-void key_index_sort(key_index *index, key_array keys);
-
-/* The position of the item with the nth lowest key. */
-static inline uint32_t key_index_nth(key_index *index, key_array keys, size_t nth)
-{
-    if (!LIKELY(index->has_order))
-        key_index_sort(index, keys);
-    return *key_index_at(index, INDEX_ORDER, nth);
-}
+/* The items' positions, from the lowest key up. They hold until the next change. */
+const uint32_t *key_index_order(key_index *index, key_array keys);
 
 /* Starts an index of the first `count` items, in key_index_bytes() of memory. */
 void key_index_init(key_index *index, key_array keys, uint32_t count, uint32_t capacity);

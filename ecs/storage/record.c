@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "ecs/storage/key_index.h"
+
 enum {
     FIRST_LISTS_SPILLED = 2 * NEAR_LISTS,
 };
@@ -15,6 +17,27 @@ static size_t spilled_bytes(size_t room)
 {
     bool is_indexed = room > (size_t)1 << MOST_SORTED_DOUBLINGS;
     return room * sizeof(edge_list) + (is_indexed ? key_index_bytes(room) : 0);
+}
+
+static key_index *record_index(const entity_record *record)
+{
+    return (key_index *)(void *)(record->spilled.items + room_for_lists(record));
+}
+
+static key_array record_keys(const entity_record *record)
+{
+    return (key_array){&record->spilled.items->key, sizeof(edge_list)};
+}
+
+const uint32_t *record_order_indexed(const entity_record *record)
+{
+    return key_index_order(record_index(record), record_keys(record));
+}
+
+HOT_PATH edge_list *record_find_indexed(const entity_record *record, uint32_t key)
+{
+    uint32_t position = key_index_find(record_index(record), record_keys(record), key);
+    return position == NO_ITEM ? NULL : &record->spilled.items[position];
 }
 
 static void free_spilled(list_memory *memory, const entity_record *record)
@@ -85,7 +108,7 @@ bool record_grow_list(list_memory *memory, entity_record *record, edge_list *lis
     return true;
 }
 
-SIDE_PATH static edge_list *add_indexed(entity_record *record, uint32_t key)
+RARE_PATH static edge_list *add_indexed(entity_record *record, uint32_t key)
 {
     edge_list *list = &record->spilled.items[record->spilled.count++];
     *list = (edge_list){.key = key};
@@ -112,20 +135,29 @@ edge_list *record_add_list(list_memory *memory, entity_record *record, uint32_t 
     return list;
 }
 
+RARE_PATH static void drop_indexed(list_memory *memory, entity_record *record, edge_list *list)
+{
+    edge_list *lists = record->spilled.items;
+    key_index_remove(record_index(record), record_keys(record), (uint32_t)(list - lists));
+    edge_list_clear(memory, list);
+    edge_list *last = &lists[--record->spilled.count];
+    *list = *last;
+    *last = (edge_list){0}; /* likely_parent() reads the first even if there are none */
+}
+
 void record_drop_list(list_memory *memory, entity_record *record, edge_list *list)
 {
+    if (record_is_indexed(record)) {
+        drop_indexed(memory, record, list);
+        return;
+    }
     edge_list *last = record_lists(record) + record_list_count(record) - 1;
-    if (record_is_indexed(record))
-        key_index_remove(record_index(record), record_keys(record),
-                         (uint32_t)(list - record->spilled.items));
     if (record_is_spilled(record))
         record->spilled.count--;
     else if (last == record->near)
         memset(&record->near[1], 0, sizeof *list); /* it may have been wide */
     edge_list_clear(memory, list);
-    if (record_is_indexed(record))
-        *list = *last;
-    else if (list < last)
+    if (list < last)
         memmove(list, list + 1, (size_t)(last - list) * sizeof *list);
     *last = (edge_list){0};
 }

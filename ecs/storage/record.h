@@ -5,18 +5,17 @@
  * and stay there until it is cleared.
  *
  * The lists are sorted by key, unless there has been room made for so many that they are indexed
- * instead. Whoever's results depend on their order goes through record_nth_list(). */
+ * instead. Whoever's results depend on their order goes through record_list_order(). */
 #ifndef ECS_STORAGE_RECORD_H
 #define ECS_STORAGE_RECORD_H
 
 #include "ecs/storage/edge_list.h"
-#include "ecs/storage/key_index.h"
 
 #define SPILLED_KEY UINT32_MAX /* which no list has */
 
 enum {
     NEAR_LISTS = 2,
-    MOST_SORTED_DOUBLINGS = 10,
+    MOST_SORTED_DOUBLINGS = 6,
     TABLE_ID_BITS = 24,
     MOST_TABLE_ID = (1 << TABLE_ID_BITS) - 1,
 };
@@ -98,26 +97,29 @@ static inline size_t record_list_count(const entity_record *record)
 
 static inline bool record_is_indexed(const entity_record *record)
 {
-    return !LIKELY(!record_is_spilled(record) ||
-                   record->spilled.doublings <= MOST_SORTED_DOUBLINGS);
+    return record_is_spilled(record) && record->spilled.doublings > MOST_SORTED_DOUBLINGS;
 }
 
-static inline key_index *record_index(const entity_record *record)
+/* Parts of what follows, for a record that is indexed. */
+RARE_PATH const uint32_t *record_order_indexed(const entity_record *record);
+RARE_PATH edge_list *record_find_indexed(const entity_record *record, uint32_t key);
+
+/* A record's lists in the order of their keys. It holds until one is added or dropped. */
+typedef struct {
+    edge_list *lists;
+    size_t count;
+    const uint32_t *positions; /* NULL if they lie in that order */
+} list_order;
+
+ALWAYS_INLINE list_order record_list_order(const entity_record *record)
 {
-    return (key_index *)(void *)(record->spilled.items + ((size_t)1 << record->spilled.doublings));
+    return (list_order){record_lists(record), record_list_count(record),
+                        record_is_indexed(record) ? record_order_indexed(record) : NULL};
 }
 
-static inline key_array record_keys(const entity_record *record)
+ALWAYS_INLINE edge_list *list_order_at(list_order order, size_t nth)
 {
-    return (key_array){&record->spilled.items->key, sizeof(edge_list)};
-}
-
-/* The list with the nth lowest key. It is for going through them all. */
-ALWAYS_INLINE edge_list *record_nth_list(const entity_record *record, size_t nth)
-{
-    if (record_is_indexed(record))
-        nth = key_index_nth(record_index(record), record_keys(record), nth);
-    return record_lists(record) + nth;
+    return &order.lists[LIKELY(!order.positions) ? nth : order.positions[nth]];
 }
 
 /* Goes through them in no particular order. They must not move meanwhile. */
@@ -130,11 +132,9 @@ ALWAYS_INLINE edge_list *record_nth_list(const entity_record *record, size_t nth
 /* The steps of its binary search do not branch on what they find. */
 ALWAYS_INLINE edge_list *record_search_lists(const entity_record *record, uint32_t key)
 {
+    if (record_is_indexed(record))
+        return record_find_indexed(record, key);
     edge_list *list = record->spilled.items;
-    if (record_is_indexed(record)) {
-        uint32_t position = key_index_find(record_index(record), record_keys(record), key);
-        return position == NO_ITEM ? NULL : &list[position];
-    }
     size_t left = record->spilled.count;
     for (; left > 1; left -= left / 2)
         list += list[left / 2].key <= key ? left / 2 : 0;

@@ -22,6 +22,17 @@ void table_start_index(table *rows)
                        rows->column_capacity);
 }
 
+HOT_PATH table_column *table_nth_indexed(const table *rows, size_t nth)
+{
+    return (table_column *)&rows->columns[key_index_order(table_index(rows), table_keys(rows))[nth]];
+}
+
+HOT_PATH table_column *table_find_indexed(const table *rows, ecs_id component)
+{
+    uint32_t position = key_index_find(table_index(rows), table_keys(rows), component);
+    return position == NO_ITEM ? NULL : (table_column *)&rows->columns[position];
+}
+
 static size_t row_size(const table *rows)
 {
     size_t size = sizeof(ecs_entity) + sizeof(uint32_t);

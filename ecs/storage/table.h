@@ -103,22 +103,22 @@ static inline key_array table_keys(const table *rows)
     return (key_array){&rows->columns->id, sizeof(table_column)};
 }
 
+/* The next two, for a wide table. */
+RARE_PATH table_column *table_nth_indexed(const table *rows, size_t nth);
+RARE_PATH table_column *table_find_indexed(const table *rows, ecs_id component);
+
 /* The column with the nth lowest id. It is for going through them all. */
 static inline table_column *table_nth_column(const table *rows, size_t nth)
 {
-    size_t position =
-        table_is_wide(rows) ? key_index_nth(table_index(rows), table_keys(rows), nth) : nth;
-    return (table_column *)&rows->columns[position];
+    return table_is_wide(rows) ? table_nth_indexed(rows, nth) : (table_column *)&rows->columns[nth];
 }
 
 /* The table's column for a component, or NULL. */
 ALWAYS_INLINE table_column *table_find_column(const table *rows, ecs_id component)
 {
+    if (table_is_wide(rows))
+        return table_find_indexed(rows, component);
     table_column *values = (table_column *)rows->columns;
-    if (!LIKELY(!table_is_wide(rows))) {
-        uint32_t position = key_index_find(table_index(rows), table_keys(rows), component);
-        return position == NO_ITEM ? NULL : &values[position];
-    }
     size_t left = rows->column_count;
     for (; left > 1; left -= left / 2)
         values += column_id(&values[left / 2]) <= component ? left / 2 : 0;

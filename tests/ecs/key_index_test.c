@@ -27,7 +27,7 @@ static bool agrees(key_index *index, key_array keys)
     for (uint32_t key = 0; key < KEYS; key++) {
         uint32_t position = search(keys.first, index->count, key);
         if (key_index_find(index, keys, key) != position ||
-            (position != NO_ITEM && key_index_nth(index, keys, nth++) != position))
+            (position != NO_ITEM && key_index_order(index, keys)[nth++] != position))
             return false;
     }
     return true;
