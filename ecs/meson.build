@@ -57,6 +57,7 @@ ecs_static = static_library(
         'query/landmarks.c',
         'query/order.c',
         'query/order_depth.c',
+        'query/order_radix.c',
         'query/path_index.c',
         'query/plan/agenda.c',
         'query/plan/choice.c',

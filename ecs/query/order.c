@@ -1,18 +1,25 @@
 #include "ecs/query/order.h"
 
-#include <math.h>
 #include <stdlib.h>
 
+#include "ecs/query/order_radix.h"
 #include "ecs/query/plan/plan.h"
 
+/* Outside these, comparing is quicker, as a radix sort moves whole rows for each digit. */
+enum {
+    FEWEST_RADIX_ROWS = 256,
+    MOST_RADIX_KEYS = 6,
+};
+
 typedef union {
-    double number;
+    uint64_t rank; /* of a number, with its direction applied */
     const char *text;
 } sort_value;
 
 typedef struct {
     expression *value;
     bool is_descending;
+    bool is_text;
 } sort_key;
 
 /* A row is its keys, then a handle for each variable to break ties, then their slots. */
@@ -24,6 +31,7 @@ typedef struct {
     size_t variable_count;
     size_t row_size;
     run_store *rows;
+    run_store *spare; /* a radix sort may leave the rows here, and the two then change places */
     size_t row_count;
     size_t most_rows; /* that it has held at once, which is what it is charged for */
 
@@ -45,14 +53,18 @@ static uint32_t *slots_in(const sorter *order, sort_value *row)
     return (uint32_t *)(row + order->key_count + order->variable_count);
 }
 
-static int compare_values(sort_value a, sort_value b, bool is_text, bool is_descending)
+static int compare_ranks(sort_value a, sort_value b)
 {
-    bool lacks_a = is_text ? !a.text : isnan(a.number);
-    bool lacks_b = is_text ? !b.text : isnan(b.number);
-    if (lacks_a || lacks_b)
-        return lacks_a - lacks_b; /* last, in either direction */
-    int order = is_text ? strcmp(a.text, b.text) : (a.number > b.number) - (a.number < b.number);
-    return is_descending ? (order < 0) - (order > 0) : order;
+    return (a.rank > b.rank) - (a.rank < b.rank);
+}
+
+static int compare_values(const sort_key *key, sort_value a, sort_value b)
+{
+    if (!key->is_text)
+        return compare_ranks(a, b);
+    if (!a.text || !b.text)
+        return !a.text - !b.text; /* last, in either direction */
+    return key->is_descending ? strcmp(b.text, a.text) : strcmp(a.text, b.text);
 }
 
 static int compare_rows(const void *left, const void *right, void *context)
@@ -63,30 +75,63 @@ static int compare_rows(const void *left, const void *right, void *context)
     int result = 0;
     size_t i = 0;
     for (; result == 0 && i < order->key_count; i++)
-        result = compare_values(a[i], b[i], type_is_text(order->keys[i].value->type),
-                                order->keys[i].is_descending);
+        result = compare_values(&order->keys[i], a[i], b[i]);
     for (; result == 0 && i < order->key_count + order->variable_count; i++)
-        result = compare_values(a[i], b[i], false, false);
+        result = compare_ranks(a[i], b[i]);
     return result;
+}
+
+static bool suits_radix_sort(const sorter *order)
+{
+    for (size_t i = 0; i < order->key_count; i++) {
+        if (order->keys[i].is_text)
+            return false;
+    }
+    return order->row_count >= FEWEST_RADIX_ROWS &&
+           order->key_count + order->variable_count <= MOST_RADIX_KEYS;
+}
+
+static void sort_by_radix(sorter *order)
+{
+    run_store *spare = order->spare;
+    spare->bytes.count = 0;
+    uint64_t *room = run_extend(order->run, spare, order->row_count * order->row_size);
+    word_rows rows = {&row_at(order, 0)->rank, order->row_count,
+                      order->row_size / sizeof(sort_value),
+                      order->key_count + order->variable_count};
+    if (room && radix_sort(rows, room) == room) {
+        order->spare = order->rows;
+        order->rows = spare;
+    }
 }
 
 static void sort_and_cut(sorter *order)
 {
-    if (order->row_count > 1)
+    if (suits_radix_sort(order))
+        sort_by_radix(order);
+    else if (order->row_count > 1)
         qsort_r(order->rows->bytes.items, order->row_count, order->row_size, compare_rows, order);
     order->has_cutoff = order->row_count >= order->wanted;
     order->row_count = size_min(order->row_count, order->wanted);
 }
 
+static sort_value value_at(const sort_key *key, size_t at)
+{
+    const void *values = key->value->values;
+    return key->is_text
+               ? (sort_value){.text = ((const char *const *)values)[at]}
+               : (sort_value){number_rank(((const double *)values)[at], key->is_descending)};
+}
+
 static void fill_row(const sorter *order, sort_value *row, const block *bindings, size_t at)
 {
     for (size_t i = 0; i < order->key_count; i++)
-        memcpy(&row[i], (const sort_value *)order->keys[i].value->values + at, sizeof *row);
+        row[i] = value_at(&order->keys[i], at);
     variable_set left = order->variables;
     for (size_t i = 0; left; i++) {
         uint32_t slot = bindings->columns[variable_take(&left)][at];
-        row[order->key_count + i].number =
-            slot == NO_SLOT ? NAN : (double)handle_at(&order->run->world->entities, slot);
+        row[order->key_count + i].rank =
+            slot == NO_SLOT ? RANK_OF_THE_MISSING : handle_at(&order->run->world->entities, slot);
         slots_in(order, row)[i] = slot;
     }
 }
@@ -94,11 +139,8 @@ static void fill_row(const sorter *order, sort_value *row, const block *bindings
 static bool is_past_cutoff(const sorter *order, size_t at)
 {
     const sort_key *key = &order->keys[0];
-    sort_value first;
-    memcpy(&first, (const sort_value *)key->value->values + at, sizeof first);
     return order->has_cutoff &&
-           compare_values(first, *row_at(order, order->wanted - 1), type_is_text(key->value->type),
-                          key->is_descending) > 0;
+           compare_values(key, value_at(key, at), *row_at(order, order->wanted - 1)) > 0;
 }
 
 /* With a limit, it sorts only now and then, and only the rows that might still be wanted. */
@@ -185,9 +227,9 @@ static void compile_keys(sorter *order)
     order->keys = run_alloc(run, order->key_count * sizeof *order->keys);
     sort_key *compiled = order->keys;
     for (const syntax_expression *key = first; key && run_is_sound(run); key = key->next) {
-        *compiled = (sort_key){expression_compile(run, key), key->is_descending};
-        order->variables |= compiled->value ? compiled->value->mentioned : 0;
-        compiled++;
+        expression *value = expression_compile(run, key);
+        *compiled++ = (sort_key){value, key->is_descending, value && type_is_text(value->type)};
+        order->variables |= value ? value->mentioned : 0;
     }
     order->variable_count = (size_t)__builtin_popcountll(order->variables);
     order->row_size = (order->key_count + order->variable_count) * sizeof(sort_value) +
@@ -218,6 +260,7 @@ void order_deliver(query_run *run, variable_set variables, block_receiver receiv
     run->receiver = &order;
     run->deliver = order.key_count > 0 ? collect : deliver_unsorted;
     order.rows = run_new_store(run);
+    order.spare = order.key_count > 0 ? run_new_store(run) : NULL;
     if (variables == order.variables && order.window.left < UINT32_MAX &&
         order.window.to_skip < UINT32_MAX)
         order.wanted = order.window.to_skip + order.window.left;

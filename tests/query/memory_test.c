@@ -50,6 +50,11 @@ Test(query_memory, entities_and_rows)
     fail_each_allocation(QUERY("Likes($x)", ORDER_BY("name($x) desc", "depth(ChildOf)")));
 }
 
+Test(query_memory, sorting_many_numbers)
+{
+    fail_each_allocation(QUERY("Health, Health($x)", SELECT("$x"), ORDER_BY("Health($x).hp desc")));
+}
+
 Test(query_memory, an_index_of_paths)
 {
     fail_each_allocation(QUERY("Health, Health($x), !ChildOf+($x)", SELECT("count()")));

@@ -11,6 +11,7 @@ query_tests = executable(
         'expression_test.c',
         'interval_test.c',
         'memory_test.c',
+        'order_test.c',
         'plain_term_test.c',
         'plan_test.c',
         'slot_set_test.c',
