@@ -92,6 +92,7 @@ ecs_static = static_library(
         'query/update_shadow.c',
         'query/update_stage.c',
         'query/value/compile.c',
+        'query/value/congruence.c',
         'query/value/evaluate.c',
         'query/value/function.c',
         'query/value/interval.c',

@@ -67,6 +67,21 @@ goal *goal_create(query_run *run, goal_kind kind, goal *children)
     return created;
 }
 
+/* The terms that a comparison implies add nothing to what it says. */
+static bool is_wrapper(const goal *subject)
+{
+    return goal_is_conjunction(subject) && subject->children &&
+           (subject->is_comparison || !subject->children->next);
+}
+
+const expression *goal_sole_test(const goal *subject, bool *is_negated)
+{
+    *is_negated = false;
+    for (; subject->kind == GOAL_NOT || is_wrapper(subject); subject = subject->children)
+        *is_negated ^= subject->kind == GOAL_NOT;
+    return subject->test;
+}
+
 static definition *find_definition(query_run *run, syntax_name name)
 {
     const registry *known = &run->world->definitions;

@@ -51,6 +51,9 @@ goal *goal_bind(query_run *run, const syntax_term *term);
 goal *goal_bind_pattern(query_run *run, const syntax_pattern *pattern);
 goal *goal_create(query_run *run, goal_kind kind, goal *children);
 
+/* The test that a goal comes down to, through any brackets and negations; or NULL. */
+const expression *goal_sole_test(const goal *subject, bool *is_negated);
+
 /* Gives false, failing the run unless it tolerates that, if there is no such entity. */
 bool operand_bind(query_run *run, const syntax_ref *ref, operand *bound);
 bool operand_from_scalar(query_run *run, const ecs_scalar *value, text_place at, operand *bound);

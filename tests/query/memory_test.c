@@ -64,6 +64,8 @@ Test(query_memory, indexes_of_values_and_a_rival)
 {
     fail_each_allocation(QUERY("Health($x), Health.hp == Health($x).hp + 1"));
     fail_each_allocation(QUERY("Health($x), abs(Health.hp - Health($x).hp) == 30"));
+    fail_each_allocation(QUERY("Health($x), (Health.hp - Health($x).hp) % 50 == 30"));
+    fail_each_allocation(QUERY("Health, Health($x), !(Health.hp < Health($x).hp + 30)"));
     fail_each_allocation(QUERY("Likes($x), Likes($y, $x), Health.hp == Health($y).hp + 2"));
     fail_each_allocation(QUERY("Health, !(ChildOf+($x), Health($x).hp > Health.hp)"));
 }

@@ -108,7 +108,7 @@ static const char *const settings[][2] = {
 };
 
 /* Around a comparison, this means the same, and no index serves it. */
-static const char *const unserved[] = {"if(", ", 1, 0) > 0"};
+static const char *const unserved[] = {"if(", ", 'yes', 'no') == 'yes'"};
 
 /* Gives how many entities the two forms agree on. */
 static size_t check_join(const scene *stage, const char *const setting[2], const char *served,
@@ -137,6 +137,11 @@ Test(query_shortcut, an_indexed_join_finds_what_a_scan_does)
         "distance(Position, Position($x)) < (Health.hp + Health($x).hp) / 100",
         "distance(Position, Position($x)) > 25",
         "distance(Health, Health($x)) < 2",
+        "(Health.hp - Health($x).hp) % 67 == 0",
+        "-3 == (Health($x).hp * 2 - (Health.hp - 5)) % -67",
+        "(Health.hp + Health($x).hp) % 67 == Position.x",
+        "(Position.x - Health($x).hp) % 67 == 0.5",
+        "(Health.hp * 1e15 - Health($x).hp) % 64 == 0", /* it is rounded */
     };
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         scene *stage = scene_create(i, ENTITIES);
@@ -152,7 +157,25 @@ Test(query_shortcut, an_indexed_join_finds_what_a_scan_does)
 
 static const char *const symbols[] = {"<", "<=", ">", ">=", "==", "!="};
 
-/* Adds a random comparison to one list, and the same in a form that no index serves to another. */
+static void append(terms *whole, const char *more)
+{
+    size_t length = strlen(whole->text);
+    snprintf(whole->text + length, sizeof whole->text - length, "%s", more);
+}
+
+/* Adds a comparison to one list, and the same in a form that no index serves to another. Some are
+ * negated. */
+static void add_both_forms(scene *stage, const char *comparison, terms *indexed, terms *scanned)
+{
+    static const char *const signs[][2] = {{"", ""}, {"", ""}, {"!(", ")"}};
+    const char *const *sign = signs[scene_below(stage, COUNT_OF(signs))];
+    const char *comma = *indexed->text ? ", " : "";
+    append(indexed, comma);
+    append(indexed, put_between(sign, comparison).text);
+    append(scanned, comma);
+    append(scanned, put_between(sign, put_between(unserved, comparison).text).text);
+}
+
 static void add_comparison(scene *stage, terms *indexed, terms *scanned)
 {
     static const char *const sides[][2] = {
@@ -171,12 +194,10 @@ static void add_comparison(scene *stage, terms *indexed, terms *scanned)
     const char *const *pair = sides[scene_below(stage, COUNT_OF(sides))];
     const char *symbol = symbols[scene_below(stage, COUNT_OF(symbols))];
     int left = scene_below(stage, 2);
-    size_t length = strlen(indexed->text);
-    snprintf(indexed->text + length, sizeof indexed->text - length, "%s%s %s %s",
-             length ? ", " : "", pair[left], symbol, pair[1 - left]);
-    length = strlen(scanned->text);
-    snprintf(scanned->text + length, sizeof scanned->text - length, "%sif(%s %s %s, 1, 0) > 0",
-             length ? ", " : "", pair[left], symbol, pair[1 - left]);
+    terms comparison;
+    snprintf(comparison.text, sizeof comparison.text, "%s %s %s", pair[left], symbol,
+             pair[1 - left]);
+    add_both_forms(stage, comparison.text, indexed, scanned);
 }
 
 Test(query_shortcut, a_join_by_random_comparisons_finds_what_a_scan_does)
@@ -197,12 +218,6 @@ Test(query_shortcut, a_join_by_random_comparisons_finds_what_a_scan_does)
     cr_assert_gt(answered, JOINS * 2);
 }
 
-static void append(terms *whole, const char *more)
-{
-    size_t length = strlen(whole->text);
-    snprintf(whole->text + length, sizeof whole->text - length, "%s", more);
-}
-
 /* Its parts include infinities, both zeros, missing values, and numbers that round or overflow. */
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than `depth`
 static void add_formula(scene *stage, terms *whole, int depth, int side)
@@ -213,13 +228,23 @@ static void add_formula(scene *stage, terms *whole, int depth, int side)
          "Position($x).y + 9007199254740992"},
     };
     static const char *const operations[][3] = {
-        {"(", " + ", ")"},        {"(", " - ", ")"},         {"(", " * ", ")"},
-        {"(", " / ", ")"},        {"(", " % ", ")"},         {"min(", ", ", ")"},
-        {"max(", ", ", ")"},      {"hypot(", ", ", ")"},     {"pow(", ", ", ")"},
-        {"coalesce(", ", ", ")"}, {"clamp(", ", -3, ", ")"}, {"pow(", " - ", ", 2)"},
-        {"-(", " - ", ")"},       {"abs(", " - ", ")"},      {"square(", " + ", ")"},
-        {"sqrt(", " - ", ")"},    {"floor(", " + ", ")"},    {"ceil(", " * ", ")"},
-        {"trunc(", " - ", ")"},   {"round(", " / ", ")"},    {"sign(", " - ", ")"},
+        {"(", " + ", ")"},          {"(", " - ", ")"},
+        {"(", " * ", ")"},          {"(", " / ", ")"},
+        {"(", " % ", ")"},          {"min(", ", ", ")"},
+        {"max(", ", ", ")"},        {"hypot(", ", ", ")"},
+        {"pow(", ", ", ")"},        {"coalesce(", ", ", ")"},
+        {"clamp(", ", -3, ", ")"},  {"pow(", " - ", ", 2)"},
+        {"-(", " - ", ")"},         {"abs(", " - ", ")"},
+        {"square(", " + ", ")"},    {"sqrt(", " - ", ")"},
+        {"floor(", " + ", ")"},     {"ceil(", " * ", ")"},
+        {"trunc(", " - ", ")"},     {"round(", " / ", ")"},
+        {"sign(", " - ", ")"},      {"exp(", " - ", ")"},
+        {"log(", " + ", ")"},       {"sin(", " - ", ")"},
+        {"cos(", " + ", ")"},       {"tan(", " - ", ")"},
+        {"acos(", " / ", ")"},      {"atan2(", ", ", ")"},
+        {"lerp(", ", ", ", 0.3)"},  {"pow(", " - ", ", -3)"},
+        {"((", " - ", ") % 3)"},    {"if(", " < ", ", 1, -2.5)"},
+        {"if(", " != 0, ", ", 0)"},
     };
     if (depth == 0) {
         append(whole, parts[side][scene_below(stage, COUNT_OF(parts[side]))]);
@@ -241,11 +266,13 @@ Test(query_shortcut, a_join_by_a_random_formula_finds_what_a_scan_does)
         scene *stage = scene_create(seed, SMALL_WORLD);
         scatter(stage);
         for (int asked = 0; asked < FORMULAS; asked++) {
+            terms formula = {""};
+            add_formula(stage, &formula, 1 + asked % 3, scene_below(stage, 2));
+            append(&formula, symbols[scene_below(stage, COUNT_OF(symbols))]);
+            append(&formula, limits[scene_below(stage, COUNT_OF(limits))]);
             terms indexed = {""};
-            add_formula(stage, &indexed, 1 + asked % 3, scene_below(stage, 2));
-            append(&indexed, symbols[scene_below(stage, COUNT_OF(symbols))]);
-            append(&indexed, limits[scene_below(stage, COUNT_OF(limits))]);
-            terms scanned = put_between(unserved, indexed.text);
+            terms scanned = {""};
+            add_both_forms(stage, formula.text, &indexed, &scanned);
             answered += check_join(stage, settings[0], indexed.text, scanned.text) > 0;
         }
         scene_destroy(stage);

@@ -38,10 +38,17 @@ static variable_set leading_variables(const agenda *todo, variable_set unbound)
                : unbound;
 }
 
+/* A comparison under ! joins its variables as any other does. */
+static goal_kind acting_kind(const goal *subject)
+{
+    bool is_negated;
+    return goal_sole_test(subject, &is_negated) ? GOAL_TEST : subject->kind;
+}
+
 static bool is_compared(const agenda *todo, variable_set both)
 {
     for (size_t i = 0; i < todo->count; i++) {
-        if (todo->pending[i].subject->kind == GOAL_TEST && !(both & ~todo->pending[i].uses))
+        if (acting_kind(todo->pending[i].subject) == GOAL_TEST && !(both & ~todo->pending[i].uses))
             return true;
     }
     return false;
@@ -71,7 +78,8 @@ static variable_set beside_the_bound(const agenda *todo, unsigned kinds)
 {
     variable_set found = 0;
     for (size_t i = 0; i < todo->count; i++) {
-        if ((todo->pending[i].uses & todo->bound) && (kinds >> todo->pending[i].subject->kind & 1))
+        if ((todo->pending[i].uses & todo->bound) &&
+            (kinds >> acting_kind(todo->pending[i].subject) & 1))
             found |= todo->pending[i].uses;
     }
     return found & ~todo->bound;

@@ -1,27 +1,51 @@
 #include "ecs/query/plan/join_extents.h"
 
-// NOLINTNEXTLINE(misc-no-recursion): see run.h
-static extent extent_of(const part_extents *known, const formula *side)
+static interval bound_part(extent part)
 {
-    if (side->source != MIXED)
-        return known->of[side->source][side->part];
+    if (!isnan(part.greatest.number))
+        return (interval){part.least.number, part.greatest.number};
+    return isnan(part.least.number) ? SURELY_MISSING
+                                    : (interval){part.least.number, INFINITY, true};
+}
+
+// NOLINTBEGIN(misc-no-recursion): see run.h
+
+static interval bound_mixed(const part_extents *known, const formula *side);
+
+static inline interval bound_formula(const part_extents *known, const formula *side)
+{
+    return side->source == MIXED ? bound_mixed(known, side)
+                                 : bound_part(known->of[side->source][side->part]);
+}
+
+static interval bound_mixed(const part_extents *known, const formula *side)
+{
     interval arguments[COUNT_OF(side->arguments)];
-    for (size_t i = 0; i < COUNT_OF(arguments) && side->arguments[i]; i++) {
-        extent argument = extent_of(known, side->arguments[i]);
-        arguments[i] = (interval){argument.least.number, argument.greatest.number};
-    }
-    interval result = side->rule->apply(side->node, arguments);
-    return (extent){{result.least}, {result.greatest}};
+    for (size_t i = 0; i < COUNT_OF(arguments) && side->arguments[i]; i++)
+        arguments[i] = bound_formula(known, side->arguments[i]);
+    return interval_apply(side->rule, side->node, arguments);
+}
+
+// NOLINTEND(misc-no-recursion)
+
+/* What strcmp() can give. No formula gives text, so both sides are parts. */
+static interval bound_text_order(const part_extents *known, const comparison *by)
+{
+    const expression *text = by->sides[0]->node;
+    extent left = known->of[by->sides[0]->source][by->sides[0]->part];
+    extent right = known->of[by->sides[1]->source][by->sides[1]->part];
+    if (!left.least.text || !right.least.text)
+        return SURELY_MISSING;
+    return (interval){compare_keys(text, left.least, right.greatest),
+                      compare_keys(text, left.greatest, right.least),
+                      !left.greatest.text || !right.greatest.text};
 }
 
 static unsigned possible_outcomes(const part_extents *known, const comparison *by)
 {
-    extent left = extent_of(known, by->sides[0]);
-    extent right = extent_of(known, by->sides[1]);
-    int lowest = compare_keys(by->sides[0]->node, left.least, right.greatest);
-    int highest = compare_keys(by->sides[0]->node, left.greatest, right.least);
-    return (lowest < 0 ? OUTCOME_BELOW : 0U) | (lowest <= 0 && highest >= 0 ? OUTCOME_EQUAL : 0U) |
-           (highest > 0 ? OUTCOME_ABOVE : 0U);
+    if (type_is_text(by->sides[0]->node->type))
+        return interval_compare(bound_text_order(known, by), (interval){0});
+    return interval_compare(bound_formula(known, by->sides[0]), bound_formula(known, by->sides[1]));
 }
 
 prospect extents_judge(const join_terms *terms, const part_extents *known)

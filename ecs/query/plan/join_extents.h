@@ -4,7 +4,7 @@
 
 #include "ecs/query/plan/join_terms.h"
 
-/* A part's value, which is not missing. */
+/* A part's value. A missing one is ordered after all others. */
 typedef union {
     double number;
     const char *text;
@@ -25,8 +25,15 @@ typedef enum {
     MATCHES_ALL,
 } prospect;
 
+static inline bool key_is_missing(const expression *of, key value)
+{
+    return type_is_text(of->type) ? !value.text : isnan(value.number);
+}
+
 static inline int compare_keys(const expression *of, key a, key b)
 {
+    if (type_is_text(of->type) ? !a.text || !b.text : isunordered(a.number, b.number))
+        return key_is_missing(of, a) - key_is_missing(of, b);
     return type_is_text(of->type) ? strcmp(a.text, b.text)
                                   : (a.number > b.number) - (a.number < b.number);
 }

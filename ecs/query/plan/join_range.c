@@ -5,7 +5,6 @@
  * cannot hold. Entries are sorted by the equated parts and then by one more, the axis. Where
  * several parts are axes they take turns, as in a k-d tree. Recursion here is as deep as the tree,
  * or as a formula. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "ecs/query/plan/join_extents.h"
@@ -65,14 +64,14 @@ static void find_keys(query_run *run, const join *self, provenance side, const b
                rows->count * sizeof(key));
 }
 
-/* Takes one row of what find_keys() found. Gives false if a part is missing, so nothing matches. */
+/* Takes one row of what find_keys() found. Gives false if it lacks a required part. */
 static bool read_keys(const join *self, provenance side, size_t row, extent *extents)
 {
     const part_list *parts = &self->terms.parts[side];
     key_column *columns = self->workspace;
     for (size_t i = 0; i < parts->count; i++) {
         key value = columns[i][row];
-        if (type_is_text(parts->items[i]->type) ? !value.text : isnan(value.number))
+        if (key_is_missing(parts->items[i], value) && (parts->required >> i & 1))
             return false;
         extents[i] = (extent){value, value};
     }

@@ -15,13 +15,6 @@ enum {
     MOST_PARTS = 12,      /* on each side */
 };
 
-/* How one side of a comparison may stand to the other. */
-enum {
-    OUTCOME_BELOW = 1 << 0,
-    OUTCOME_EQUAL = 1 << 1,
-    OUTCOME_ABOVE = 1 << 2,
-};
-
 typedef enum {
     SCANNED,
     GIVEN,
@@ -44,6 +37,7 @@ typedef struct {
 typedef struct {
     expression *items[MOST_PARTS];
     size_t count;
+    unsigned required; /* a bit for each without which nothing matches */
 } part_list;
 
 typedef struct {
@@ -63,7 +57,7 @@ typedef struct {
  * It leaves out any that it cannot bound, or has no room for. */
 void join_terms_read(query_run *run, const agenda *todo, unsigned variable, join_terms *terms);
 
-/* 0 for an equality, 2 for `!=`, and 1 for the rest. */
+/* 0 for an equality, 2 for `!=`, and 1 for the rest, whether or not it holds of missing values. */
 static inline unsigned comparison_breadth(unsigned outcomes)
 {
     return (outcomes & OUTCOME_BELOW ? 1U : 0U) + (outcomes & OUTCOME_ABOVE ? 1U : 0U);

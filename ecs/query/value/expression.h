@@ -71,6 +71,11 @@ static inline bool expression_is(const expression *node, const char *name)
     return node->kind == EXPRESSION_KERNEL && is_same_word(node->operation->name, name);
 }
 
+static inline bool expression_is_comparison(const expression *node)
+{
+    return node->kind == EXPRESSION_KERNEL && node->operation->result == RESULT_TRUTH;
+}
+
 /* These give NULL on failure. A test lists in `implied` the goals without which it is false. */
 expression *expression_compile(query_run *run, const syntax_expression *syntax);
 expression *expression_compile_test(query_run *run, const syntax_expression *syntax,

@@ -1,26 +1,62 @@
 /* What an operation can give, when each of its arguments is known only to lie in an interval.
  *
- * An interval holds every value that is not missing, exactly as the kernels compute it. Rounding
- * never reverses an order, so most bounds come of doing the same arithmetic on the ends. */
+ * An interval holds every value exactly as the kernels compute it. Rounding never reverses an
+ * order, so most bounds come of doing the same arithmetic on the ends. */
 #ifndef ECS_QUERY_VALUE_INTERVAL_H
 #define ECS_QUERY_VALUE_INTERVAL_H
 
+#include <math.h>
+
 #include "ecs/query/value/expression.h"
 
-/* Neither end is NaN. */
+/* Neither end is NaN. They are out of order only if the value is surely missing. */
 typedef struct {
     double least;
     double greatest;
+    bool may_be_missing;
 } interval;
 
-/* Only an operation that keeps a missing value missing has one. */
+#define SURELY_MISSING ((interval){INFINITY, -INFINITY, true})
+
+/* How one side of a comparison may stand to the other. */
+enum {
+    OUTCOME_BELOW = 1 << 0,
+    OUTCOME_EQUAL = 1 << 1,
+    OUTCOME_ABOVE = 1 << 2,
+    OUTCOME_MISSING = 1 << 3, /* either of them is */
+    ALL_OUTCOMES = (1 << 4) - 1,
+};
+
+/* Those for which a comparison is true. */
+unsigned outcomes_of(const expression *test);
+
+static inline bool interval_is_empty(interval a)
+{
+    return a.least > a.greatest;
+}
+
+/* Those that are possible. */
+static inline unsigned interval_compare(interval a, interval b)
+{
+    if (interval_is_empty(a) || interval_is_empty(b))
+        return OUTCOME_MISSING;
+    return (a.least < b.greatest ? OUTCOME_BELOW : 0U) |
+           (a.least <= b.greatest && a.greatest >= b.least ? OUTCOME_EQUAL : 0U) |
+           (a.greatest > b.least ? OUTCOME_ABOVE : 0U) |
+           (a.may_be_missing || b.may_be_missing ? OUTCOME_MISSING : 0U);
+}
+
 typedef struct {
     const char *name;
-    interval (*apply)(const expression *node, const interval *arguments);
-    bool measures; /* it is small only for arguments within a band */
+    interval (*bound)(const expression *node, const interval *arguments);
+    bool measures;          /* it is small only for arguments within a band */
+    const interval *domain; /* of its one argument, outside which it is missing; or NULL */
 } interval_rule;
 
-/* NULL if there is none for the node's operation. */
+/* NULL unless the node is a kernel with arguments. */
 const interval_rule *interval_rule_for(const expression *node);
+
+/* It may narrow the arguments. */
+interval interval_apply(const interval_rule *rule, const expression *node, interval *arguments);
 
 #endif
