@@ -32,30 +32,30 @@ static double draw_ordinary(rng *random, interval *around)
 }
 
 /* Gives a value, and an interval that holds it. */
-static double draw(rng *random, interval *around)
+static double draw(rng *random, interval *around, bool *may_be_missing)
 {
     double number = (rng_one_in(random, 2) ? draw_awkward : draw_ordinary)(random, around);
     if (rng_one_in(random, 3))
         *around = (interval){number, number};
-    around->may_be_missing = rng_one_in(random, 8);
-    if (!around->may_be_missing || rng_one_in(random, 2))
+    *may_be_missing = rng_one_in(random, 8);
+    if (!*may_be_missing || rng_one_in(random, 2))
         return number;
     if (rng_one_in(random, 2))
-        *around = SURELY_MISSING;
+        *around = EMPTY_INTERVAL;
     return NAN;
 }
 
 static void check_rule(const expression *node, const interval_rule *rule, rng *random)
 {
-    interval given[3];
+    interval_arguments given;
     double numbers[3];
-    for (size_t i = 0; i < COUNT_OF(given); i++)
-        numbers[i] = draw(random, &given[i]);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        numbers[i] = draw(random, &given.of[i], &given.may_be_missing[i]);
     double result;
     node->operation->run(&result, &numbers[0], &numbers[1], &numbers[2], 1);
-    interval bound = interval_apply(rule, node, given);
-    bool holds =
-        isnan(result) ? bound.may_be_missing : result >= bound.least && result <= bound.greatest;
+    bool may_be_missing;
+    interval bound = interval_apply(rule, node, &given, &may_be_missing);
+    bool holds = isnan(result) ? may_be_missing : result >= bound.least && result <= bound.greatest;
     if (!holds || isunordered(bound.least, bound.greatest))
         cr_assert_fail("%s of %g, %g and %g is %g, and its bounds are %g and %g",
                        node->operation->name, numbers[0], numbers[1], numbers[2], result,

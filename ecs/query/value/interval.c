@@ -68,8 +68,7 @@ static interval squared(interval a)
 
 static interval either(interval a, interval b)
 {
-    return (interval){fmin(a.least, b.least), fmax(a.greatest, b.greatest),
-                      a.may_be_missing || b.may_be_missing};
+    return (interval){fmin(a.least, b.least), fmax(a.greatest, b.greatest)};
 }
 
 static double just_above(double number)
@@ -83,9 +82,6 @@ static interval loosened(interval a)
 {
     return (interval){-just_above(-a.least), just_above(a.greatest)};
 }
-
-/* The bounds of arithmetic are given arguments that are not empty. They need not say whether the
- * result may be missing, but where finite arguments can make it so, they must not be finite. */
 
 /* For an operation that never falls as any argument rises. */
 static interval bound_rising(const expression *node, const interval *of)
@@ -119,6 +115,12 @@ static interval bound_product(const expression *node, const interval *of)
 static interval bound_quotient(const expression *node, const interval *of)
 {
     return magnitude(of[1]).least > 0 ? bound_corners(node, of) : anything;
+}
+
+static interval bound_root(const expression *node, const interval *of)
+{
+    (void)node;
+    return (interval){sqrt(of[0].least), sqrt(of[0].greatest)};
 }
 
 static interval bound_sum(const expression *node, const interval *of)
@@ -239,32 +241,38 @@ static interval bound_gap(const expression *node, const interval *of)
     return node->arguments[2] ? sum(of[2], gap) : gap;
 }
 
-/* The next three can make a value of a missing one, and so see to that themselves. */
-
-static interval bound_truth(const expression *node, const interval *of)
+static interval decide_truth(const expression *node, const interval_arguments *given,
+                             bool *may_be_missing)
 {
-    unsigned possible = interval_compare(of[0], of[1]);
+    unsigned possible = interval_compare(given);
     unsigned wanted = outcomes_of(node);
+    *may_be_missing = false;
     return (interval){possible & ~wanted ? 0 : 1, possible & wanted ? 1 : 0};
 }
 
-static interval bound_choice(const expression *node, const interval *of)
+static interval decide_choice(const expression *node, const interval_arguments *given,
+                              bool *may_be_missing)
 {
     (void)node;
-    if (!(of[0].greatest > 0))
-        return of[2];
-    return of[0].least > 0 && !of[0].may_be_missing ? of[1] : either(of[1], of[2]);
+    bool may_hold = given->of[0].greatest > 0;
+    bool may_fail = given->of[0].least <= 0 || given->may_be_missing[0];
+    *may_be_missing =
+        (may_hold && given->may_be_missing[1]) || (may_fail && given->may_be_missing[2]);
+    return either(may_hold ? given->of[1] : EMPTY_INTERVAL,
+                  may_fail ? given->of[2] : EMPTY_INTERVAL);
 }
 
-static interval bound_fallback(const expression *node, const interval *of)
+static interval decide_fallback(const expression *node, const interval_arguments *given,
+                                bool *may_be_missing)
 {
     (void)node;
-    return of[0].may_be_missing ? either((interval){of[0].least, of[0].greatest}, of[1]) : of[0];
+    *may_be_missing = given->may_be_missing[0] && given->may_be_missing[1];
+    return given->may_be_missing[0] ? either(given->of[0], given->of[1]) : given->of[0];
 }
 
 const interval_rule *interval_rule_for(const expression *node)
 {
-    static const interval_rule comparison = {.bound = bound_truth};
+    static const interval_rule comparison = {.decide = decide_truth};
     static const interval_rule rules[] = {
         {"+", bound_sum},
         {"-", bound_difference},
@@ -272,7 +280,7 @@ const interval_rule *interval_rule_for(const expression *node)
         {"/", bound_quotient},
         {"%", bound_remainder},
         {"negate", bound_opposite},
-        {"sqrt", bound_rising, .domain = &not_negative},
+        {"sqrt", bound_root, .domain = &not_negative},
         {"floor", bound_rising},
         {"ceil", bound_rising},
         {"trunc", bound_rising},
@@ -299,8 +307,8 @@ const interval_rule *interval_rule_for(const expression *node)
         {"acos", bound_curve, .domain = &within_one},
         {"atan", bound_curve},
         {"atan2", bound_angle, true},
-        {"if", bound_choice},
-        {"coalesce", bound_fallback},
+        {"if", .decide = decide_choice},
+        {"coalesce", .decide = decide_fallback},
     };
     if (expression_is_comparison(node))
         return &comparison;
@@ -311,34 +319,39 @@ const interval_rule *interval_rule_for(const expression *node)
     return NULL;
 }
 
-static interval confined(interval a, interval domain)
+static void confine(interval_arguments *given, interval domain)
 {
+    interval a = given->of[0];
     if (a.least >= domain.least && a.greatest <= domain.greatest)
-        return a;
-    return (interval){fmax(a.least, domain.least), fmin(a.greatest, domain.greatest), true};
+        return;
+    a = (interval){fmax(a.least, domain.least), fmin(a.greatest, domain.greatest)};
+    given->of[0] = interval_is_empty(a) ? EMPTY_INTERVAL : a;
+    given->may_be_missing[0] = true;
 }
 
-/* Many operations make a missing value of an infinite one. */
-static bool is_unsafe(interval a)
+/* An empty one is not. */
+static bool is_finite(interval a)
 {
-    return a.may_be_missing || !(fabs(a.greatest - a.least) <= DBL_MAX);
+    return isfinite(a.greatest - a.least);
 }
 
-interval interval_apply(const interval_rule *rule, const expression *node, interval *arguments)
+interval interval_apply(const interval_rule *rule, const expression *node,
+                        interval_arguments *given, bool *may_be_missing)
 {
-    if (node->operation->result != RESULT_NUMBER)
-        return rule->bound(node, arguments);
+    if (rule->decide)
+        return rule->decide(node, given, may_be_missing);
     if (rule->domain)
-        arguments[0] = confined(arguments[0], *rule->domain);
-    bool may_be_missing = false;
+        confine(given, *rule->domain);
+    *may_be_missing = false;
     for (size_t i = 0; i < node->operation->arity; i++) {
-        if (!is_unsafe(arguments[i]))
+        /* Many operations make a missing value of an infinite one. */
+        if (!given->may_be_missing[i] && is_finite(given->of[i]))
             continue;
-        if (interval_is_empty(arguments[i]))
-            return SURELY_MISSING;
-        may_be_missing = true;
+        *may_be_missing = true;
+        if (interval_is_empty(given->of[i]))
+            return EMPTY_INTERVAL;
     }
-    interval found = rule->bound(node, arguments);
-    found.may_be_missing = may_be_missing || is_unsafe(found);
+    interval found = rule->bound(node, given->of);
+    *may_be_missing |= !is_finite(found);
     return found;
 }

@@ -9,14 +9,19 @@
 
 #include "ecs/query/value/expression.h"
 
-/* Neither end is NaN. They are out of order only if the value is surely missing. */
+/* Of the values that are not missing. Neither end is NaN. Whether any may be missing is kept apart,
+ * so that an interval fits in two registers. */
 typedef struct {
     double least;
     double greatest;
-    bool may_be_missing;
 } interval;
 
-#define SURELY_MISSING ((interval){INFINITY, -INFINITY, true})
+#define EMPTY_INTERVAL ((interval){INFINITY, -INFINITY})
+
+typedef struct {
+    interval of[3];
+    bool may_be_missing[3];
+} interval_arguments;
 
 /* How one side of a comparison may stand to the other. */
 enum {
@@ -36,27 +41,37 @@ static inline bool interval_is_empty(interval a)
 }
 
 /* Those that are possible. */
-static inline unsigned interval_compare(interval a, interval b)
+static inline unsigned interval_compare(const interval_arguments *sides)
 {
+    interval a = sides->of[0];
+    interval b = sides->of[1];
     if (interval_is_empty(a) || interval_is_empty(b))
         return OUTCOME_MISSING;
     return (a.least < b.greatest ? OUTCOME_BELOW : 0U) |
            (a.least <= b.greatest && a.greatest >= b.least ? OUTCOME_EQUAL : 0U) |
            (a.greatest > b.least ? OUTCOME_ABOVE : 0U) |
-           (a.may_be_missing || b.may_be_missing ? OUTCOME_MISSING : 0U);
+           (sides->may_be_missing[0] || sides->may_be_missing[1] ? OUTCOME_MISSING : 0U);
 }
 
 typedef struct {
     const char *name;
+
+    /* For arithmetic, which keeps a missing value missing. Its arguments are not empty. Where
+     * finite ones can give a missing value, its result must not be finite. */
     interval (*bound)(const expression *node, const interval *arguments);
     bool measures;          /* it is small only for arguments within a band */
     const interval *domain; /* of its one argument, outside which it is missing; or NULL */
+
+    /* For anything else. */
+    interval (*decide)(const expression *node, const interval_arguments *given,
+                       bool *may_be_missing);
 } interval_rule;
 
 /* NULL unless the node is a kernel with arguments. */
 const interval_rule *interval_rule_for(const expression *node);
 
 /* It may narrow the arguments. */
-interval interval_apply(const interval_rule *rule, const expression *node, interval *arguments);
+interval interval_apply(const interval_rule *rule, const expression *node,
+                        interval_arguments *given, bool *may_be_missing);
 
 #endif
