@@ -65,6 +65,7 @@ ecs_static = static_library(
         'query/plan/execute.c',
         'query/plan/explain.c',
         'query/plan/filter.c',
+        'query/plan/fork.c',
         'query/plan/generate.c',
         'query/plan/join.c',
         'query/plan/join_best.c',

@@ -45,15 +45,21 @@ static void summarise(goal *subject)
     subject->mentioned = operand_variables(subject->source) | operand_variables(subject->target) |
                          (subject->test ? subject->test->mentioned : 0);
     subject->exposed = subject->mentioned;
+    bool is_either = subject->kind == GOAL_EITHER;
+    subject->anchored = is_either ? ~(variable_set)0 : subject->mentioned;
     subject->reads_values = subject->kind == GOAL_TEST;
+    subject->has_path = subject->kind == GOAL_PATH;
     for (goal *child = subject->children; child; child = child->next) {
         child->parent = subject;
         subject->mentioned |= child->mentioned;
         subject->exposed |= child->exposed;
+        subject->anchored =
+            is_either ? subject->anchored & child->anchored : subject->anchored | child->anchored;
         subject->reads_values |= child->reads_values;
+        subject->has_path |= child->has_path;
     }
     if (subject->kind == GOAL_NOT || subject->kind == GOAL_OPTIONAL)
-        subject->exposed = 0;
+        subject->exposed = subject->anchored = 0;
 }
 
 goal *goal_create(query_run *run, goal_kind kind, goal *children)

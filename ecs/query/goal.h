@@ -37,7 +37,9 @@ struct goal {
 
     variable_set mentioned; /* anywhere within it */
     variable_set exposed;   /* outside any ! or ?, so that holding says something of them */
+    variable_set anchored;  /* likewise, and on every side of any || */
     bool reads_values;
+    bool has_path;
     bool is_comparison; /* a GOAL_HIDDEN of one, and of the terms that it implies */
     uint64_t fingerprint;
 

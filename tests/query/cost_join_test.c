@@ -1,6 +1,7 @@
 /* What joins by value and by distance cost a query. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/query/cost.h"
 
@@ -25,6 +26,49 @@ Test(query_cost, a_hub_or_a_path_is_not_listed_for_each_row_where_a_value_narrow
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_count(f, QUERY(cases[i].terms), NULL, cases[i].count);
     assert_answer(f, QUERY("Likes+($x), !Likes($x, *)", SELECT("count($x)")), NULL, "20000");
+    fixture_destroy(f);
+}
+
+Test(query_cost, each_side_of_a_disjunction_costs_what_it_would_alone)
+{
+    static const struct {
+        const char *terms;
+        size_t count;
+    } cases[] = {
+        {"Likes+($x) || Owns($x), Frozen($x)", CROWD - 1},
+        {"Likes+($x) || Owns($x), Health($x).hp > Health.hp", 1},
+        {"Likes+($x) || Owns($x), Health($x).hp * 2 == Health.hp", CROWD / 2 - 1},
+        {"Health, !(Likes+($x) || Owns($x), Health($x).hp > Health.hp)", CROWD - 1},
+        {"ChildOf($p), ChildOf($x, $p) || Owns($x), Health($x).hp == Health.hp + 1", CROWD - 1},
+        {"Frozen($x), Health.hp > Health($x).hp || Owns($x)", CROWD - 1},
+        {"Likes+($x) || Owns($x), Likes+($x, $y) || Owns($x, $y), Frozen($y)", CROWD - 1},
+        {"Health, Frozen($x) || Label($x), Health.hp == Health($x).hp + 1", CROWD / 10},
+    };
+    fixture *f = fixture_with_steps((size_t)CROWD * 150);
+    add_crowd(f);
+    ecs_entity first = named(f, "crowd") + 1;
+    relate(f, first, f->owns, first + 1);
+    for (ecs_entity i = 0; i < CROWD; i += 10)
+        ASSERT_OK(ecs_set(f->world, first + i, f->frozen, NULL));
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_count(f, QUERY(cases[i].terms), NULL, cases[i].count);
+    fixture_destroy(f);
+}
+
+Test(query_cost, a_chain_of_disjunctions_does_not_multiply_its_plan)
+{
+    char terms[2048] = "Likes($v0) || Owns($v0)";
+    for (int i = 0; i < 30; i++) {
+        size_t length = strlen(terms);
+        snprintf(terms + length, sizeof terms - length, ", Likes($v%d, $v%d) || Owns($v%d, $v%d)",
+                 i, i + 1, i, i + 1);
+    }
+    fixture *f = fixture_with_steps(100000);
+    for (int i = 0; i < 100; i++)
+        spawn(f, NULL);
+    ecs_entity vain = spawn(f, "vain");
+    relate(f, vain, f->likes, vain);
+    assert_answer(f, QUERY(terms, SELECT("name($v30)")), NULL, "vain");
     fixture_destroy(f);
 }
 

@@ -70,6 +70,12 @@ Test(query_memory, indexes_of_values_and_a_rival)
     fail_each_allocation(QUERY("Health, !(ChildOf+($x), Health($x).hp > Health.hp)"));
 }
 
+Test(query_memory, a_fork)
+{
+    fail_each_allocation(QUERY("ChildOf+($x) || Likes($x), Health($x).hp > Health.hp"));
+    fail_each_allocation(QUERY("ChildOf($x) || Likes($x), Health($x)", SELECT("count()")));
+}
+
 Test(query_memory, values_and_aggregates)
 {
     fail_each_allocation(QUERY("?*($x), Likes($y) || Owns($y)",

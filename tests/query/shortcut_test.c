@@ -321,6 +321,52 @@ Test(query_shortcut, a_rival_finds_what_the_edges_of_a_hub_do)
     scene_destroy(stage);
 }
 
+static void count_unions(void *count, const ecs_plan_step *step)
+{
+    *(int *)count += strstr(step->text, "by each of these") != NULL;
+}
+
+Test(query_shortcut, a_fork_finds_what_a_test_of_each_pair_does)
+{
+    static const char *const sides[] = {
+        "Likes($x)",
+        "ChildOf+($x)",
+        "Needs+($x, $this)",
+        "Frozen($x)",
+        "Frozen",
+        "!Position($x)",
+        "Health.hp == Health($x).hp",
+        "(Owns($x) || Married($x))",
+        "(Near($y), Owns($y, $x))",
+    };
+    static const char *const surroundings[][2] = {
+        {"Health($x), ", ""},
+        {"!(Health($x), ", ")"},
+        {"?(Health($x), ", ")"},
+        {"Health($x), ?Likes($x, $z), ?Owns($z), ", ""},
+    };
+    int forks = 0;
+    for (uint64_t seed = 0; seed < times_rounds(2); seed++) {
+        scene *stage = scene_create(seed, SMALL_WORLD);
+        scatter(stage);
+        for (size_t asked = 0; asked < FORMULAS; asked++) {
+            terms either;
+            snprintf(either.text, sizeof either.text, "(%s || %s)",
+                     sides[scene_below(stage, COUNT_OF(sides))],
+                     sides[scene_below(stage, COUNT_OF(sides) - 1)]);
+            terms forked = either;
+            terms tested = put_between((const char *[]){"!!", ""}, either.text);
+            add_comparison(stage, &forked, &tested);
+            const char *const *setting = surroundings[asked % COUNT_OF(surroundings)];
+            check_join(stage, setting, forked.text, tested.text);
+            answer_with(stage, QUERY(put_between(setting, forked.text).text, SELECT("$this", "$x")),
+                        &(ecs_query_options){.explain = count_unions, .explain_context = &forks});
+        }
+        scene_destroy(stage);
+    }
+    cr_assert_gt(forks, JOINS);
+}
+
 typedef enum {
     IS_ON_A_CYCLE,
     REACHES_THE_WEAK,

@@ -10,8 +10,7 @@ enum {
  * any scan costs every row in full, whereas only a few entities can have very many edges. */
 static double cost_of(const agenda *todo, approach way)
 {
-    if (approach_is_scan(way) && way.rows > SHORT_SCAN &&
-        (agenda_live_variables(todo) & todo->bound))
+    if (approach_is_long_scan(way) && (agenda_live_variables(todo) & todo->bound))
         return way.rows * 2;
     return way.kind == STEP_TABLES ? way.rows * 0.75 : way.rows;
 }
@@ -54,19 +53,27 @@ static bool is_compared(const agenda *todo, variable_set both)
     return false;
 }
 
-/* Whether paths would lead from a scan's variable to a needed one by more pairs than there are
- * entities. Walks cannot share their work if their two ends are then compared. */
+/* Whether the rows that a goal finds from one variable can share no work with those from the next:
+ * walks cannot if their two ends are then compared, and nor can a comparison within a ||. */
+static bool shares_no_work(const agenda *todo, const goal *link, variable_set ends)
+{
+    if (link->kind == GOAL_EITHER)
+        return link->reads_values || (link->has_path && is_compared(todo, ends));
+    return link->kind == GOAL_PATH && is_compared(todo, ends);
+}
+
+/* Whether such a goal would lead from a scan's variable to a needed one by more pairs than there
+ * are entities. */
 static bool lists_pairs(query_run *run, const agenda *todo, approach scan)
 {
     variable_set own = variable_bit(scan.variable);
     if (todo->is_turned_round || (own & todo->needed))
         return false;
     for (size_t i = 0; i < todo->count; i++) {
-        const pending_goal *path = &todo->pending[i];
-        variable_set far = path->uses & todo->needed & ~todo->bound;
-        if (path->subject->kind == GOAL_PATH && (path->uses & own) && far &&
-            is_compared(todo, own | far) &&
-            scan.rows * estimate_goal(run, path->subject, own, far, far).rows >
+        const pending_goal *link = &todo->pending[i];
+        variable_set far = link->uses & todo->needed & ~todo->bound;
+        if ((link->uses & own) && far && shares_no_work(todo, link->subject, own | far) &&
+            scan.rows * estimate_goal(run, link->subject, own, far, far).rows >
                 (double)run->world->entities.alive)
             return true;
     }
@@ -138,8 +145,9 @@ choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, 
             best_cost = cost * crossing;
         }
     }
-    if (best.position == SIZE_MAX)
-        best.way.variable = agenda_first_variable(todo, unbound & leading);
-    bool is_long_scan = approach_is_scan(best.way) && best.way.rows > SHORT_SCAN;
-    return is_long_scan ? prefer_an_index(run, todo, best, rows) : best;
+    if (best.position == SIZE_MAX) {
+        variable_set needed = unbound & todo->needed;
+        best.way.variable = agenda_first_variable(todo, needed ? needed : unbound & leading);
+    }
+    return approach_is_long_scan(best.way) ? prefer_an_index(run, todo, best, rows) : best;
 }

@@ -9,6 +9,11 @@ enum {
     SHORT_SCAN = 64, /* in rows; it does little harm to repeat one */
 };
 
+static inline bool approach_is_long_scan(approach way)
+{
+    return approach_is_scan(way) && way.rows > SHORT_SCAN;
+}
+
 typedef struct {
     approach way;
     size_t position; /* of its goal in the agenda, or SIZE_MAX if it tries every entity */

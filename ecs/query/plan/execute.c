@@ -147,6 +147,12 @@ static void branch_out(query_run *run, step *self, const block *in)
         pass_branch(run, self, state, state->fresh, &unmatched, 0);
 }
 
+static void run_each_side(query_run *run, step *self, const block *in)
+{
+    for (const subplan *side = self->subplans; side; side = side->next)
+        plan_execute(run, side->first, in);
+}
+
 /* Whether the row is new. Up to two slots are their own key; more are kept beside a hash. */
 static bool is_first_sight(query_run *run, step *self, const block *in, size_t row)
 {
@@ -194,13 +200,15 @@ void plan_execute(query_run *run, step *first, const block *bindings)
         [STEP_COPY] = step_generate,   [STEP_FILTER] = step_filter,
         [STEP_EXISTS] = keep_existing, [STEP_UNION] = branch_out,
         [STEP_OPTIONAL] = branch_out,  [STEP_DISTINCT] = keep_distinct,
-        [STEP_RETURN] = give_back,
+        [STEP_FORK] = run_each_side,   [STEP_RETURN] = give_back,
     };
     if (!run_charge(run, bindings->count))
         return;
     first->rows_in += bindings->count;
     if (first->kind == STEP_DELIVER)
         run->deliver(run, bindings);
+    else if (first->kind == STEP_REJOIN)
+        step_pass(run, first->fork, bindings);
     else if (first->state || prepare(run, first))
         performers[first->kind](run, first, bindings);
 }

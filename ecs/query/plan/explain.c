@@ -113,7 +113,7 @@ static void say_step(description *out, const step *self)
         say_variables(out, " of ", self->keeps);
     } else if (self->subplans) {
         say_variables(out, "find ", self->outputs);
-        say(out, self->kind == STEP_UNION ? " by each of these" : " by this, if it can");
+        say(out, self->kind == STEP_OPTIONAL ? " by this, if it can" : " by each of these");
     } else {
         say_generator(out, self);
     }

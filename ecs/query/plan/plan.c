@@ -4,7 +4,7 @@
  * joins costs its edges and not its paths. Nothing here depends on the order of the goals. */
 #include "ecs/query/plan/plan.h"
 
-#include "ecs/query/plan/choice.h"
+#include "ecs/query/plan/fork.h"
 #include "ecs/query/plan/join.h"
 #include "ecs/query/plan/rival.h"
 
@@ -20,6 +20,8 @@ typedef struct {
     bool may_repeat;
     double crossed; /* how many times over its cross products have multiplied the rows */
     double rows;    /* the `expected_rows` of its next step */
+    size_t copies;  /* likewise */
+    bool is_forked; /* its rows go on to a step that drops repeats, if any does */
     step *first;
     step **end;
 } planner;
@@ -27,6 +29,7 @@ typedef struct {
 // NOLINTBEGIN(misc-no-recursion): see run.h
 
 static step *plan_goals(query_run *run, step *owner, plan_request request);
+static bool add_goals(planner *plan, const plan_request *request);
 
 /* The goals that the step settles have been taken, and what it binds is counted as bound. */
 static step *add_step(planner *plan, step_kind kind)
@@ -37,6 +40,7 @@ static step *add_step(planner *plan, step_kind kind)
         return NULL;
     *added = (step){.kind = kind, .variable = NO_VARIABLE, .owner = plan->owner, .estimate = 1};
     added->expected_rows = plan->rows;
+    added->copies = plan->copies;
     added->number = ++plan->run->step_count;
     added->keeps = (plan->todo.bound & agenda_live_variables(&plan->todo)) |
                    (plan->owner ? variable_bit(ORIGIN) : 0);
@@ -45,22 +49,24 @@ static step *add_step(planner *plan, step_kind kind)
     return added;
 }
 
-static void add_subplan(query_run *run, step *owner, plan_request request)
+static void append_subplan(query_run *run, step *owner, subplan planned)
 {
     subplan **end = &owner->subplans;
     while (*end)
         end = &(*end)->next;
-    size_t size = request.goal_count * sizeof(goal *);
-    goal **goals = run_alloc(run, size);
-    subplan *added = *end = run_alloc(run, sizeof *added);
-    if (added)
-        *added = (subplan){NULL, plan_goals(run, owner, request),
-                           memcpy(goals, request.goals, size), request.goal_count};
+    *end = run_alloc(run, sizeof planned);
+    if (*end)
+        **end = planned;
 }
 
-static bool is_one_at_most(variable_set variables)
+static void add_subplan(query_run *run, step *owner, plan_request request)
 {
-    return (variables & (variables - 1)) == 0;
+    size_t size = request.goal_count * sizeof(goal *);
+    goal **goals = run_alloc(run, size);
+    if (goals)
+        append_subplan(run, owner,
+                       (subplan){NULL, plan_goals(run, owner, request),
+                                 memcpy(goals, request.goals, size), request.goal_count});
 }
 
 static step *add_exists(planner *plan, variable_set uses)
@@ -69,8 +75,8 @@ static step *add_exists(planner *plan, variable_set uses)
     if (!exists)
         return NULL;
     exists->inputs = uses & plan->todo.bound;
-    exists->remembers =
-        is_one_at_most(exists->inputs) && (exists->inputs != plan->todo.bound || plan->owner);
+    exists->remembers = variables_are_one_at_most(exists->inputs) &&
+                        (exists->inputs != plan->todo.bound || plan->owner);
     return exists;
 }
 
@@ -151,7 +157,8 @@ static void add_semijoins(planner *plan)
 static void add_distinct_if_needed(planner *plan)
 {
     variable_set live = agenda_live_variables(&plan->todo) & plan->todo.bound;
-    if (!plan->owner && (plan->may_repeat || (plan->distinct_over & ~live)))
+    bool is_left_to_fork = plan->is_forked && plan->todo.count == 0 && live == plan->todo.needed;
+    if (!plan->owner && !is_left_to_fork && (plan->may_repeat || (plan->distinct_over & ~live)))
         add_step(plan, STEP_DISTINCT);
     plan->distinct_over = live;
     plan->may_repeat = false;
@@ -207,10 +214,37 @@ static void add_branches(planner *plan, pending_goal branching, double estimate)
     }
 }
 
+/* It settles all that was left to do. */
+static void add_fork(planner *plan, size_t position, double estimate)
+{
+    pending_goal either = agenda_take(&plan->todo, position);
+    agenda rest = plan->todo;
+    plan->todo.count = 0;
+    plan->todo.bound |= rest.needed;
+    plan->may_repeat = true;
+    step *fork = add_step(plan, STEP_FORK);
+    if (!fork)
+        return;
+    fork->outputs = either.uses & ~rest.bound;
+    fork->estimate = estimate;
+    size_t copies = plan->copies * fork_side_count(either.subject);
+    for (goal *side = either.subject->children; side; side = side->next) {
+        planner tine = {plan->run,          plan->owner,      .crossed = plan->crossed,
+                        .rows = plan->rows, .copies = copies, .is_forked = true};
+        plan_request request = fork_request(plan->run, &rest, side);
+        request.bound &= either.uses | agenda_live_variables(&rest);
+        step *last = add_goals(&tine, &request) ? add_step(&tine, STEP_REJOIN) : NULL;
+        if (!last)
+            return;
+        last->fork = fork;
+        append_subplan(plan->run, fork, (subplan){.first = tine.first});
+    }
+}
+
 /* Tells the nearest enclosing search from one entity. */
 static void note_roaming(step *owner)
 {
-    while (owner && (owner->kind != STEP_EXISTS || !is_one_at_most(owner->inputs)))
+    while (owner && (owner->kind != STEP_EXISTS || !variables_are_one_at_most(owner->inputs)))
         owner = owner->owner;
     if (owner && owner->inputs)
         owner->roams = true;
@@ -272,6 +306,11 @@ static bool bind_next(planner *plan)
     variable_set unbound = agenda_live_variables(todo) & ~todo->bound & ~todo->nullable;
     if (unbound) {
         choice best = choose_binding(plan->run, todo, unbound, plan->crossed, plan->rows);
+        size_t either = fork_position(todo, best, plan->copies);
+        if (either != SIZE_MAX) {
+            add_fork(plan, either, best.way.rows);
+            return true;
+        }
         plan->crossed = best.crossed;
         add_generator(plan, best.way, best.position);
         plan->rows *= best.way.rows;
@@ -283,14 +322,21 @@ static bool bind_next(planner *plan)
     return true;
 }
 
-/* Adds every step but a last one. Gives false on failure. */
-static bool add_goals(planner *plan, query_run *run, step *owner, const plan_request *request)
+/* A planner for a subplan of `owner`, or for a whole plan if that is NULL. */
+static planner planner_within(query_run *run, step *owner)
 {
-    *plan = (planner){run, owner, .distinct_over = request->bound, .crossed = 1};
-    plan->rows = owner ? owner->expected_rows : 1;
+    return (planner){run, owner, .crossed = 1, .rows = owner ? owner->expected_rows : 1,
+                     .copies = owner ? owner->copies : 1};
+}
+
+/* Adds every step but a last one. Gives false on failure. */
+static bool add_goals(planner *plan, const plan_request *request)
+{
+    query_run *run = plan->run;
     plan->end = &plan->first;
     if (!agenda_init(&plan->todo, run, request))
         return false;
+    plan->distinct_over = request->bound;
     do {
         add_filters(plan);
         add_semijoins(plan);
@@ -301,8 +347,8 @@ static bool add_goals(planner *plan, query_run *run, step *owner, const plan_req
 
 static step *plan_goals(query_run *run, step *owner, plan_request request)
 {
-    planner plan;
-    if (!add_goals(&plan, run, owner, &request))
+    planner plan = planner_within(run, owner);
+    if (!add_goals(&plan, &request))
         return NULL;
     step *last = add_step(&plan, owner ? STEP_RETURN : STEP_DELIVER);
     if (!last)
@@ -322,9 +368,10 @@ step *plan_delivery(query_run *run, plan_request request)
 
 step *plan_instead_of(query_run *run, const step *replaced, plan_request request)
 {
-    planner plan;
+    planner plan = planner_within(run, replaced->owner);
+    plan.copies = replaced->copies;
     request.needed = replaced->keeps & ~variable_bit(ORIGIN);
-    if (!add_goals(&plan, run, replaced->owner, &request))
+    if (!add_goals(&plan, &request))
         return NULL;
     *plan.end = replaced->next;
     return plan.first;
@@ -332,7 +379,7 @@ step *plan_instead_of(query_run *run, const step *replaced, plan_request request
 
 step *plan_guard(query_run *run, plan_request request)
 {
-    planner plan = {.run = run, .todo.bound = request.bound};
+    planner plan = {.run = run, .todo.bound = request.bound, .copies = 1};
     plan.end = &plan.first;
     variable_set uses = 0;
     for (size_t i = 0; i < request.goal_count; i++)

@@ -1,5 +1,6 @@
 /* A plan: a chain of steps. Each takes a block of bindings and passes on blocks with more variables
- * bound or fewer rows. Some own subplans, whose rows come back to them through a STEP_RETURN. */
+ * bound or fewer rows. Some own subplans, whose rows come back to them through a STEP_RETURN,
+ * or a STEP_REJOIN. */
 #ifndef ECS_QUERY_PLAN_PLAN_H
 #define ECS_QUERY_PLAN_PLAN_H
 
@@ -17,8 +18,10 @@ typedef enum {
     STEP_EXISTS,   /* likewise where some subplan finds anything */
     STEP_UNION,    /* gives what each subplan finds */
     STEP_OPTIONAL, /* gives what its subplan finds, and the rows for which that is nothing */
+    STEP_FORK,     /* as a union does, but its subplans are steps of its own plan; see fork.h */
     STEP_DISTINCT,
     STEP_RETURN,
+    STEP_REJOIN, /* passes rows on for its `fork` */
     STEP_DELIVER,
 } step_kind;
 
@@ -59,6 +62,8 @@ struct step {
     bool remembers;       /* its one input is likely to repeat */
     bool roams;           /* it has one input, and may look far from that; see search.c */
     step *owner;          /* the step whose subplan this is in, or NULL */
+    step *fork;
+    size_t copies; /* how many times over forks have planned its goal */
 
     double estimate;
     double expected_rows; /* that it is given in all, if no test rejects any */

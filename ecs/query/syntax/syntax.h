@@ -17,6 +17,11 @@ static inline variable_set variable_bit(unsigned variable)
     return (variable_set)1 << variable;
 }
 
+static inline bool variables_are_one_at_most(variable_set set)
+{
+    return (set & (set - 1)) == 0;
+}
+
 /* Removes the lowest variable from a set that is not empty, and gives it. */
 static inline unsigned variable_take(variable_set *set)
 {
