@@ -71,6 +71,7 @@ ecs_static = static_library(
         'query/plan/join_best.c',
         'query/plan/join_extents.c',
         'query/plan/join_hash.c',
+        'query/plan/join_path.c',
         'query/plan/join_range.c',
         'query/plan/join_terms.c',
         'query/plan/plan.c',

@@ -4,6 +4,8 @@
  * Landmarks join those labels if searches add up. */
 #include "ecs/query/path_index.h"
 
+#include <math.h>
+
 #include "ecs/query/landmarks.h"
 
 typedef struct {
@@ -248,4 +250,27 @@ bool path_index_connects(query_run *run, path_index *index, uint32_t source, uin
     if (found == UNDECIDED)
         found = search_between(run, index);
     return found == REACHABLE;
+}
+
+double path_label_of(const path_label *wanted, uint32_t slot)
+{
+    const path_index *index = wanted->index;
+    uint32_t group = condensed_group_of(&index->condensed, slot);
+    if (group == NO_GROUP)
+        return NAN;
+    const label *own = wanted->is_backwards
+                           ? &index->backwards.labels[mirrored(&index->condensed.links, group)]
+                           : &index->forwards.labels[group];
+    const uint32_t values[] = {
+        [LABEL_NUMBER] = own->number, [LABEL_LOWEST] = own->lowest, [LABEL_HIGHEST] = own->highest};
+    return values[wanted->kind];
+}
+
+uint64_t path_index_total_span(const path_index *index, bool is_backwards)
+{
+    const side *self = is_backwards ? &index->backwards : &index->forwards;
+    uint64_t total = 0;
+    for (uint32_t group = 0; group < self->links.group_count; group++)
+        total += self->labels[group].highest - self->labels[group].lowest + 1;
+    return total;
 }

@@ -153,8 +153,8 @@ void step_generate(query_run *run, step *self, const block *in)
         if (step_is_moot(self, in, row) || (self->rival && rival_take(run, self, in, row)))
             continue;
         if (self->join && join_is_indexed(run, self)) {
-            join_look_up(run, self, in, row);
-            break;
+            row = join_look_up(run, self, in, row) - 1;
+            continue;
         }
         if (has_lists)
             follow_list(run, self, in, row, lists[row]);

@@ -3,9 +3,11 @@
 
 #include "ecs/base/hash.h"
 #include "ecs/query/plan/join_index.h"
+#include "ecs/query/plan/join_path.h"
 
 enum {
     SHORT_PATH = 16,
+    STEPS_PER_TESTED_PATH = 4, /* at least, to pass a row on and reject it */
 };
 
 /* A scan finds whoever has any edge, and must then test each for one that leads back. */
@@ -29,10 +31,17 @@ static bool is_choosy(const plan_request *entries)
 
 static const index_kind *kind_for_scan(const join_terms *terms)
 {
-    size_t keys = 0;
-    while (keys < terms->count && comparison_is_key(&terms->comparisons[keys]))
-        keys++;
-    return keys == terms->count || terms->near.radius ? &hash_index : &range_index;
+    return terms->count == 0 || terms->equated || terms->near.radius ? &hash_index : &range_index;
+}
+
+/* A hash of cells is left as it is, since a range index is much slower at distances. */
+static bool ignores_comparisons(const join *self)
+{
+    for (size_t i = 0; i < self->terms.count; i++) {
+        if (!comparison_is_key(&self->terms.comparisons[i]))
+            return self->kind == &hash_index && !self->terms.near.radius;
+    }
+    return false;
 }
 
 /* Gives the variable, and the unbound ones that edges lead to from it. */
@@ -60,6 +69,7 @@ join *join_create(query_run *run, const agenda *todo, unsigned variable)
         return NULL;
     join found;
     read_goals(run, todo, variable, &found);
+    found.path = join_path_find(todo, variable);
     bool narrows = found.terms.count > 0 || is_choosy(&found.entries);
     return narrows ? keep(run, &found, kind_for_scan(&found.terms)) : NULL;
 }
@@ -99,6 +109,34 @@ static double rows_worth_an_index(const query_run *run, const step *self)
                 (double)self->rows_in * SHORT_PATH);
 }
 
+/* The rows to put up with before the next stronger index, or 0 if there is none. A hash index was
+ * only worth a try, but a path's labels are dear. */
+static uint64_t patience_for(const step *scan)
+{
+    const join *self = scan->join;
+    if (ignores_comparisons(self))
+        return BLOCK_ROWS;
+    if (!self->path)
+        return 0;
+    uint64_t steps = (uint64_t)scan->estimate * range_index.cost + join_path_cost(self->path);
+    return BLOCK_ROWS + steps / STEPS_PER_TESTED_PATH;
+}
+
+static void turn_to_range_index(join *self)
+{
+    self->kind = &range_index;
+    self->workspace = NULL;
+}
+
+static void strengthen(query_run *run, join *self)
+{
+    if (!ignores_comparisons(self)) {
+        join_path_add(run, self->path, self->variable, &self->terms);
+        self->path = NULL;
+    }
+    turn_to_range_index(self);
+}
+
 // NOLINTBEGIN(misc-no-recursion): see run.h
 
 static void build(query_run *run, const step *scan)
@@ -107,11 +145,11 @@ static void build(query_run *run, const step *scan)
     self->rows_when_built = scan->rows_out;
     self->index->bytes.count = 0;
     if (!self->kind->begin(run, self)) {
-        self->kind = &range_index;
-        self->workspace = NULL;
+        turn_to_range_index(self);
         if (!self->kind->begin(run, self))
             return;
     }
+    self->patience = patience_for(scan);
     plan_divert(run, plan_delivery(run, self->entries), self->kind->add, self);
     if (self->kind->finish && run_goes_on(run))
         self->kind->finish(run, scan);
@@ -121,17 +159,22 @@ static void build(query_run *run, const step *scan)
 bool join_is_indexed(query_run *run, step *self)
 {
     uint64_t key = pair_key(self->number, NO_SLOT);
-    if (map_find(&run->verdicts->map, key))
-        return true;
+    if (map_find(&run->verdicts->map, key)) {
+        if (join_is_outgrown(self)) {
+            strengthen(run, self->join);
+            build(run, self);
+        }
+        return run_goes_on(run);
+    }
     if ((double)(self->rows_out - self->join->rows_when_built) < rows_worth_an_index(run, self))
         return false;
     build(run, self);
     return run_remember(run, run->verdicts, key) != NULL;
 }
 
-void join_look_up(query_run *run, step *self, const block *in, size_t first_row)
+size_t join_look_up(query_run *run, step *self, const block *in, size_t first_row)
 {
-    self->join->kind->look_up(run, self, in, first_row);
+    return self->join->kind->look_up(run, self, in, first_row);
 }
 
 // NOLINTEND(misc-no-recursion)

@@ -63,7 +63,7 @@ static void finish(query_run *run, const step *path)
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): see run.h
-static void look_up(query_run *run, step *self, const block *in, size_t first_row)
+static size_t look_up(query_run *run, step *self, const block *in, size_t first_row)
 {
     for (size_t row = first_row; row < in->count && run_charge(run, 1); row++) {
         uint64_t key = (uint64_t)operand_slot(self->from, in, row) + 1;
@@ -71,6 +71,7 @@ static void look_up(query_run *run, step *self, const block *in, size_t first_ro
         if (best && !step_is_moot(self, in, row))
             step_emit(run, self, in, row, (uint32_t)best->number);
     }
+    return in->count;
 }
 
 const index_kind best_index = {

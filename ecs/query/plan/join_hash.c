@@ -183,14 +183,17 @@ static void emit_around(query_run *run, step *self, const block *in, size_t row)
     }
 }
 
-static void look_up(query_run *run, step *self, const block *in, size_t first_row)
+static size_t look_up(query_run *run, step *self, const block *in, size_t first_row)
 {
     const workspace *space = self->join->workspace;
     find_keys(run, self->join, GIVEN, in);
     for (size_t row = first_row; row < in->count && run_charge(run, 1); row++) {
         if (space->hashes[row] != NO_KEY && !step_is_moot(self, in, row))
             emit_around(run, self, in, row);
+        if (join_is_outgrown(self))
+            return row + 1;
     }
+    return in->count;
 }
 
 // NOLINTEND(misc-no-recursion)

@@ -228,7 +228,7 @@ static bool search_stretch(search *wanted, size_t first, size_t end)
            search_stretch(wanted, first, middle) && search_stretch(wanted, middle + 1, end);
 }
 
-static void look_up(query_run *run, step *self, const block *in, size_t first_row)
+static size_t look_up(query_run *run, step *self, const block *in, size_t first_row)
 {
     size_t operations = OPERATIONS_PER_STRETCH + self->join->terms.operations;
     find_keys(run, self->join, GIVEN, in);
@@ -239,7 +239,10 @@ static void look_up(query_run *run, step *self, const block *in, size_t first_ro
             !step_is_moot(self, in, wanted.row))
             search_stretch(&wanted, 0, entry_count(self->join));
         run_charge(run, 1 + wanted.stretches * operations / OPERATIONS_PER_STEP);
+        if (join_is_outgrown(self))
+            return wanted.row + 1;
     }
+    return in->count;
 }
 
 // NOLINTEND(misc-no-recursion)

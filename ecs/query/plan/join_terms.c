@@ -14,20 +14,22 @@ typedef struct {
     bool is_required;
 } demand;
 
-static bool is_same_field(const expression *a, const expression *b)
+static bool is_same_part(const expression *a, const expression *b)
 {
+    if (a == b)
+        return true;
     return a->kind == EXPRESSION_FIELD && b->kind == EXPRESSION_FIELD && a->field == b->field &&
            a->owner->subject == b->owner->subject &&
            operand_equals(a->owner->source, b->owner->source) &&
            operand_equals(a->owner->target, b->owner->target);
 }
 
-/* A field that comes up twice is one part, and is guessed to be bounded both above and below. Gives
+/* A value that comes up twice is one part, and is guessed to be bounded both above and below. Gives
  * false if there is no room for another. */
 static bool add_part(join_terms *terms, formula *added, demand asked)
 {
     part_list *parts = &terms->parts[added->source];
-    while (added->part < parts->count && !is_same_field(parts->items[added->part], added->node))
+    while (added->part < parts->count && !is_same_part(parts->items[added->part], added->node))
         added->part++;
     if (added->part == MOST_PARTS)
         return false;
@@ -131,4 +133,9 @@ void join_terms_read(query_run *run, const agenda *todo, unsigned variable, join
                 read_goal(&with, subject, breadth);
         }
     }
+}
+
+void join_terms_add(query_run *run, unsigned variable, const expression *test, join_terms *terms)
+{
+    read_comparison(&(reader){run, variable_bit(variable), terms}, test, outcomes_of(test));
 }

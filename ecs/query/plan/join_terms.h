@@ -57,6 +57,9 @@ typedef struct {
  * It leaves out any that it cannot bound, or has no room for. */
 void join_terms_read(query_run *run, const agenda *todo, unsigned variable, join_terms *terms);
 
+/* Adds a comparison of the variable with earlier ones, unless it would be left out. */
+void join_terms_add(query_run *run, unsigned variable, const expression *test, join_terms *terms);
+
 /* 0 for an equality, 2 for `!=`, and 1 for the rest, whether or not it holds of missing values. */
 static inline unsigned comparison_breadth(unsigned outcomes)
 {

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "ecs/base/hash.h"
+#include "ecs/query/path_index.h"
 #include "ecs/query/value/expression.h"
 #include "ecs/query/walk.h"
 
@@ -209,8 +210,10 @@ static void read_entities(query_run *run, const expression *node, const block *b
             numbers[row] = handle_of(world, slot);
         else if (node->kind == EXPRESSION_TARGET)
             numbers[row] = handle_of(world, read_first_target(world, node->relation, slot));
-        else
+        else if (node->kind == EXPRESSION_DEPTH)
             numbers[row] = depth_at(run, node, slot);
+        else
+            numbers[row] = path_label_of(node->label, slot);
     }
 }
 

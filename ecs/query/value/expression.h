@@ -14,6 +14,7 @@ typedef enum {
     EXPRESSION_TARGET,
     EXPRESSION_DEPTH,
     EXPRESSION_NAME,
+    EXPRESSION_PATH_LABEL, /* only a join makes one */
 
     EXPRESSION_RANDOM,
     EXPRESSION_KERNEL,
@@ -50,6 +51,7 @@ struct expression {
     const goal *owner;
     const ecs_field *field;
     definition *relation;
+    const struct path_label *label;
     const kernel_entry *operation;
     uint64_t salt;       /* of a random() */
     const goal *ends[2]; /* the owners of what a distance() is between */
