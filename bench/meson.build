@@ -34,6 +34,30 @@ executable(
 )
 
 executable(
+    'bench-library',
+    bench_support + files(
+        'workloads/heap.c',
+        'workloads/library/build.c',
+        'workloads/library/changes.c',
+        'workloads/library/components.c',
+        'workloads/library/definitions.c',
+        'workloads/library/entities.c',
+        'workloads/library/main.c',
+        'workloads/library/model.c',
+        'workloads/library/queries.c',
+        'workloads/library/relations.c',
+        'workloads/library/saving.c',
+        'workloads/library/trial.c',
+        'workloads/library/watches.c',
+        'workloads/library/worlds.c',
+        'workloads/measure.c',
+    ),
+    c_args: strict_args,
+    dependencies: ecs_dep,
+    include_directories: root_include,
+)
+
+executable(
     'bench-system',
     bench_steps + files('programs/system.c', 'subjects/libecs.c'),
     c_args: strict_args,

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import growth
 import in_process
+import library
 import loops
 import machine
 import reads
@@ -32,7 +33,8 @@ SUITES = {"in-process": (in_process, [100_000, 1_000_000]), "systems": (systems,
           "transports": (transports, [100_000]), "growth": (growth, [1_000_000]),
           "rooms": (rooms, [1000]), "scripts": (scripts, [1000, 100_000, 1_000_000]),
           "tails": (tails, [1_000_000]),
-          "wide": (wide, [1000, 100_000, 1_000_000])}
+          "wide": (wide, [1000, 100_000, 1_000_000]),
+          "library": (library, [1000, 100_000, 1_000_000])}
 WORKLOADS = [name for suite, _ in SUITES.values() for name in suite.WORKLOADS]
 
 
@@ -61,9 +63,10 @@ def parse_arguments() -> argparse.Namespace:
     add("--sizes", type=positive, nargs="+", default=[], metavar="N",
         help="numbers of entities (default: each suite's own, which its goals are set for)")
     add("--shapes", choices=SHAPES, nargs="+", default=[], metavar="NAME",
-        help="in the wide suite, only these, of: %(choices)s")
+        help="in the wide and library suites, only these, of: %(choices)s")
     add("--cases", nargs="+", default=[], metavar="TEXT",
-        help="in the wide suite, only the cases with one of these in their name, such as a method")
+        help="in the wide and library suites, only the cases with one of these in their name, "
+             "such as a method or function")
     add("--interfaces", choices=INTERFACES, nargs="+", default=[], metavar="NAME",
         help="in the wide suite, only through these, of: %(choices)s")
     add("--edges", type=positive, default=300_000, metavar="N",

@@ -2,47 +2,28 @@
 the cases by their cost against the work that they need.
 """
 
-import math
 import sys
 import time
-from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
 from statistics import median
 
 import node
 from harness import BenchmarkError, Settings
-from report import NANOSECONDS, format_number, format_time, print_cells
+from report import print_cells
 from wide import queries, rooms, writes
 from wide.cases import Case
 from wide.interfaces import INTERFACES, Refused
+from wide.ranking import (LARGEST_IN_FULL, SMALLEST, Cost, Costs, cells_of, headings, worst_first,
+                          worst_shape)
 from wide.shapes import SHAPES, Shape
 from wide.trial import CutShort, NotOffered, Trial
 
 WORKLOADS = ["wide"]
 CASES = [*queries.CASES, *writes.CASES, *rooms.CASES]
 
-SMALLEST = 1000
-LARGEST_IN_FULL = 100_000  # see Survey.is_worth_its_time()
 REPEAT_SECONDS = 0.02  # a case that takes less is run again
-MOST_GROWTH = 20  # for each 10x; a cache that is outgrown accounts for up to about this
-
-
-@dataclass(frozen=True)
-class Cost:
-    """The CPU of one run of a case, in nanoseconds."""
-
-    server: list[int]
-    client: float
-    work: int
-
-    @property
-    def per_item(self) -> float:
-        return (median(self.server) + self.client) / self.work
-
 
 Row = tuple[str, str, str]  # case, shape and interface
-Costs = dict[int, Cost | None]  # by size; None where it was cut short or met a limit
 
 
 class Survey:
@@ -53,10 +34,8 @@ class Survey:
         self.methods: set[str] = set()
 
     def worst_shape(self, case: Case) -> str | None:
-        ranks = {shape: badness({size: costs[size] for size in costs if size <= LARGEST_IN_FULL})
-                 for (name, shape, interface), costs in self.costs.items()
-                 if (name, interface) == (case.name, "tcp") and min(costs) <= LARGEST_IN_FULL}
-        return max(ranks, key=lambda shape: ranks[shape]) if ranks else None
+        return worst_shape({shape: costs for (name, shape, interface), costs in self.costs.items()
+                            if (name, interface) == (case.name, "tcp")})
 
     def is_worth_its_time(self, case: Case, shape: str, interface: str) -> bool:
         """In a very large room, unless its shape was asked for by name."""
@@ -88,7 +67,7 @@ class Survey:
             if time.monotonic() > deadline:
                 break
         self.timed |= trial.timed
-        return Cost(server, median(client), trial.work)
+        return Cost(server, trial.work, median(client))
 
     def try_until_cut(self, cases: list[Case], shape: Shape, interface: str) -> None:
         """Takes cases from the list, for as long as one daemon lasts."""
@@ -128,35 +107,6 @@ class Survey:
                 self.try_until_cut(cases, shape, interface)
 
 
-def growths(costs: Costs) -> Iterator[float]:
-    """From each size to the next, as for ten times the entities."""
-    sizes = sorted(costs)
-    for small, large in zip(sizes, sizes[1:]):
-        before, after = costs[small], costs[large]
-        if before and after:
-            ratio = after.per_item * after.work / (before.per_item * before.work)
-            yield ratio ** (1 / math.log10(large / small))
-
-
-def badness(costs: Costs) -> tuple[float, float]:
-    last = costs[max(costs)]
-    return (0, last.per_item) if last else (1 / max(costs), 0)
-
-
-def cells_of(costs: Costs, sizes: list[int]) -> list[str]:
-    def figure(size: int) -> str:
-        if not (cost := costs.get(size)):
-            return "**cut short**" if size in costs else ""
-        client = f" + {format_time([cost.client])}" if cost.client else ""
-        return format_time(cost.server) + client
-
-    growth = (f"**{times:.0f}x**" if times > MOST_GROWTH else f"{times:.2g}x"
-              for times in growths(costs))
-    last = costs[max(costs)]
-    return [*map(figure, sizes), ", ".join(growth),
-            f"{format_number(last.per_item)} {NANOSECONDS.name}" if last else ""]
-
-
 def usable(interfaces: list[str]) -> list[str]:
     if "typescript" not in interfaces:
         return interfaces
@@ -177,8 +127,8 @@ def run(settings: Settings) -> None:
         for shape in settings.shapes or SHAPES:
             survey.try_shape(shape, size, interfaces)
 
-    ranked = sorted(survey.costs.items(), key=lambda entry: badness(entry[1]), reverse=True)
-    figures = [*(f"{size:,}" for size in sizes), "Growth a 10x", "An item"]
+    ranked = worst_first(survey.costs)
+    figures = headings(sizes)
     if rows := [[case, shape, *cells_of(costs, sizes)]
                 for (case, shape, interface), costs in ranked if interface == "tcp"]:
         print_cells("Every method and shape, worst first: server CPU",

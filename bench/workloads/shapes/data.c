@@ -50,7 +50,7 @@ static double run_definitions(shape_trial *run)
     size_t count = count_kinds(run);
     ecs_id *tags = allocate(count, sizeof *tags);
     ecs_entity *entities = allocate(run->size, sizeof *entities);
-    size_t *order = shuffled_numbers(run, count);
+    size_t *order = shuffled_numbers(&run->random, count);
 
     double start = cpu_time();
     ecs_transaction building = ecs_begin(run->world);
@@ -121,8 +121,8 @@ static double run_wide_entity(shape_trial *run)
     ecs_id *components = allocate(count, sizeof *components);
     for (size_t i = 0; i < count; i++)
         components[i] = define_numbered(run, i, &field);
-    size_t *gains = shuffled_numbers(run, count);
-    size_t *losses = shuffled_numbers(run, count);
+    size_t *gains = shuffled_numbers(&run->random, count);
+    size_t *losses = shuffled_numbers(&run->random, count);
     ecs_entity entity = 0;
     check(ecs_spawn(run->world, NULL, &entity));
 
@@ -142,7 +142,7 @@ static double run_wide_entity(shape_trial *run)
 static double run_names(shape_trial *run)
 {
     ecs_entity *entities = allocate(run->size, sizeof *entities);
-    size_t *order = shuffled_numbers(run, run->size);
+    size_t *order = shuffled_numbers(&run->random, run->size);
     char name[ECS_MAX_NAME];
 
     double start = cpu_time();
@@ -200,7 +200,7 @@ static double run_control(shape_trial *run)
         size_t next;
         char rest[CACHE_LINE - sizeof(size_t)];
     } *lines = allocate(run->size, sizeof *lines);
-    size_t *order = shuffled_numbers(run, run->size);
+    size_t *order = shuffled_numbers(&run->random, run->size);
     for (size_t i = 0; i < run->size; i++)
         lines[order[i]].next = order[(i + 1) % run->size];
 

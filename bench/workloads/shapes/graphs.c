@@ -35,7 +35,7 @@ typedef struct {
 
 static size_t *numbers_in(shape_trial *run, build_order order, size_t count)
 {
-    size_t *numbers = shuffled_numbers(run, count);
+    size_t *numbers = shuffled_numbers(&run->random, count);
     for (size_t i = 0; order != SHUFFLED && i < count; i++)
         numbers[i] = order == TARGETS_FIRST ? i : count - 1 - i;
     return numbers;
@@ -86,7 +86,7 @@ static void verify_depths(const graph *self)
 
 static void rewire_and_thin_out(const graph *self)
 {
-    size_t *links = shuffled_numbers(self->run, self->run->size);
+    size_t *links = shuffled_numbers(&self->run->random, self->run->size);
     ecs_transaction changes = ecs_begin(self->run->world);
     for (size_t i = 0; i < self->run->size / EDGES_PER_REWIRING; i++) {
         unrelate(self, links[i]);

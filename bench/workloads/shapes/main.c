@@ -12,20 +12,9 @@ enum {
     MOST_SIZE = 100000000,
 };
 
-size_t *shuffled_numbers(shape_trial *run, size_t count)
-{
-    size_t *numbers = allocate(count, sizeof *numbers);
-    for (size_t i = 0; i < count; i++) {
-        size_t place = random_below(&run->random, i + 1);
-        numbers[i] = numbers[place];
-        numbers[place] = i;
-    }
-    return numbers;
-}
-
 void delete_in_random_order(shape_trial *run, const ecs_entity *entities, size_t count)
 {
-    size_t *order = shuffled_numbers(run, count);
+    size_t *order = shuffled_numbers(&run->random, count);
     ecs_transaction deletions = ecs_begin(run->world);
     for (size_t i = 0; i < count; i++)
         check(ecs_delete(run->world, entities[order[i]], NULL));

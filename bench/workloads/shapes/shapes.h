@@ -24,9 +24,6 @@ typedef struct {
 extern const shape graph_shapes[];
 extern const shape data_shapes[];
 
-/* The numbers below `count` in random order, for free(). */
-size_t *shuffled_numbers(shape_trial *run, size_t count);
-
 /* Deletes the entities one by one in random order, which must leave the world empty. */
 void delete_in_random_order(shape_trial *run, const ecs_entity *entities, size_t count);
 
