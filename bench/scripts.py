@@ -17,11 +17,10 @@ import systems
 from harness import BenchmarkError, Settings, expect, resident_bytes, take_turns
 from report import BYTES, KILOBYTES, NANOSECONDS, AtMost, Result, Within, print_alone, print_table
 from servers import Ecsd
-from systems import DT, WARM_UP_FRAMES
+from systems import DT, LUA, WARM_UP_FRAMES
 
 WORKLOADS = ["lua_loops", "lua_garbage", "lua_operations", "scripted_room", "module"]
 
-LUA = Path(__file__).resolve().parent / "lua"
 
 LOOP_VISITS = 2_000_000  # entities times frames
 SPEEDS = {"drift": "1", "litter": "1", "integrate": "Velocity.{axis}"}

@@ -4,12 +4,15 @@ import random
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from harness import BenchmarkError, Settings, output_of, take_turns
 from report import NANOSECONDS, Result, Within, print_table
 from servers import Ecsd
 
-WORKLOADS = ["system", "system_in_daemon"]
+WORKLOADS = ["system", "system_in_daemon", "system_with_spawns"]
+
+LUA = Path(__file__).resolve().parent / "lua"
 
 WARM_UP_FRAMES = 2
 TIMED_FRAMES = 60
@@ -33,8 +36,8 @@ def spawn_movers(server: Ecsd, entities: int, seed: int) -> None:
                     components={"Position": {}, "Velocity": {"x": draw(), "y": draw()}})
 
 
-def populate(server: Ecsd, entities: int, seed: int) -> None:
-    server.enter_room()
+def populate(server: Ecsd, entities: int, seed: int, **room_options: str) -> None:
+    server.enter_room(**room_options)
     server.define_vector("Position")
     server.define_vector("Velocity")
     spawn_movers(server, entities, seed)
@@ -62,9 +65,22 @@ def measure_in_daemon(settings: Settings, entities: int) -> dict[str, float]:
             "awaited": awaited / entities / AWAITED_FRAMES}
 
 
+def measure_with_spawns(settings: Settings, entities: int) -> dict[str, float]:
+    server = Ecsd(settings.build / "server/ecsd", LUA)
+    with server.running(settings.scratch):
+        populate(server, entities, settings.seed, script="sparks")
+        server.step(WARM_UP_FRAMES, DT)
+        spent = server.step(TIMED_FRAMES, DT)
+        verify(server, entities, (WARM_UP_FRAMES + TIMED_FRAMES) * DT)
+        if server.count("Spark") != 1:
+            raise BenchmarkError("sparks.lua did not leave one spark")
+    return {"spawning": spent / entities / TIMED_FRAMES}
+
+
 def compare(entities: int, settings: Settings) -> None:
     measures: dict[str, Callable[[Settings, int], dict[str, float]]] = {
-        "system": measure_in_process, "system_in_daemon": measure_in_daemon}
+        "system": measure_in_process, "system_in_daemon": measure_in_daemon,
+        "system_with_spawns": measure_with_spawns}
     samples: dict[str, list[float]] = defaultdict(list)
     for workload in take_turns([name for name in measures if name in settings.workloads], settings):
         for figure, value in measures[workload](settings, entities).items():
@@ -81,7 +97,9 @@ def compare(entities: int, settings: Settings) -> None:
                samples["by_parent"], samples["plain_loop"], "no parent"),
         Result(f"Server CPU, `room.step` of {TIMED_FRAMES} frames, durable", NANOSECONDS, None,
                samples["daemon"], [], ""),
-        Result("The same a frame at a time, so that each is journalled", NANOSECONDS, None,
+        Result("The same with a spawn and a deletion in each frame", NANOSECONDS, None,
+               samples["spawning"], [], ""),
+        Result("A frame at a time, so that each is journalled", NANOSECONDS, None,
                samples["awaited"], [], ""),
     ]
     print_table(f"Position += Velocity * dt, {entities:,} entities, per entity and frame",

@@ -25,16 +25,18 @@ static long long assert_is_at_one_frame(client *c)
     return frame;
 }
 
-/* Returns once a few frames have passed, which it learns from pushes, as those wait for nothing. */
-static void run_on_timer(client *c)
+/* Gives a tick that is a few frames on, which it learns from pushes, as those wait for nothing. */
+static long long run_on_timer(client *c)
 {
     call(c, "room.step");
     client *onlooker = connect_room("arena");
     call(onlooker, "subscribe {'query':'!Position'}");
     call(c, "room.configure {'tick_rate':100}");
+    long long seen = 0;
     for (int i = 0; i < 3; i++)
-        notification(onlooker, "delta");
+        seen = number_at(notification(onlooker, "delta"), "tick");
     disconnect(onlooker);
+    return seen;
 }
 
 SCRIPT_TEST(drift, frames_that_spawn_share_one_saving_of_the_values, "swarm")
@@ -109,9 +111,9 @@ SCRIPT_TEST(drift, a_snapshot_among_them_is_followed_by_none_of_them_again, "swa
 
 SCRIPT_TEST(drift, a_clean_stop_keeps_them, "swarm")
 {
-    run_on_timer(c);
+    long long seen = run_on_timer(c);
     daemon_stop(SIGTERM);
-    cr_assert_geq(select_number(LAST_STORED_TICK), 6);
+    cr_assert_geq(select_number(LAST_STORED_TICK), seen);
     daemon_start("--scripts scripts");
     c = connect_room("arena");
     call(c, "room.pause");

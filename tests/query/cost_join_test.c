@@ -29,6 +29,27 @@ Test(query_cost, a_hub_or_a_path_is_not_listed_for_each_row_where_a_value_narrow
     fixture_destroy(f);
 }
 
+Test(query_cost, a_path_and_a_value_that_each_match_most_pairs_cost_what_both_match)
+{
+    static const struct {
+        const char *terms;
+        size_t count;
+    } cases[] = {
+        {"Likes+($x), Health($x).hp > Health.hp - 3", CROWD * 2 - 3},
+        {"Likes+($x, $this), Health($x).hp < Health.hp + 2", CROWD - 1},
+        {"Likes+($x), Health($x).hp % 2 == Health.hp % 2, Health($x).hp > Health.hp - 3",
+         CROWD - 2},
+        {"ChildOf($p), ChildOf($x, $p), Health($x).hp % 2 == Health.hp % 2, "
+         "Health($x).hp > Health.hp + 19990",
+         8 + 6 + 4 + 2},
+    };
+    fixture *f = fixture_with_steps((size_t)CROWD * 300);
+    add_crowd(f);
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_count(f, QUERY(cases[i].terms, SELECT("$this", "$x")), NULL, cases[i].count);
+    fixture_destroy(f);
+}
+
 Test(query_cost, each_side_of_a_disjunction_costs_what_it_would_alone)
 {
     static const struct {

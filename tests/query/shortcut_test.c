@@ -474,6 +474,38 @@ Test(query_shortcut, the_best_that_a_path_reaches_is_as_good_as_all)
     scene_destroy(stage);
 }
 
+Test(query_shortcut, a_join_that_is_indexed_by_its_path_finds_what_a_test_of_each_pair_does)
+{
+    static const char *const paths[] = {"Guards+($x)", "Guards+($x, $this)", "Needs+($x)",
+                                        "OwnedBy+($x)", "Near+($x)"};
+    static const char *const comparisons[] = {
+        "Health.hp < Health($x).hp",
+        "Health.hp % 2 == Health($x).hp % 2, Position.x >= Position($x).x",
+    };
+    for (uint64_t seed = 0; seed < times_rounds(3); seed++) {
+        scene *stage = scene_create(seed, ENTITIES);
+        scatter(stage);
+        fixture *f = stage->f;
+        /* A deep tree, the same upside down, and then one whose branches merge. */
+        for (int i = 1; i < stage->count; i++) {
+            for (int edges = seed % 3 == 2 ? 2 : 1; edges > 0; edges--) {
+                int ends[] = {i, i - 1 - scene_below(stage, i < 3 ? i : 3)};
+                relate(f, stage->handles[ends[seed % 3 == 1]], f->guards,
+                       stage->handles[ends[seed % 3 != 1]]);
+            }
+        }
+        for (size_t asked = 0; asked < COUNT_OF(paths) * COUNT_OF(comparisons); asked++) {
+            terms tested = {"!!"};
+            append(&tested, paths[asked % COUNT_OF(paths)]);
+            append(&tested, ", ");
+            append(&tested, comparisons[asked / COUNT_OF(paths)]);
+            assert_digest(stage, QUERY(tested.text + strlen("!!"), SELECT("$this", "$x")),
+                          answer(stage, QUERY(tested.text, SELECT("$this", "$x"))));
+        }
+        scene_destroy(stage);
+    }
+}
+
 /* Gives the digest of a world with three depths, after an update that scrambles what it compares.
  */
 static uint64_t update_by_depth(const char *const setting[2], const char *comparison)

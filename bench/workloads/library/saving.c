@@ -94,8 +94,8 @@ static void apply_deletions(trial *run)
     carry_changes(run, delete_each, TIME_APPLYING);
 }
 
-/* A tick for each entity, and one saving for them all. */
-static void postpone(trial *run)
+/* A tick for each entity, and one saving of the values for them all. */
+static void postpone_ticks(trial *run, bool also_removes)
 {
     ecs_world *copy = copy_world(run);
     ecs_buffer saved = {0};
@@ -103,7 +103,10 @@ static void postpone(trial *run)
     for (size_t i = 0; i < run->shape->size; i++) {
         ecs_transaction tick = ecs_begin(run->world);
         check(ecs_set(run->world, trial_drawn(run, i), run->position, &(vector){0, 1}));
-        check(ecs_changes_postpone(run->world));
+        if (also_removes)
+            check(ecs_remove(run->world, trial_drawn(run, i), run->health));
+        check(also_removes ? ecs_changes_save_structure(run->world, &saved)
+                           : ecs_changes_postpone(run->world));
         check(ecs_commit(run->world, tick));
     }
     check(ecs_changes_save(run->world, &saved));
@@ -111,6 +114,16 @@ static void postpone(trial *run)
     check(ecs_changes_apply(copy, saved.data, saved.size));
     verify_and_destroy(run, copy);
     ecs_buffer_clear(&saved);
+}
+
+static void postpone(trial *run)
+{
+    postpone_ticks(run, false);
+}
+
+static void save_structure(trial *run)
+{
+    postpone_ticks(run, true);
 }
 
 static void carry_small_ticks(trial *run)
@@ -172,6 +185,7 @@ const library_case saving_cases[] = {
     {"ecs_changes_apply of deletions", "all", apply_deletions},
     {"ecs_changes_save, ecs_changes_apply of small ticks", "trees", carry_small_ticks},
     {"ecs_changes_postpone", "trees", postpone},
+    {"ecs_changes_save_structure", "trees", save_structure},
     {"ecs_id_space_save, ecs_id_space_save_changes, ecs_id_space_apply, ecs_id_space_destroy",
      "tree", carry_id_space, GIVEN_NO_WORLD},
     {0},
