@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ecs/base/hash.h"
 #include "tests/query/cost.h"
 
 Test(query_cost, a_hub_or_a_path_is_not_listed_for_each_row_where_a_value_narrows_it)
@@ -43,10 +44,30 @@ Test(query_cost, a_path_and_a_value_that_each_match_most_pairs_cost_what_both_ma
          "Health($x).hp > Health.hp + 19990",
          8 + 6 + 4 + 2},
     };
-    fixture *f = fixture_with_steps((size_t)CROWD * 300);
+    fixture *f = fixture_with_steps((size_t)CROWD * 600);
     add_crowd(f);
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_count(f, QUERY(cases[i].terms, SELECT("$this", "$x")), NULL, cases[i].count);
+    fixture_destroy(f);
+}
+
+Test(query_cost, so_do_they_in_a_deep_tree_whichever_end_is_found_first)
+{
+    fixture *f = fixture_with_steps((size_t)CROWD * 600);
+    add_crowd(f);
+    ecs_entity first = named(f, "crowd") + 1;
+    size_t near_parents = 0;
+    for (ecs_entity i = 3; i < CROWD; i++) {
+        ecs_entity gap = 1 + hash_mix(i) % 3;
+        relate(f, first + i, f->guards, first + i - gap);
+        near_parents += gap == 1;
+    }
+    static const char *const terms[] = {
+        "Guards+($x) || Owns($x), Health($x).hp > Health.hp - 2",
+        "Guards+($x, $this) || Owns($x), Health($x).hp < Health.hp + 2",
+    };
+    for (size_t i = 0; i < COUNT_OF(terms); i++)
+        assert_count(f, QUERY(terms[i], SELECT("$this", "$x")), NULL, near_parents);
     fixture_destroy(f);
 }
 

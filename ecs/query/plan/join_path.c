@@ -3,10 +3,6 @@
 #include "ecs/query/path_index.h"
 #include "ecs/query/value/compiler.h"
 
-enum {
-    PRICE_OF_SCANNED_SPANS = 2, /* as it is easier to search for numbers */
-};
-
 static size_t edge_count(const goal *path)
 {
     return path->subject->declared->edges.edge_count;
@@ -50,8 +46,9 @@ void join_path_add(query_run *run, const goal *path, unsigned variable, join_ter
     if (!index)
         return;
     bool scans_source = path->source.variable == variable;
-    bool scans_spans = path_index_total_span(index, !scans_source) * PRICE_OF_SCANNED_SPANS <
-                       path_index_total_span(index, scans_source);
+    /* In a forest, the shorter spans are the exact ones. Numbers are easier to search for. */
+    bool scans_spans =
+        path_index_total_span(index, !scans_source) < path_index_total_span(index, scans_source);
     bool is_backwards = scans_spans != scans_source;
     operand outer = is_backwards ? path->target : path->source;
     operand inner = is_backwards ? path->source : path->target;
@@ -59,9 +56,11 @@ void join_path_add(query_run *run, const goal *path, unsigned variable, join_ter
     compiler with = {.run = run};
     expression *number = label_node(&with, (path_label){index, is_backwards, LABEL_NUMBER}, inner);
     expression *lowest = label_node(&with, (path_label){index, is_backwards, LABEL_LOWEST}, outer);
-    expression *highest = label_node(&with, (path_label){index, is_backwards, LABEL_HIGHEST}, outer);
-    const expression *tests[] = {compiler_apply(&with, "<=", (text_place){0}, lowest, number, NULL),
-                                 compiler_apply(&with, "<=", (text_place){0}, number, highest, NULL)};
+    expression *highest =
+        label_node(&with, (path_label){index, is_backwards, LABEL_HIGHEST}, outer);
+    const expression *tests[] = {
+        compiler_apply(&with, "<=", (text_place){0}, lowest, number, NULL),
+        compiler_apply(&with, "<=", (text_place){0}, number, highest, NULL)};
     for (size_t i = 0; i < COUNT_OF(tests) && tests[i]; i++)
         join_terms_add(run, variable, tests[i], terms);
     /* Each end of a span is bounded from one side, but needs its turn as an axis all the same. */

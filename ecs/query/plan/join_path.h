@@ -1,6 +1,6 @@
 /* A path that a join's rows are tested for, put as comparisons that its index can serve: the number
- * of one end must lie in the span of the other. In a forest that is all there is to a path. In other
- * graphs it rules out only some of the pairs that have none. */
+ * of one end must lie in the span of the other. In a forest that is all there is to a path. In
+ * other graphs it rules out only some of the pairs that have none. */
 #ifndef ECS_QUERY_PLAN_JOIN_PATH_H
 #define ECS_QUERY_PLAN_JOIN_PATH_H
 
