@@ -319,8 +319,12 @@ static void do_chores(ecs_world *world)
                 chores[count++] = next;
             }
         }
-        for (size_t i = 0; i < count; i++)
-            prefetch_chore(world, chores[i], record_prefetch_lists);
+        for (size_t i = 0; i < count; i++) {
+            if (chores[i]->kind == LOG_DELETE) /* its halves are only freed */
+                record_prefetch_spilled(world_record(world, chores[i]->slot));
+            else
+                prefetch_chore(world, chores[i], record_prefetch_lists);
+        }
         for (size_t i = 0; i < count; i++)
             log_release_entry(world, chores[i]);
     }

@@ -13,14 +13,11 @@ enum {
     ROWS_A_PREFETCH = 4,
 };
 
-/* Without a log it cannot fail, so long as the id space has room. A replay has no `search`. */
-static bool destroy(ecs_world *world, change_log *log, uint32_t slot, const cascade *search)
+/* Deletes an entity that has no edges left. */
+static bool bury(ecs_world *world, change_log *log, table *rows, uint32_t slot,
+                 bool releases_handle)
 {
-    bool releases_handle = search != NULL;
     entity_record *record = world_record(world, slot);
-    if (!edge_unlink_dying(world, log, slot, search && !search->met_cycle))
-        return false;
-    table *rows = world_table_of(world, slot);
     for (size_t i = 0; (log || rows->may_have_text) && i < rows->column_count; i++) {
         if (!component_record_loss(world, log, slot, table_nth_column(rows, i)))
             return false;
@@ -39,6 +36,13 @@ static bool destroy(ecs_world *world, change_log *log, uint32_t slot, const casc
     if (log)
         log->deletions++;
     return true;
+}
+
+/* Without a log it cannot fail, so long as the id space has room. A replay has no `search`. */
+static bool destroy(ecs_world *world, change_log *log, uint32_t slot, const cascade *search)
+{
+    return edge_unlink_dying(world, log, slot, search && !search->met_cycle) &&
+           bury(world, log, world_table_of(world, slot), slot, search != NULL);
 }
 
 /* Asks for the far ends of the next few victims' edges, of which each may have too few for its own
@@ -89,7 +93,7 @@ ALWAYS_INLINE void prefetch_saving(const change_log *log, const table *rows, uin
 /* Destroys those of a table's doomed that need not wait for a dependant, and counts them. Going
  * from the last row, few rows have to move, memory is read more or less in order, and children
  * mostly come before their parents, which are older. */
-static size_t sweep_table(cascade *search, change_log *log, const table *rows)
+static size_t sweep_table(cascade *search, change_log *log, table *rows)
 {
     ecs_world *world = search->world;
     size_t destroyed = 0;
@@ -99,9 +103,14 @@ static size_t sweep_table(cascade *search, change_log *log, const table *rows)
         if (log && row % ROWS_A_PREFETCH == 0)
             prefetch_saving(log, rows, row);
         const entity_record *record = world_record(world, *slot);
-        if (!record_is(record, RECORD_DOOMED) || (log && cascade_has_dependants(world, record)))
+        if (!record_is(record, RECORD_DOOMED))
             continue;
-        if (!destroy(world, log, *slot, search))
+        bool has_sole_tie = log && LIKELY(edge_is_sole_tie(world, record));
+        if (!has_sole_tie && log && cascade_has_dependants(world, record))
+            continue;
+        bool is_unlinked = has_sole_tie ? edge_cut_sole_tie(world, log, *slot)
+                                        : edge_unlink_dying(world, log, *slot, true);
+        if (!is_unlinked || !bury(world, log, rows, *slot, true))
             search->status = ECS_ERR_NO_MEMORY;
         destroyed++;
     }

@@ -125,16 +125,28 @@ static bool ends_in_cascade(const ecs_world *world, const edge_list *list)
            record_is(world_record(world, list_last(list).other), RECORD_DOOMED);
 }
 
-static bool desert_last(ecs_world *world, change_log *log, uint32_t slot, const edge_list *list)
+static bool desert_last(ecs_world *world, change_log *log, uint32_t slot, edge_list *list)
 {
     definition *declared = world_relation_of(world, list);
     edge link = {slot, list_last(list).other, list->count - 1, list_last(list).twin};
     if (!prepare_unlink(world, log, declared, link))
         return false;
-    graph_desert(&world->entities, &declared->edges, link);
+    graph_desert(&world->entities, &declared->edges, list, link);
     log_append(log, log_edge_entry(LOG_UNLINK, LOG_SOURCE_DIED | LOG_TARGET_DIED | LOG_DESERTED,
                                    declared->edges.relation, link));
     return true;
+}
+
+bool edge_is_sole_tie(const ecs_world *world, const entity_record *record)
+{
+    const edge_list *list = record->near;
+    return list->count == 1 && list->doublings == 0 && !list->is_on_heap && list[1].count == 0 &&
+           ends_in_cascade(world, list);
+}
+
+bool edge_cut_sole_tie(ecs_world *world, change_log *log, uint32_t slot)
+{
+    return desert_last(world, log, slot, world_record(world, slot)->near);
 }
 
 bool edge_unlink_dying(ecs_world *world, change_log *log, uint32_t slot, bool dependants_go_first)

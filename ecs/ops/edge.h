@@ -24,6 +24,11 @@ ECS_NODISCARD bool edge_unlink_all(ecs_world *world, change_log *log, definition
 ECS_NODISCARD bool edge_unlink_dying(ecs_world *world, change_log *log, uint32_t slot,
                                      bool dependants_go_first);
 
+/* A quicker way for most of a large cascade: entities whose only edge leads to a doomed target,
+ * which they die with and before. The test may miss some. */
+bool edge_is_sole_tie(const ecs_world *world, const entity_record *record);
+ECS_NODISCARD bool edge_cut_sole_tie(ecs_world *world, change_log *log, uint32_t slot);
+
 /* Sets the value of an edge that exists. `value` is not borrowed from another edge. */
 ECS_NODISCARD bool edge_set_value(ecs_world *world, definition *declared, edge link,
                                   const void *value);

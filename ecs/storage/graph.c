@@ -53,10 +53,10 @@ edge_list *graph_open_list(entity_index *index, graph *edges, uint32_t slot, edg
     return list;
 }
 
-void graph_strike_off(entity_index *index, graph *edges, const edge_list *list)
+/* Moves the one that has just been dropped from the roster's end to the list's place. */
+static void fill_gap(const entity_index *index, const u32_array *roster, const edge_list *list)
 {
-    u32_array *roster = &edges->rosters[list_side(list)];
-    uint32_t last = roster->items[--roster->count];
+    uint32_t last = roster->items[roster->count];
     roster->items[list->roster] = last;
     if (roster->count >= (size_t)2 * ROSTER_AHEAD) { /* those that will fill the next gaps */
         const uint32_t *sooner = &roster->items[roster->count - ROSTER_AHEAD];
@@ -64,6 +64,13 @@ void graph_strike_off(entity_index *index, graph *edges, const edge_list *list)
         record_prefetch_spilled(record_at(index, *sooner));
     }
     record_list(record_at(index, last), list->key)->roster = list->roster;
+}
+
+void graph_strike_off(entity_index *index, graph *edges, const edge_list *list)
+{
+    u32_array *roster = &edges->rosters[list_side(list)];
+    if (list->roster < --roster->count)
+        fill_gap(index, roster, list);
     depth_cache *depths = &edges->depths[list_side(list)];
     if (depths->is_fresh)
         depths->by_roster.items[list->roster] = depths->by_roster.items[--depths->by_roster.count];
@@ -205,12 +212,11 @@ static void follow_desertion(const entity_index *index, graph *edges, edge link)
     follow_depths(index, edges, link);
 }
 
-void graph_desert(const entity_index *index, graph *edges, edge link)
+void graph_desert(const entity_index *index, graph *edges, edge_list *out, edge link)
 {
-    edge_list *out = graph_list(index, edges, link.source, SIDE_OUT);
     edge_list *in = graph_list(index, edges, link.target, SIDE_IN);
-    ECS_ASSERT(out && in);
-    remove_half(index, edges, out, link.source_position);
+    ECS_ASSERT(in && link.source_position == out->count - 1);
+    edge_list_remove(out, out->count - 1);
     in->count--;
     edges->edge_count--;
     follow_desertion(index, edges, link);

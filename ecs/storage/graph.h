@@ -138,10 +138,10 @@ graph_remains graph_remove(const entity_index *index, graph *edges, edge *link);
  * has room. What is left is said of the old target's list. */
 graph_remains graph_retarget(const entity_index *index, graph *edges, edge *old, uint32_t target);
 
-/* Removes an edge from a source to a target whose whole list is about to go the same way. Of that
+/* Removes the last edge in `out`, to a target whose whole list is about to go the same way. Of that
  * list only the count changes, so it is unsound until it is empty, or until all have rejoined it.
  * The relation is not symmetric. */
-void graph_desert(const entity_index *index, graph *edges, edge link);
+void graph_desert(const entity_index *index, graph *edges, edge_list *out, edge link);
 void graph_rejoin(const entity_index *index, graph *edges, edge link);
 
 /* Empties a list whose owner is about to go for good, down to its last half that leads to an entity
