@@ -82,7 +82,7 @@ static void save_change(void *context, const ecs_change *change, const log_entry
         encode_number(writer->out, change->entity);
     } else if (change->kind == ECS_CHANGE_SET && writer->postpones_values) {
         writer->out->failed |= !postponed_note(writer->world, last);
-    } else {
+    } else if (change->kind != ECS_CHANGE_SET || !postponed_column_has(writer->world, last)) {
         save_value(context, change);
     }
 }
@@ -122,9 +122,8 @@ static ecs_status save_delta(delta_writer writer)
     size_t start = out->size;
     net_visitor visitor = {save_change, save_definition, save_property, &writer,
                            .omits_losses_of_the_dead = true};
-    ecs_status status = net_visit(world, 0, &visitor);
-    if (status == ECS_OK && !postponed_follow_log(world))
-        status = world_report(world, ECS_ERR_NO_MEMORY);
+    ecs_status status = postponed_follow_log(world) ? net_visit(world, 0, &visitor)
+                                                    : world_report(world, ECS_ERR_NO_MEMORY);
     if (status != ECS_OK) {
         buffer_truncate(out, start);
         return status;

@@ -10,26 +10,46 @@ static uint64_t key_of(uint32_t first, uint32_t second)
     return pair_key(first, second) + 1; /* a map has no key 0 */
 }
 
+static bool is_noted(const ecs_world *world, uint64_t key, ecs_id id)
+{
+    const hash_map *places = &world->postponed.places;
+    const map_entry *entry = map_find(places, key);
+    while (entry && entry->number != id)
+        entry = map_find_next(places, entry);
+    return entry != NULL;
+}
+
 static bool note(ecs_world *world, uint64_t key, ecs_id id)
 {
     hash_map *places = &world->postponed.places;
     world->postponed.is_saved = false;
-    for (const map_entry *entry = map_find(places, key); entry;
-         entry = map_find_next(places, entry)) {
-        if (entry->number == id)
-            return true;
-    }
+    if (is_noted(world, key, id))
+        return true;
     if (!map_reserve(world->allocator, places, 1))
         return false;
     map_insert(places, key)->number = id;
     return true;
 }
 
+static bool is_of_component(const log_entry *entry)
+{
+    return entry->kind == LOG_SET || entry->kind == LOG_GAIN;
+}
+
+bool postponed_column_has(const ecs_world *world, const log_entry *entry)
+{
+    return is_of_component(entry) &&
+           is_noted(world, key_of(NO_SLOT, world_record(world, entry->slot)->table),
+                    entry->definition);
+}
+
 bool postponed_note(ecs_world *world, const log_entry *entry)
 {
-    uint32_t first = entry->kind == LOG_COLUMN ? NO_SLOT : entry->slot;
-    uint32_t second = entry->kind == LOG_SET || entry->kind == LOG_GAIN ? NO_SLOT : entry->other;
-    return note(world, key_of(first, second), entry->definition);
+    uint64_t key = key_of(entry->kind == LOG_COLUMN ? NO_SLOT : entry->slot,
+                          is_of_component(entry) ? NO_SLOT : entry->other);
+    if (postponed_column_has(world, entry))
+        key = key_of(NO_SLOT, world_record(world, entry->slot)->table);
+    return note(world, key, entry->definition);
 }
 
 ecs_status ecs_changes_postpone(ecs_world *world)
@@ -39,7 +59,10 @@ ecs_status ecs_changes_postpone(ecs_world *world)
         const log_entry *entry = &entries->items[i];
         if (entry->kind != LOG_SET && entry->kind != LOG_EDGE_SET && entry->kind != LOG_COLUMN)
             return world_fail(world, ECS_ERR_INVALID, "only changes of values can be postponed");
-        if (!postponed_note(world, entry))
+    }
+    /* A column's entry follows those of its first rows, which it makes needless. */
+    for (size_t i = entries->count; i-- > 0;) {
+        if (!postponed_note(world, &entries->items[i]))
             return world_report(world, ECS_ERR_NO_MEMORY);
     }
     return ECS_OK;
@@ -49,13 +72,10 @@ ecs_status ecs_changes_postpone(ecs_world *world)
 static bool follow_move(ecs_world *world, const log_entry *move)
 {
     const table *rows = table_at(&world->tables, move->other);
-    const hash_map *places = &world->postponed.places;
     for (size_t i = 0; i < rows->column_count; i++) {
         ecs_id id = column_id(&rows->columns[i]);
-        const map_entry *entry = map_find(places, key_of(NO_SLOT, move->other));
-        while (entry && entry->number != id)
-            entry = map_find_next(places, entry);
-        if (entry && !note(world, key_of(move->slot, NO_SLOT), id))
+        if (is_noted(world, key_of(NO_SLOT, move->other), id) &&
+            !note(world, key_of(move->slot, NO_SLOT), id))
             return false;
     }
     return true;

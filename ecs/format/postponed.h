@@ -9,6 +9,9 @@
 /* Postpones the value that an entry gave to a component, an edge or a column. */
 ECS_NODISCARD bool postponed_note(ecs_world *world, const log_entry *entry);
 
+/* Whether that value is a component's, and lies in a postponed column. Its entity is alive. */
+bool postponed_column_has(const ecs_world *world, const log_entry *entry);
+
 /* Postpones the columns that the open transaction saved whole, and keeps track of the entities that
  * it moved out of any postponed column. */
 ECS_NODISCARD bool postponed_follow_log(ecs_world *world);

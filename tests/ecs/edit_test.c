@@ -249,3 +249,25 @@ Test(edit, random_edits_among_moves_reach_net_change_hooks_and_the_journal)
         fixture_destroy(f);
     }
 }
+
+Test(edit, rows_that_were_edited_before_their_column_was_saved_whole_are_journalled_once)
+{
+    for (int is_postponed = 0; is_postponed <= 1; is_postponed++) {
+        fixture *f = fixture_create();
+        spawn_crowd(f);
+        ecs_transaction transaction = ecs_begin(f->world);
+        edit_all(f, 1);
+        if (is_postponed) {
+            ASSERT_OK(ecs_changes_postpone(f->world));
+            ASSERT_OK(ecs_commit(f->world, transaction));
+            transaction = ecs_begin(f->world);
+        }
+        ecs_buffer saved = {0};
+        ASSERT_OK(ecs_changes_save(f->world, &saved));
+        const size_t heading = 3;
+        cr_assert_eq(saved.size, heading + CROWD * (1 + sizeof(int32_t)));
+        ecs_buffer_clear(&saved);
+        ASSERT_OK(ecs_commit(f->world, transaction));
+        fixture_destroy(f);
+    }
+}
