@@ -52,6 +52,12 @@ TERMS: list[tuple[str, Collection[str], Callable[[Shape], int]]] = [
      lambda shape: shape.size - 2),
     ("R+($x), Position($x).x * 2 == Position.x", ["chain"], lambda shape: shape.size // 2),
     ("R+($x), Position($x).x > Position.x", ["chain", "diamonds"], lambda shape: 0),
+    ("R+($x), Position($x).x > Position.x, Position($x).y <= Position.y", ["chain"],
+     lambda shape: 0),
+    ("R+($x) || ChildOf($x), Position($x).x * 2 == Position.x", ["chain"],
+     lambda shape: shape.size // 2),
+    ("Position, Position($x), !(Position.x != Position($x).x * 2)", TREE,
+     lambda shape: shape.size // 2),
     ("R($x, $root), distance(Position, Position($x)) < 1", ["chain"], lambda shape: 1),
     ("R($x) || ChildOf($x), Health($x).hp == 0", TREE,
      lambda shape: len(shape.sources(shape.marked))),
@@ -159,6 +165,14 @@ def by_value(trial: Trial) -> None:
     order = ["Label.text", "name()", "Health.hp desc"]
     found = trial.time("query", 3 * size, query="", order_by=order, **{"return": "ids"})
     expect(sum(found["entities"]), size * (size + 1) // 2)
+
+
+@CASES.add("query in order of numbers", TREE)
+def by_numbers(trial: Trial) -> None:
+    size = trial.shape.size
+    order = ["Position.x % 1000 desc", "Position.x"]
+    found = trial.time("query", 2 * size, query="", order_by=order, **{"return": "ids"})
+    expect(found["entities"], sorted(range(1, size + 1), key=lambda x: (-(x % 1000), x)))
 
 
 @CASES.add("query in order of depth", ACYCLIC)

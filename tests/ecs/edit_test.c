@@ -271,3 +271,23 @@ Test(edit, rows_that_were_edited_before_their_column_was_saved_whole_are_journal
         fixture_destroy(f);
     }
 }
+
+WORLD_TEST(edit, a_column_is_read_as_format_1_has_it)
+{
+    spawn_crowd(f);
+    const unsigned char delta[] = {
+        10,   (unsigned char)f->health,
+        3, /* a column of three rows */
+        0xa0, 0x01,
+        7,    0,
+        0,    0, /* 80 forwards */
+        2,    8,
+        0,    0,
+        0, /* 1 forwards */
+        5,    0,
+        1,    0,
+        0, /* 3 backwards */
+    };
+    ASSERT_OK(ecs_changes_apply(f->world, delta, sizeof delta));
+    assert_healths(f, &(healths){{[78] = 256, [80] = 7, [81] = 8}});
+}

@@ -99,6 +99,18 @@ WORLD_TEST(private_table, newcomers_share_a_table_with_each_other_even_after_a_l
     cr_assert_eq(count_spans(f->world, "C0"), 2);
 }
 
+WORLD_TEST(private_table, format_1_has_it_as_a_table_of_no_rows)
+{
+    ecs_id first = populate(f, 1, VAST_TABLE + 1);
+    toggle(f, 1, first + VAST_TABLE);
+    ecs_buffer saved = {0};
+    ASSERT_OK(ecs_world_save(f->world, &saved));
+    /* One entity, no rows, 256 components, and the first of their ids. */
+    const unsigned char heading[] = {1, 0, 0x80, 0x02, (unsigned char)first};
+    cr_assert_not_null(memmem(saved.data, saved.size, heading, sizeof heading));
+    ecs_buffer_clear(&saved);
+}
+
 WORLD_TEST(private_table, entities_that_are_no_longer_vast_share_again)
 {
     ecs_id first = populate(f, FEW_ENTITIES, VAST_TABLE + 1);
