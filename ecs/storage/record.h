@@ -104,7 +104,8 @@ static inline bool record_is_indexed(const entity_record *record)
 RARE_PATH const uint32_t *record_order_indexed(const entity_record *record);
 RARE_PATH edge_list *record_find_indexed(const entity_record *record, uint32_t key);
 
-/* A record's lists in the order of their keys. It holds until one is added or dropped. */
+/* A record's lists in the order of their keys. It holds until one is added or dropped. Asking for
+ * it may sort an index, which nobody else can tell. */
 typedef struct {
     edge_list *lists;
     size_t count;

@@ -107,7 +107,7 @@ static inline key_array table_keys(const table *rows)
 RARE_PATH table_column *table_nth_indexed(const table *rows, size_t nth);
 RARE_PATH table_column *table_find_indexed(const table *rows, ecs_id component);
 
-/* The column with the nth lowest id. It is for going through them all. */
+/* The column with the nth lowest id. It is for going through them all, and may sort an index. */
 static inline table_column *table_nth_column(const table *rows, size_t nth)
 {
     return table_is_wide(rows) ? table_nth_indexed(rows, nth) : (table_column *)&rows->columns[nth];

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "server/history/history.h"
+#include "server/room/persist.h"
 
 enum {
     LONGEST_CASCADE_SHOWN = 1000,
@@ -207,7 +208,9 @@ static inquiry *begin_inquiry(errand *self, room *subject, void (*aside)(errand 
     if (!subject->is_durable)
         rpc_set_error(&self->error, RPC_NOT_FOUND, "a room that is not durable keeps no history%s",
                       referral);
-    inquiry *asked = self->error.kind ? NULL : errand_alloc(self, sizeof *asked);
+    bool is_ready =
+        !self->error.kind && (room_journal_held(subject) || rpc_fail_no_memory(&self->error));
+    inquiry *asked = is_ready ? errand_alloc(self, sizeof *asked) : NULL;
     if (!asked)
         return NULL;
     *asked = (inquiry){subject->stored.id, subject->stored.position, .referral = referral};

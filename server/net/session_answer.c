@@ -95,7 +95,7 @@ void session_answer(connection *self, const rpc_message *message, const rpc_erro
 static bool may_reveal_a_tick(const rpc_message *message)
 {
     const rpc_request *first = &message->requests[0];
-    if (message->is_batch || first->fault)
+    if (message->is_batch || first->fault || !first->method)
         return message->is_batch;
     /* The reply to observe begins a stream of pushes, which would overtake it if it waited. */
     rpc_hosted hosted = first->method->hosted;

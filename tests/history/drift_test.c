@@ -63,6 +63,12 @@ SCRIPT_TEST(drift, why_knows_the_very_frame, "swarm")
                    "{'deleted':{'tick':%lld,'frame':%d}}", first + frame, frame + 1);
 }
 
+SCRIPT_TEST(drift, why_knows_of_a_deletion_that_is_still_held, "swarm")
+{
+    long long seen = run_on_timer(c);
+    cr_assert_leq(number_at(call(c, "why {'entity':'spark2'}"), "deleted.tick"), seen);
+}
+
 SCRIPT_TEST(drift, no_fork_stops_between_a_spawn_and_the_values_of_its_frame, "swarm")
 {
     long long first = tick_of(call(c, "room.step"));

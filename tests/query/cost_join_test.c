@@ -97,6 +97,32 @@ Test(query_cost, each_side_of_a_disjunction_costs_what_it_would_alone)
     fixture_destroy(f);
 }
 
+Test(query_cost, a_disjunction_is_not_forked_where_that_would_cost_more)
+{
+    enum {
+        FEW = 60,
+        TRIPLES = FEW * FEW * FEW / 2,
+    };
+    fixture *f = fixture_with_steps((size_t)TRIPLES * 3);
+    for (ecs_entity i = 0, previous = 0; i < FEW; i++) {
+        ecs_entity member = spawn(f, NULL);
+        set_health(f, member, 0);
+        if (i % 2)
+            ASSERT_OK(ecs_set(f->world, member, f->frozen, NULL));
+        if (previous)
+            relate(f, member, f->likes, previous);
+        previous = member;
+    }
+    assert_count(f, QUERY("Health || Likes($y), Frozen($y), Health($x)", SELECT("$x")), NULL,
+                 TRIPLES);
+    fixture_destroy(f);
+
+    f = fixture_with_steps((size_t)CROWD * 100);
+    add_crowd(f);
+    assert_count(f, QUERY("Likes($x, $y) || Likes($x), !Health($y)"), NULL, CROWD + 1);
+    fixture_destroy(f);
+}
+
 Test(query_cost, a_chain_of_disjunctions_does_not_multiply_its_plan)
 {
     char terms[2048] = "Likes($v0) || Owns($v0)";

@@ -17,6 +17,7 @@ query_tests = executable(
         'slot_set_test.c',
         'span_test.c',
         'span_up_test.c',
+        'text_order_test.c',
         'update_test.c',
         'watch_test.c',
     ),

@@ -145,9 +145,7 @@ choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, 
             best_cost = cost * crossing;
         }
     }
-    if (best.position == SIZE_MAX) {
-        variable_set needed = unbound & todo->needed;
-        best.way.variable = agenda_first_variable(todo, needed ? needed : unbound & leading);
-    }
+    if (best.position == SIZE_MAX)
+        best.way.variable = agenda_first_variable(todo, unbound & leading);
     return approach_is_long_scan(best.way) ? prefer_an_index(run, todo, best, rows) : best;
 }

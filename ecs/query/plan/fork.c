@@ -36,12 +36,21 @@ static bool keeps_scopes(const agenda *todo, const pending_goal *either)
     return !(either->uses & todo->nullable);
 }
 
+/* A fork drops repeats only at its end, by when a variable that is no concern of the || would have
+ * multiplied them. */
+static bool concerns_all_that_is_needed(const agenda *todo, const pending_goal *either)
+{
+    variable_set joined = agenda_joined_to(todo, either->uses & ~todo->bound, ALL_GOALS);
+    return !(todo->needed & ~todo->bound & ~joined);
+}
+
 size_t fork_position(const agenda *todo, choice chosen, size_t copies)
 {
     for (size_t i = 0; i < todo->count; i++) {
         const pending_goal *either = &todo->pending[i];
         if (either->subject->kind == GOAL_EITHER && would_make_pairs(todo, chosen, i) &&
-            copies * fork_side_count(either->subject) <= MOST_COPIES && keeps_scopes(todo, either))
+            copies * fork_side_count(either->subject) <= MOST_COPIES &&
+            keeps_scopes(todo, either) && concerns_all_that_is_needed(todo, either))
             return i;
     }
     return SIZE_MAX;

@@ -25,7 +25,7 @@ static void bound_formulas(const part_extents *known, const formula *const *form
     }
 }
 
-/* As what strcmp() can give, and 0. No formula gives text, so both sides are parts. */
+/* As what compare_keys() can give, and 0. No formula gives text, so both sides are parts. */
 static interval_arguments bound_text_order(const part_extents *known, const comparison *by)
 {
     const expression *text = by->sides[0]->node;

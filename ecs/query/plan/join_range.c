@@ -13,6 +13,8 @@
 enum {
     OPERATIONS_PER_STEP = 4,    /* of the formulas, which are bounded one at a time */
     OPERATIONS_PER_STRETCH = 1, /* besides those */
+    SHORT_STRETCH = 32,
+    STRETCHES_OF_A_SEARCH = 64, /* about the most, if the index serves it well */
     LEVELS_PER_AXIS = 2,        /* as each turn takes another sort */
 };
 
@@ -201,6 +203,13 @@ static prospect judge(search *wanted, const range_entry *root, bool is_alone)
     return extents_judge(terms, &wanted->known);
 }
 
+/* Under a formula that the bounds say little of, judging entries costs more than testing them. */
+static bool is_worth_judging(const search *wanted, size_t first, size_t end)
+{
+    return end - first > SHORT_STRETCH ||
+           wanted->stretches < STRETCHES_OF_A_SEARCH + first / SHORT_STRETCH;
+}
+
 /* These give false when the row needs no more. */
 
 static bool emit_stretch(search *wanted, size_t first, size_t end)
@@ -215,8 +224,8 @@ static bool emit_stretch(search *wanted, size_t first, size_t end)
 
 static bool search_stretch(search *wanted, size_t first, size_t end)
 {
-    if (first == end)
-        return true;
+    if (first == end || !is_worth_judging(wanted, first, end))
+        return emit_stretch(wanted, first, end);
     wanted->stretches++;
     size_t middle = first + (end - first) / 2;
     const range_entry *root = entry_at(wanted->scan->join, middle);

@@ -135,7 +135,7 @@ static void add_semijoin(planner *plan, variable_set variables)
             goals[count++] = taken.subject;
     }
     step *exists = add_exists(plan, uses);
-    if (exists)
+    if (exists && goals)
         add_subplan(plan->run, exists, (plan_request){goals, count, .bound = exists->inputs});
 }
 

@@ -77,13 +77,13 @@ static inline bool step_emit_nth(query_run *run, step *self, const block *in, si
            step_emit(run, self, in, row, slot);
 }
 
-// NOLINTEND(misc-no-recursion)
-
 static inline void step_pass(query_run *run, step *self, const block *out)
 {
     self->rows_out += out->count;
     plan_execute(run, self->next, out);
 }
+
+// NOLINTEND(misc-no-recursion)
 
 /* Runs one subplan for the rows listed in the step's `fresh`, which rise. */
 void step_run_subplan(query_run *run, step *self, step *first, size_t count);

@@ -25,7 +25,7 @@ static double whole_magnitude(const expression *node)
         double number = *(const double *)node->values;
         return number == trunc(number) ? fabs(number) : INFINITY;
     }
-    if (node->kind == EXPRESSION_FIELD && node->type == ECS_SCALAR_NUMBER)
+    if (node->kind == EXPRESSION_FIELD && node->type == ECS_SCALAR_NUMBER) /* which no f32 is */
         return field_size(node->field) <= sizeof(uint32_t) ? 0x1p32 : INFINITY;
     if (expression_is(node, "negate"))
         return whole_magnitude(node->arguments[0]);

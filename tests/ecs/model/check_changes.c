@@ -93,7 +93,8 @@ static void replay_death(replay *r, ecs_entity entity)
 static void replay_change(void *context, const ecs_change *change)
 {
     replay *r = context;
-    if (change->definition && is_padding(change->definition))
+    bool is_of_entity = change->kind == ECS_CHANGE_SPAWN || change->kind == ECS_CHANGE_DELETE;
+    if (!is_of_entity && is_padding(change->definition))
         return;
     change_phase phase = phase_of(r, change);
     cr_assert_geq(phase, r->phase, "the changes are out of order");
