@@ -36,20 +36,24 @@ static bool is_of_component(const log_entry *entry)
     return entry->kind == LOG_SET || entry->kind == LOG_GAIN;
 }
 
+static uint64_t column_key_of(const ecs_world *world, uint32_t slot)
+{
+    return key_of(NO_SLOT, world_record(world, slot)->table);
+}
+
 bool postponed_column_has(const ecs_world *world, const log_entry *entry)
 {
     return is_of_component(entry) &&
-           is_noted(world, key_of(NO_SLOT, world_record(world, entry->slot)->table),
-                    entry->definition);
+           is_noted(world, column_key_of(world, entry->slot), entry->definition);
 }
 
 bool postponed_note(ecs_world *world, const log_entry *entry)
 {
-    uint64_t key = key_of(entry->kind == LOG_COLUMN ? NO_SLOT : entry->slot,
-                          is_of_component(entry) ? NO_SLOT : entry->other);
     if (postponed_column_has(world, entry))
-        key = key_of(NO_SLOT, world_record(world, entry->slot)->table);
-    return note(world, key, entry->definition);
+        return note(world, column_key_of(world, entry->slot), entry->definition);
+    uint32_t first = entry->kind == LOG_COLUMN ? NO_SLOT : entry->slot;
+    uint32_t second = is_of_component(entry) ? NO_SLOT : entry->other;
+    return note(world, key_of(first, second), entry->definition);
 }
 
 ecs_status ecs_changes_postpone(ecs_world *world)

@@ -24,8 +24,8 @@ void table_start_index(table *rows)
 
 HOT_PATH table_column *table_nth_indexed(const table *rows, size_t nth)
 {
-    return (table_column *)&rows
-        ->columns[key_index_order(table_index(rows), table_keys(rows))[nth]];
+    const uint32_t *order = key_index_order(table_index(rows), table_keys(rows));
+    return (table_column *)&rows->columns[order[nth]];
 }
 
 HOT_PATH table_column *table_find_indexed(const table *rows, ecs_id component)
