@@ -25,13 +25,6 @@ const char *subject_mode_name(world_shape shape, size_t mode)
     return names[mode];
 }
 
-static ecs_id define(ecs_world *world, ecs_definition definition)
-{
-    ecs_id id = 0;
-    check(ecs_define(world, &definition, &id));
-    return id;
-}
-
 static ecs_id define_vector(ecs_world *world, const char *name)
 {
     static const ecs_field fields[] = {

@@ -29,4 +29,11 @@ static inline void check(ecs_status status)
         fail("libecs refused a call: %s", ecs_status_text(status));
 }
 
+static inline ecs_id define(ecs_world *world, ecs_definition definition)
+{
+    ecs_id id = 0;
+    check(ecs_define(world, &definition, &id));
+    return id;
+}
+
 #endif

@@ -44,7 +44,9 @@ query_model_tests = executable(
         'model/oracle.c',
         'model_test.c',
         'reload_test.c',
-        'shortcut_test.c',
+        'shortcut.c',
+        'shortcut_join_test.c',
+        'shortcut_path_test.c',
     ),
     dependencies: query_model_dep,
 )

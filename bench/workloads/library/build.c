@@ -8,37 +8,31 @@ enum {
     MOST_COMPONENTS = 64, /* of one entity */
 };
 
-static ecs_id define(const trial *run, ecs_definition definition)
-{
-    ecs_id id = 0;
-    check(ecs_define(run->world, &definition, &id));
-    return id;
-}
-
 static ecs_id define_with_field(const trial *run, const char *name, ecs_field field)
 {
-    return define(run, (ecs_definition){ECS_COMPONENT, name, &field, 1});
+    return define(run->world, (ecs_definition){ECS_COMPONENT, name, &field, 1});
 }
 
 ecs_id define_numbered(const trial *run, const char *prefix, size_t number, ecs_kind kind)
 {
     char name[ECS_MAX_NAME];
     (void)snprintf(name, sizeof name, "%s%zu", prefix, number);
-    return define(run, (ecs_definition){kind, name});
+    return define(run->world, (ecs_definition){kind, name});
 }
 
 void build_world(trial *run, ecs_id_space *space, ecs_policy on_delete_target)
 {
     const ecs_field coordinates[] = {{"x", ECS_F32}, {"y", ECS_F32}};
     check(ecs_world_create(&(ecs_world_options){.id_space = space}, &run->world));
-    run->position = define(run, (ecs_definition){ECS_COMPONENT, "Position", coordinates, 2});
+    run->position = define(run->world, (ecs_definition){ECS_COMPONENT, "Position", coordinates, 2});
     run->health = define_with_field(run, "Health", (ecs_field){"hp", ECS_I32});
     run->theme = define_with_field(run, "Theme", (ecs_field){"hue", ECS_U8});
     run->label = define_with_field(run, "Label", (ecs_field){"text", ECS_STRING});
-    run->extra = define(run, (ecs_definition){ECS_COMPONENT, "Extra"});
-    run->relation = define(
-        run, (ecs_definition){ECS_RELATION, "R", .on_delete_target = on_delete_target,
-                              .exclusive = run->shape->exclusive, .acyclic = run->shape->acyclic});
+    run->extra = define(run->world, (ecs_definition){ECS_COMPONENT, "Extra"});
+    run->relation =
+        define(run->world, (ecs_definition){ECS_RELATION, "R", .on_delete_target = on_delete_target,
+                                            .exclusive = run->shape->exclusive,
+                                            .acyclic = run->shape->acyclic});
     for (size_t kind = 0; kind < run->shape->kinds; kind++)
         run->tags[kind] = define_numbered(run, "C", kind, ECS_COMPONENT);
 }

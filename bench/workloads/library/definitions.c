@@ -7,7 +7,7 @@ enum {
     ENTITIES_PER_DEFINITION = 20,
 };
 
-static void define(trial *run)
+static void define_many(trial *run)
 {
     size_t count = run->shape->size / ENTITIES_PER_DEFINITION;
     trial_start_tick(run, count);
@@ -129,7 +129,7 @@ static void read_properties(trial *run)
 }
 
 const library_case definition_cases[] = {
-    {"ecs_define", "tree definitions archetypes", define},
+    {"ecs_define", "tree definitions archetypes", define_many},
     {"ecs_define that appends a field", "trees", append_field},
     {"ecs_undefine of a component", "trees", undefine_component},
     {"ecs_undefine of a relation", "graphs", undefine_relation},

@@ -31,8 +31,7 @@ static void relate_symmetrically(trial *run)
 {
     const ecs_field weight = {"weight", ECS_U32};
     const ecs_definition near = {ECS_RELATION, "Near", &weight, 1, .symmetric = true};
-    ecs_id relation = 0;
-    check(ecs_define(run->world, &near, &relation));
+    ecs_id relation = define(run->world, near);
     trial_start_tick(run, run->shape->edge_count);
     for (size_t i = 0; i < run->shape->edge_count; i++) {
         numbered_edge ends = run->shape->shuffled_edges[i];

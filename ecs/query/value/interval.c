@@ -32,7 +32,7 @@ static interval sum(interval a, interval b)
 
 static interval around(const double corners[CORNERS])
 {
-    interval found = {INFINITY, -INFINITY};
+    interval found = EMPTY_INTERVAL;
     for (size_t i = 0; i < CORNERS; i++) {
         if (isnan(corners[i]))
             return anything;
