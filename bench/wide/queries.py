@@ -52,6 +52,8 @@ TERMS: list[tuple[str, Collection[str], Callable[[Shape], int]]] = [
      lambda shape: shape.size - 2),
     ("R+($x), Position($x).x * 2 == Position.x", ["chain"], lambda shape: shape.size // 2),
     ("R+($x), Position($x).x > Position.x", ["chain", "diamonds"], lambda shape: 0),
+    ("R+($x), R+($x, $y), Position($y).x > Position.x", ["chain", "diamonds"], lambda shape: 0),
+    ("R+($x), R($y, $x), $y != $this, Position($y).x - Position.x > 0", ["chain"], lambda shape: 0),
     ("R+($x), Position($x).x > Position.x, Position($x).y <= Position.y", ["chain"],
      lambda shape: 0),
     ("R+($x) || ChildOf($x), Position($x).x * 2 == Position.x", ["chain"],

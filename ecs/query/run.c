@@ -9,6 +9,8 @@ enum {
     MOST_FIRST_BLOCK = 60 * 1024,
 };
 
+const block no_bindings = {.count = 1};
+
 ecs_status query_init(ecs_query *query, ecs_world *world, const ecs_allocator *allocator,
                       const ecs_query_text *text)
 {
@@ -117,6 +119,15 @@ run_store *run_new_store(query_run *run)
         run->stores = store;
     }
     return store;
+}
+
+void run_empty_store(query_run *run, run_store *store)
+{
+    const ecs_allocator *allocator = run->world->allocator;
+    map_clear(allocator, &store->map);
+    ARRAY_CLEAR(allocator, &store->slots);
+    slot_set_clear(allocator, &store->seen);
+    ARRAY_CLEAR(allocator, &store->bytes);
 }
 
 void *run_new_array(query_run *run, size_t count, size_t item_size)
@@ -230,15 +241,10 @@ void run_begin(query_run *run, ecs_query *query, const ecs_query_options *option
 
 ecs_status run_end(query_run *run)
 {
-    const ecs_allocator *allocator = run->world->allocator;
     if (run_is_sound(run) && run->options.explain)
         plan_explain(run, run->plan);
-    for (run_store *store = run->stores; store; store = store->next) {
-        map_clear(allocator, &store->map);
-        ARRAY_CLEAR(allocator, &store->slots);
-        slot_set_clear(allocator, &store->seen);
-        ARRAY_CLEAR(allocator, &store->bytes);
-    }
+    for (run_store *store = run->stores; store; store = store->next)
+        run_empty_store(run, store);
     arena_clear(&run->memory);
     run->world->readers--;
     if (run->query->run == run)

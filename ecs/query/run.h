@@ -35,6 +35,9 @@ typedef struct {
     unsigned scanned_variable;
 } block;
 
+/* One row, with nothing bound. */
+extern const block no_bindings;
+
 /* The table that all of a variable's entities are known to be in, or NULL. */
 static inline const table *block_table_of(const block *bindings, unsigned variable)
 {
@@ -178,6 +181,8 @@ void *run_alloc(query_run *run, size_t size);
 void *run_zeroed(query_run *run, size_t size);
 run_store *run_new_store(query_run *run);
 void *run_new_array(query_run *run, size_t count, size_t item_size);
+
+void run_empty_store(query_run *run, run_store *store);
 
 /* Adds an entry to a store's map, or gives NULL on failure. */
 map_entry *run_remember(query_run *run, run_store *store, uint64_t key);

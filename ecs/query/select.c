@@ -89,7 +89,7 @@ static void deliver_aggregates(query_run *run, selection *chosen, variable_set v
     size_t skipped;
     run->receiver = chosen;
     if (run_is_sound(run) && page_take(&window, 1, &skipped) > 0)
-        deliver_values(run, &(block){.count = 1});
+        deliver_values(run, &no_bindings);
 }
 
 ecs_status ecs_query_select(ecs_query *query, const ecs_query_options *options,

@@ -51,6 +51,14 @@ bool slot_set_add(slot_set *set, uint32_t slot)
     return !map_find(&set->few, key_of(slot)) && map_insert(&set->few, key_of(slot));
 }
 
+bool slot_set_has(const slot_set *set, uint32_t slot)
+{
+    uint64_t key = key_of(slot);
+    if (set->bits.count > 0)
+        return set->bits.items[key / BITS_A_WORD] >> key % BITS_A_WORD & 1;
+    return map_find(&set->few, key) != NULL;
+}
+
 void slot_set_clear(const ecs_allocator *allocator, slot_set *set)
 {
     map_clear(allocator, &set->few);

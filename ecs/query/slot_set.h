@@ -15,6 +15,7 @@ ECS_NODISCARD bool slot_set_reserve(const entity_index *index, slot_set *set);
 
 /* Gives false if it had this one. */
 bool slot_set_add(slot_set *set, uint32_t slot);
+bool slot_set_has(const slot_set *set, uint32_t slot);
 void slot_set_clear(const ecs_allocator *allocator, slot_set *set);
 
 #endif

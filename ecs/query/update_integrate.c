@@ -26,8 +26,8 @@ static integration match_lane(query_run *run, const assignment *assigned)
         size_t scalar = change->arguments[0]->varies ? 1 : 0;
         if (change->arguments[scalar]->varies)
             return found;
-        found.factor = *(const double *)expression_evaluate(run, change->arguments[scalar],
-                                                            &(block){.count = 1});
+        found.factor =
+            *(const double *)expression_evaluate(run, change->arguments[scalar], &no_bindings);
         change = change->arguments[1 - scalar];
     }
     if (expression_is(sum, "-"))

@@ -8,8 +8,6 @@ enum {
     FEWEST_STEPS_INDEXED = 10000,
 };
 
-static const block no_bindings = {.count = 1};
-
 static bool find_centre(query_run *run, const goal *holder, const goal *fixed, circle *area)
 {
     if (holder->kind != GOAL_COMPONENT || holder->source.variable != THIS_VARIABLE ||

@@ -67,7 +67,13 @@ Test(query_memory, indexes_of_values_and_a_rival)
     fail_each_allocation(QUERY("Health($x), (Health.hp - Health($x).hp) % 50 == 30"));
     fail_each_allocation(QUERY("Health, Health($x), !(Health.hp < Health($x).hp + 30)"));
     fail_each_allocation(QUERY("Likes($x), Likes($y, $x), Health.hp == Health($y).hp + 2"));
+}
+
+Test(query_memory, the_index_of_a_chain)
+{
     fail_each_allocation(QUERY("Health, !(ChildOf+($x), Health($x).hp > Health.hp)"));
+    fail_each_allocation(QUERY(
+        "ChildOf+($x), Health($x), ChildOf+($y, $x), $y != $this, Health($y).hp > Health.hp + 30"));
 }
 
 Test(query_memory, a_fork)

@@ -105,6 +105,8 @@ void add_comparison(scene *stage, terms *indexed, terms *scanned)
         {"Label.text", "Label($x).text"},
         {"name()", "name($x)"},
         {"$this + 0", "$x"},
+        {"Health.hp - Health($x).hp", "-Position.x"},
+        {"1 / Position.y - 1 / Position($x).x", "0"},
         {"abs(Position.x - Position($x).x)", "4"},
         {"distance(Position, Position($x))", "9"},
     };

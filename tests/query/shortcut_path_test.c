@@ -90,35 +90,6 @@ Test(query_shortcut, paths_are_those_of_a_search_from_each_entity)
     }
 }
 
-Test(query_shortcut, the_best_that_a_path_reaches_is_as_good_as_all)
-{
-    static const char *const paths[][2] = {
-        {"Likes+($x), ", ""},
-        {"!(Guards+($x), ", ")"},
-        {"Health, !(Guards+($x, $this), !Frozen($x), Likes($x, $y), Health($y).hp > 0, ", ")"},
-        {"ChildOf($y), Guards+($y, $x), ", ""},
-        {"Guards+($x), (Health.hp + Health($x).hp) % 16 == 0, ", ""}, /* the best may fail this */
-    };
-    scene *stage = scene_create(1, ENTITIES);
-    scatter(stage);
-    for (int i = 1; i < stage->count; i++)
-        relate(stage->f, stage->handles[i], stage->f->guards, stage->handles[i - 1]);
-    int answered = 0;
-    for (size_t asked = 0; asked < JOINS * COUNT_OF(paths); asked++) {
-        terms indexed = {""};
-        terms scanned = {""};
-        add_comparison(stage, &indexed, &scanned);
-        const char *const *setting = paths[asked % COUNT_OF(paths)];
-        terms plain = put_between(setting, indexed.text);
-        terms disguised = put_between(setting, scanned.text);
-        digest expected = answer(stage, QUERY(disguised.text));
-        assert_digest(stage, QUERY(plain.text), expected);
-        answered += expected.count > 0;
-    }
-    cr_assert_gt(answered, JOINS * 2);
-    scene_destroy(stage);
-}
-
 Test(query_shortcut, a_join_that_is_indexed_by_its_path_finds_what_a_test_of_each_pair_does)
 {
     static const char *const paths[] = {"Guards+($x)", "Guards+($x, $this)", "Needs+($x)",

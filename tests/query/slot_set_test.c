@@ -22,7 +22,9 @@ WORLD_TEST(slot_set, each_slot_is_new_once)
     cr_assert(add(f, &set, NO_SLOT));
     cr_assert_eq(set.bits.count, 0, "one member costs a bit for every entity");
     for (uint32_t i = 0; i < ENTITIES; i++) {
+        cr_assert_not(slot_set_has(&set, i * STRIDE % ENTITIES));
         cr_assert(add(f, &set, i * STRIDE % ENTITIES));
+        cr_assert(slot_set_has(&set, i * STRIDE % ENTITIES));
         cr_assert_not(add(f, &set, i / 2 * STRIDE % ENTITIES));
         cr_assert_not(add(f, &set, NO_SLOT));
     }

@@ -20,12 +20,15 @@ typedef struct {
     variable_set nullable; /* those of them that only one ? or || binds */
     const goal *only_tested;
     bool is_turned_round;
+    bool drops_repeats; /* as a subplan does not */
+    size_t copies;      /* how many times over forks have planned its goals */
 } agenda;
 
 /* Sets of the kinds of goal. */
 enum {
     LINKING_GOALS =
         1 << GOAL_SAME | 1 << GOAL_EDGE | 1 << GOAL_PATH, /* find one end from the other */
+    LEADING_GOALS = LINKING_GOALS | 1 << GOAL_EITHER,     /* may do so */
     ALL_GOALS = (1 << GOAL_ALL) - 1,
 };
 

@@ -2,8 +2,11 @@
 
 #include <math.h>
 
+#include "ecs/query/plan/fork.h"
+
 enum {
     SCANS_FOR_AN_INDEX = 16, /* about what it costs to wait for one, and then to build it */
+    SCANS_FOR_A_DETOUR = 8,  /* as it follows a chain twice */
 };
 
 /* A scan of tables reads its rows in order, and settles all of a variable's components at once. But
@@ -13,6 +16,26 @@ static double cost_of(const agenda *todo, approach way)
     if (approach_is_long_scan(way) && (agenda_live_variables(todo) & todo->bound))
         return way.rows * 2;
     return way.kind == STEP_TABLES ? way.rows * 0.75 : way.rows;
+}
+
+/* Whether the rows differ only in where the approach starts, and share its work if it is a walk;
+ * see walk_further(). However many there are, they then cost no more than the relation. */
+static bool lists_each_edge_once(const agenda *todo, size_t position, approach way)
+{
+    bool is_from_each_row =
+        (way.kind == STEP_FOLLOW || way.kind == STEP_REACH) && !approach_is_scan(way);
+    if (!is_from_each_row || !todo->drops_repeats || !way.way.relation)
+        return false;
+    variable_set start = operand_variables(way.from);
+    variable_set kept = todo->needed;
+    for (size_t i = 0; i < todo->count; i++)
+        kept |= i == position ? 0 : todo->pending[i].uses;
+    return !(kept & todo->bound & (way.kind == STEP_FOLLOW ? ~start : ~(variable_set)0));
+}
+
+static double edges_for_each(const definition *relation, double rows)
+{
+    return fmax(1, (double)relation->declared->edges.edge_count / rows);
 }
 
 /* Whether an approach multiplies the rows so far by its own, with no goal to join the two. */
@@ -33,7 +56,7 @@ static variable_set leading_variables(const agenda *todo, variable_set unbound)
 {
     variable_set needed = todo->needed & unbound;
     return needed && needed != unbound && !todo->is_turned_round
-               ? agenda_joined_to(todo, needed, LINKING_GOALS | 1 << GOAL_EITHER)
+               ? agenda_joined_to(todo, needed, LEADING_GOALS)
                : unbound;
 }
 
@@ -92,6 +115,22 @@ static variable_set beside_the_bound(const agenda *todo, unsigned kinds)
     return found & ~todo->bound;
 }
 
+/* The variables whose scan would begin a second way, with a path on it, while the first can still
+ * go on. Walks share no work between rows that carry both, and the second need only be tested. */
+static variable_set on_other_walks(const agenda *todo)
+{
+    variable_set linked = beside_the_bound(todo, LEADING_GOALS);
+    variable_set walked = 0;
+    for (size_t i = 0; linked && i < todo->count; i++) {
+        const pending_goal *link = &todo->pending[i];
+        if (link->subject->has_path && !variables_are_one_at_most(link->uses))
+            walked |= link->uses;
+    }
+    agenda later = *todo;
+    later.bound |= todo->needed;
+    return agenda_joined_to(&later, walked & ~later.bound, LEADING_GOALS) & ~linked;
+}
+
 /* A scan that only leads, by edges, to what is compared with the row is repeated in full for every
  * row. A longer scan of what is compared soon gets an index, which holds only what it leads to. */
 static choice prefer_an_index(query_run *run, const agenda *todo, choice best, double rows)
@@ -116,24 +155,29 @@ static choice prefer_an_index(query_run *run, const agenda *todo, choice best, d
     return best;
 }
 
-choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, double crossed,
-                      double rows)
+static choice cheapest(query_run *run, const agenda *todo, variable_set unbound, double crossed,
+                       double rows)
 {
     approach everyone = {.rows = (double)run->world->entities.alive, .kind = STEP_TABLES};
     choice best = {everyone, SIZE_MAX, crossed};
     double best_cost = INFINITY;
     variable_set leading = leading_variables(todo, unbound);
+    variable_set scannable = unbound & ~on_other_walks(todo);
     for (size_t i = 0; i < todo->count; i++) {
         const pending_goal *candidate = &todo->pending[i];
         if (!(candidate->uses & unbound) || candidate->subject == todo->only_tested)
             continue;
         approach way = estimate_goal(run, candidate->subject, todo->bound,
                                      candidate->uses & unbound, todo->needed);
+        if (lists_each_edge_once(todo, i, way))
+            way.rows = fmin(way.rows, edges_for_each(way.way.relation, rows));
         double cost = cost_of(todo, way);
         bool is_aside =
             way.rows > SHORT_SCAN && (!(candidate->uses & (leading | todo->bound)) ||
                                       (approach_is_scan(way) && lists_pairs(run, todo, way)));
-        if (is_aside || cost >= cost_of(todo, everyone) * 2)
+        variable_set allowed = approach_is_scan(way) ? scannable : unbound;
+        bool is_put_off = way.kind != STEP_UNION && !(variable_bit(way.variable) & allowed);
+        if (is_aside || is_put_off || cost >= cost_of(todo, everyone) * 2)
             continue;
         /* Every later step pays for a cross product, so a chain of small ones is ruinous. */
         double crossing = is_cross_product(todo, way, candidate->uses) ? way.rows * crossed : 1;
@@ -148,4 +192,58 @@ choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, 
     if (best.position == SIZE_MAX)
         best.way.variable = agenda_first_variable(todo, unbound & leading);
     return approach_is_long_scan(best.way) ? prefer_an_index(run, todo, best, rows) : best;
+}
+
+/* A plan that is turned round is there to try the order that a chain of the row's forbids. */
+static bool find_chain(const agenda *todo, approach way, chain *found)
+{
+    return way.kind != STEP_UNION && !todo->only_tested && chain_find(todo, way.variable, found) &&
+           !(todo->is_turned_round && (found->given & todo->needed & ~todo->bound));
+}
+
+static bool is_short_scan_of(approach way, variable_set variables)
+{
+    return approach_is_scan(way) && way.rows <= SHORT_SCAN &&
+           (variable_bit(way.variable) & variables);
+}
+
+static choice enter_chain(query_run *run, const agenda *todo, const chain *ready, choice best,
+                          double crossed)
+{
+    const pending_goal *link = &todo->pending[ready->link];
+    if (ready->either != SIZE_MAX) {
+        choice fork = {{.rows = best.way.rows, .kind = STEP_UNION}, ready->either, crossed};
+        return fork_position(todo, fork) == ready->either ? fork : best;
+    }
+    if (is_short_scan_of(best.way, link->uses))
+        return best;
+    return (choice){estimate_goal(run, link->subject, todo->bound, ready->members, 0), ready->link,
+                    crossed, *ready};
+}
+
+/* A chain is entered by its link, and only once all that it is given is bound. Any other order
+ * lists its ends for each row, which does no harm only if they are few. */
+choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, double crossed,
+                      double rows)
+{
+    bool is_first = todo->drops_repeats && !(todo->bound & agenda_live_variables(todo));
+    if (is_first && todo->is_turned_round && (unbound & ~todo->needed))
+        unbound &= ~todo->needed; /* or it would be the same search over again */
+    choice best = cheapest(run, todo, unbound, crossed, rows);
+    double fewest = best.way.rows;
+    chain rarest = {0};
+    for (chain met; find_chain(todo, best.way, &met);) {
+        if (!(met.given & ~todo->bound))
+            return enter_chain(run, todo, &met, best, crossed);
+        if ((met.members == variable_bit(met.far) && is_short_scan_of(best.way, met.members)) ||
+            !(met.given & unbound))
+            break;
+        rarest = rarest.members ? rarest : met;
+        unbound &= ~met.members;
+        best = cheapest(run, todo, unbound, crossed, rows);
+    }
+    if (rarest.members && rarest.either == SIZE_MAX && is_first &&
+        fewest * SCANS_FOR_A_DETOUR < best.way.rows)
+        best.detour = chain_find_anchors(run, todo, &rarest);
+    return best;
 }

@@ -216,7 +216,7 @@ void plan_execute(query_run *run, step *first, const block *bindings)
 void plan_start(query_run *run, step *first)
 {
     if (first)
-        plan_execute(run, first, &(block){.count = 1});
+        plan_execute(run, first, &no_bindings);
 }
 
 void plan_divert(query_run *run, step *first, void (*deliver)(query_run *, const block *),

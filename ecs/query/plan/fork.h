@@ -12,9 +12,8 @@ enum {
     MOST_COPIES = 16, /* of any goal, which forks within forks would otherwise multiply */
 };
 
-/* The position of a || at which to fork rather than take the chosen step, or SIZE_MAX. `copies` is
- * how many times the pending goals are being planned already. */
-size_t fork_position(const agenda *todo, choice chosen, size_t copies);
+/* The position of a || at which to fork rather than take the chosen step, or SIZE_MAX. */
+size_t fork_position(const agenda *todo, choice chosen);
 
 size_t fork_side_count(const goal *either);
 

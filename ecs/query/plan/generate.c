@@ -1,4 +1,5 @@
 /* The steps that bind a variable. */
+#include "ecs/query/plan/extremes.h"
 #include "ecs/query/plan/join.h"
 #include "ecs/query/plan/rival.h"
 #include "ecs/query/plan/state.h"
@@ -150,7 +151,8 @@ void step_generate(query_run *run, step *self, const block *in)
     if (has_lists)
         direction_lists(run->world, self->way, in->columns[self->from.variable], in->count, lists);
     for (size_t row = 0; row < in->count && run_goes_on(run); row++) {
-        if (step_is_moot(self, in, row) || (self->rival && rival_take(run, self, in, row)))
+        if (step_is_moot(self, in, row) || (self->rival && rival_take(run, self, in, row)) ||
+            (self->extremes && extremes_take(run, self, in, row)))
             continue;
         if (self->join && join_is_indexed(run, self)) {
             row = join_look_up(run, self, in, row) - 1;

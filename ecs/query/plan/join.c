@@ -1,12 +1,10 @@
 /* Choosing a step's index, and when to build it. */
 #include <math.h>
 
-#include "ecs/base/hash.h"
 #include "ecs/query/plan/join_index.h"
 #include "ecs/query/plan/join_path.h"
 
 enum {
-    SHORT_PATH = 16,
     STEPS_PER_TESTED_PATH = 4, /* at least, to pass a row on and reject it */
 };
 
@@ -44,69 +42,26 @@ static bool ignores_comparisons(const join *self)
     return false;
 }
 
-/* Gives the variable, and the unbound ones that edges lead to from it. */
-static variable_set read_goals(query_run *run, const agenda *todo, unsigned variable, join *found)
-{
-    *found = (join){.variable = variable};
-    join_terms_read(run, todo, variable, &found->terms);
-    variable_set linked = agenda_joined_to(todo, variable_bit(variable), LINKING_GOALS);
-    found->entries = agenda_request(run, todo, linked, linked);
-    found->entries.needed = variable_bit(variable);
-    return linked;
-}
-
-static join *keep(query_run *run, join *found, const index_kind *kind)
-{
-    found->kind = kind;
-    found->index = run_new_store(run);
-    join *kept = run_alloc(run, sizeof *kept);
-    return kept ? memcpy(kept, found, sizeof *found) : NULL;
-}
-
 join *join_create(query_run *run, const agenda *todo, unsigned variable)
 {
     if (todo->bound == variable_bit(variable))
         return NULL;
-    join found;
-    read_goals(run, todo, variable, &found);
-    found.path = join_path_find(todo, variable);
-    bool narrows = found.terms.count > 0 || is_choosy(&found.entries);
-    return narrows ? keep(run, &found, kind_for_scan(&found.terms)) : NULL;
-}
-
-static bool is_one_inequality(const join_terms *terms)
-{
-    const comparison *by = &terms->comparisons[0];
-    return terms->count == 1 && terms->operations == 0 && comparison_breadth(by->outcomes) == 1 &&
-           !type_is_text(by->sides[0]->node->type);
-}
-
-join *join_create_for_path(query_run *run, const agenda *todo, unsigned variable)
-{
-    if (todo->needed & variable_bit(variable))
+    join found = {.variable = variable, .path = join_path_find(todo, variable)};
+    join_terms_read(run, todo, variable, &found.terms);
+    variable_set linked = agenda_joined_to(todo, variable_bit(variable), LINKING_GOALS);
+    found.entries = agenda_request(run, todo, linked, linked);
+    found.entries.needed = variable_bit(variable);
+    if (found.terms.count == 0 && !is_choosy(&found.entries))
         return NULL;
-    join found;
-    variable_set linked = read_goals(run, todo, variable, &found);
-    if ((todo->needed & linked) || !is_one_inequality(&found.terms))
-        return NULL;
-    size_t others =
-        agenda_request(run, todo, linked, ~(variable_set)0).goal_count - found.entries.goal_count;
-    return others == 2 ? keep(run, &found, &best_index) : NULL; /* the path and the inequality */
+    found.kind = kind_for_scan(&found.terms);
+    found.index = run_new_store(run);
+    join *kept = run_alloc(run, sizeof *kept);
+    return kept ? memcpy(kept, &found, sizeof found) : NULL;
 }
 
 bool join_is_narrow(const join *self)
 {
     return self && self->terms.banded != 0;
-}
-
-/* Most paths are short, and quicker to walk than to index. */
-static double rows_worth_an_index(const query_run *run, const step *self)
-{
-    const index_kind *kind = self->join->kind;
-    if (kind != &best_index)
-        return fmax(self->estimate * kind->cost, BLOCK_ROWS);
-    return fmax((double)run->world->entities.alive * kind->cost,
-                (double)self->rows_in * SHORT_PATH);
 }
 
 /* The rows to put up with before the next stronger index, or 0 if there is none. A hash index was
@@ -155,21 +110,20 @@ static void build(query_run *run, const step *scan)
         self->kind->finish(run, scan);
 }
 
-/* An index lasts as long as the verdicts do, so its step's number among those stands for it. */
 bool join_is_indexed(query_run *run, step *self)
 {
-    uint64_t key = pair_key(self->number, NO_SLOT);
-    if (map_find(&run->verdicts->map, key)) {
+    if (step_has_index(run, self)) {
         if (join_is_outgrown(self)) {
             strengthen(run, self->join);
             build(run, self);
         }
         return run_goes_on(run);
     }
-    if ((double)(self->rows_out - self->join->rows_when_built) < rows_worth_an_index(run, self))
+    double worthwhile = fmax(self->estimate * self->join->kind->cost, BLOCK_ROWS);
+    if ((double)(self->rows_out - self->join->rows_when_built) < worthwhile)
         return false;
     build(run, self);
-    return run_remember(run, run->verdicts, key) != NULL;
+    return step_note_index(run, self);
 }
 
 size_t join_look_up(query_run *run, step *self, const block *in, size_t first_row)

@@ -13,10 +13,6 @@
  * would narrow it. */
 join *join_create(query_run *run, const agenda *todo, unsigned variable);
 
-/* The same for a path that has just bound it from each row. NULL unless all that is asked is
- * whether some end of that path meets one inequality. */
-join *join_create_for_path(query_run *run, const agenda *todo, unsigned variable);
-
 /* Whether each row is likely to match few: some value is equated, or bounded on both sides. The
  * join may be NULL. */
 bool join_is_narrow(const join *self);

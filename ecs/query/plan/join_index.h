@@ -25,9 +25,6 @@ extern const index_kind hash_index;
 /* For any comparisons. */
 extern const index_kind range_index;
 
-/* For a path and one inequality between numbers. It gives a row one entity at most. */
-extern const index_kind best_index;
-
 struct join {
     const index_kind *kind;
     unsigned variable;

@@ -5,8 +5,7 @@
 #include "ecs/query/plan/plan.h"
 
 #include "ecs/query/plan/fork.h"
-#include "ecs/query/plan/join.h"
-#include "ecs/query/plan/rival.h"
+#include "ecs/query/plan/shortcut.h"
 
 enum {
     STEPS_PER_PLANNED = 4,
@@ -250,33 +249,17 @@ static void note_roaming(step *owner)
         owner->roams = true;
 }
 
-/* What a step may turn to once its rows have cost enough. It has one of these at most. */
-typedef struct {
-    join *index;
-    rival *other;
-} shortcut;
-
-static shortcut find_shortcut(const planner *plan, approach chosen, const goal *subject)
+static void add_generator(planner *plan, const choice *best)
 {
-    const agenda *todo = &plan->todo;
-    if (approach_is_scan(chosen))
-        return (shortcut){join_create(plan->run, todo, chosen.variable)};
-    join *index =
-        chosen.kind == STEP_REACH ? join_create_for_path(plan->run, todo, chosen.variable) : NULL;
-    if (index || chosen.kind == STEP_COPY || todo->only_tested)
-        return (shortcut){index};
-    return (shortcut){.other = rival_create(plan->run, todo, chosen.variable, subject)};
-}
-
-static void add_generator(planner *plan, approach chosen, size_t position)
-{
+    approach chosen = best->way;
+    size_t position = best->position;
     const goal *subject = position < plan->todo.count ? plan->todo.pending[position].subject : NULL;
     if (chosen.kind == STEP_UNION) {
         add_branches(plan, agenda_take(&plan->todo, position), chosen.rows);
         return;
     }
     plan->todo.bound |= variable_bit(chosen.variable);
-    shortcut quicker = find_shortcut(plan, chosen, subject);
+    shortcut quicker = shortcut_find(plan->run, &plan->todo, best);
     if (chosen.settles_goal)
         agenda_take(&plan->todo, position);
     condition *conditions =
@@ -293,10 +276,24 @@ static void add_generator(planner *plan, approach chosen, size_t position)
     added->conditions = conditions;
     added->estimate = chosen.rows;
     added->join = quicker.index;
+    added->extremes = quicker.best;
     added->rival = quicker.other;
-    if (approach_is_scan(chosen) ? !join_is_narrow(added->join) && chosen.rows > SHORT_SCAN
-                                 : chosen.kind == STEP_REACH)
+    if (shortcut_may_roam(quicker, best))
         note_roaming(plan->owner);
+}
+
+/* It settles no goal, and only narrows the rows that they are then tried on. */
+static void add_detour(planner *plan, const plan_request *detour)
+{
+    planner aside = {plan->run, .crossed = plan->crossed, .rows = plan->rows,
+                     .copies = plan->copies};
+    if (!add_goals(&aside, detour))
+        return;
+    *plan->end = aside.first;
+    plan->end = aside.end;
+    plan->rows = aside.rows;
+    plan->todo.bound |= detour->needed;
+    plan->distinct_over |= detour->needed;
 }
 
 /* Gives false when there is nothing left to bind. What may be left unbound comes last. */
@@ -306,13 +303,17 @@ static bool bind_next(planner *plan)
     variable_set unbound = agenda_live_variables(todo) & ~todo->bound & ~todo->nullable;
     if (unbound) {
         choice best = choose_binding(plan->run, todo, unbound, plan->crossed, plan->rows);
-        size_t either = fork_position(todo, best, plan->copies);
+        if (best.detour.needed) {
+            add_detour(plan, &best.detour);
+            return true;
+        }
+        size_t either = fork_position(todo, best);
         if (either != SIZE_MAX) {
             add_fork(plan, either, best.way.rows);
             return true;
         }
         plan->crossed = best.crossed;
-        add_generator(plan, best.way, best.position);
+        add_generator(plan, &best);
         plan->rows *= best.way.rows;
         return true;
     }
@@ -336,6 +337,8 @@ static bool add_goals(planner *plan, const plan_request *request)
     plan->end = &plan->first;
     if (!agenda_init(&plan->todo, run, request))
         return false;
+    plan->todo.drops_repeats = !plan->owner;
+    plan->todo.copies = plan->copies;
     plan->distinct_over = request->bound;
     do {
         add_filters(plan);

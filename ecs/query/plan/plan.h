@@ -38,6 +38,7 @@ typedef struct subplan {
     size_t goal_count;
 } subplan;
 
+typedef struct extremes extremes;
 typedef struct join join;
 typedef struct rival rival;
 
@@ -53,8 +54,11 @@ struct step {
     condition *conditions; /* if any is required, the first is the rarest such */
     const goal *subject;
     bool is_negated;
-    join *join;   /* see join.h; or NULL */
-    rival *rival; /* see rival.h; or NULL */
+
+    /* See shortcut.h. */
+    join *join;
+    extremes *extremes;
+    rival *rival;
 
     subplan *subplans;
     variable_set inputs;  /* the columns that its subplans are given */

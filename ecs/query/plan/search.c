@@ -41,6 +41,17 @@ static void add_verdict(query_run *run, const step *self, uint32_t slot, uint64_
         added->number = verdict;
 }
 
+bool step_has_index(const query_run *run, const step *self)
+{
+    return find_verdict(run, self, NO_SLOT) != NULL;
+}
+
+bool step_note_index(query_run *run, const step *self)
+{
+    add_verdict(run, self, NO_SLOT, VERDICT_YES);
+    return run_goes_on(run);
+}
+
 /* Tries each subplan in turn on the rows listed in the step's `fresh`, until they are found. */
 static void try_subplans(query_run *run, step *self, size_t count)
 {
@@ -127,13 +138,12 @@ static size_t claim_steps(query_run *run, size_t before)
     return claimed;
 }
 
-/* Says whether it has now searched everybody. One attempt never begins within another. */
+/* Says whether it has now searched everybody. */
 static bool attempt_if_due(query_run *run, step *self)
 {
     roaming_cost *cost = &self->state->roamed;
     if (cost->steps < size_max(cost->next_attempt, STEPS_BEFORE_AN_ATTEMPT) ||
-        cost->steps < cost->rows * STEPS_OF_A_CHEAP_ROW ||
-        run->step_limit < run->world->max_query_steps)
+        cost->steps < cost->rows * STEPS_OF_A_CHEAP_ROW)
         return false;
     cost->next_attempt = cost->steps * ATTEMPT_GROWTH;
     size_t before = run->steps - run->steps_roamed;

@@ -85,6 +85,11 @@ static inline void step_pass(query_run *run, step *self, const block *out)
 
 // NOLINTEND(misc-no-recursion)
 
+/* Whether a step that binds a variable has an index. Values may change, and so that lasts only as
+ * long as the run's verdicts. Noting one gives false on failure. */
+bool step_has_index(const query_run *run, const step *self);
+bool step_note_index(query_run *run, const step *self);
+
 /* Runs one subplan for the rows listed in the step's `fresh`, which rise. */
 void step_run_subplan(query_run *run, step *self, step *first, size_t count);
 

@@ -18,7 +18,7 @@ bool proximity_read(const expression *test, proximity *found)
 
 bool proximity_reach(query_run *run, expression *radius, double *reach)
 {
-    double length = *(const double *)expression_evaluate(run, radius, &(block){.count = 1});
+    double length = *(const double *)expression_evaluate(run, radius, &no_bindings);
     *reach = length * (1 + 0x1p-20);
     /* Outside this range, a square may underflow or overflow. */
     return length > 0x1p-400 && length < 0x1p400;

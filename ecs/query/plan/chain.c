@@ -1,0 +1,169 @@
+#include "ecs/query/plan/chain.h"
+
+#include "ecs/query/value/interval.h"
+
+enum {
+    MOST_GOALS = 128, /* as looking for a chain costs their square */
+};
+
+/* The position of the only argument that mentions the variable, or SIZE_MAX. */
+static size_t sole_argument_with(const expression *node, variable_set own)
+{
+    bool is_in_first = node->arguments[0]->mentioned & own;
+    bool is_in_second = node->arguments[1] && (node->arguments[1]->mentioned & own);
+    return is_in_first == is_in_second ? SIZE_MAX : is_in_second;
+}
+
+/* Adding and subtracting keep an order or reverse it, so they lead from extremes to extremes. */
+static expression *find_value(expression *side, variable_set own)
+{
+    while (side->mentioned != own) {
+        bool is_monotonic =
+            expression_is(side, "+") || expression_is(side, "-") || expression_is(side, "negate");
+        size_t next = is_monotonic ? sole_argument_with(side, own) : SIZE_MAX;
+        if (next == SIZE_MAX)
+            return NULL;
+        side = side->arguments[next];
+    }
+    return side;
+}
+
+static bool read_comparison(const goal *subject, chain *found)
+{
+    bool is_negated;
+    const expression *test = goal_sole_test(subject, &is_negated);
+    if (!test || !expression_is_comparison(test))
+        return false;
+    unsigned outcomes = outcomes_of(test) ^ (is_negated ? ALL_OUTCOMES : 0U);
+    if (test->arguments[0]->kind == EXPRESSION_TEXT_ORDER)
+        test = test->arguments[0];
+    size_t side = sole_argument_with(test, variable_bit(found->far));
+    if (side == SIZE_MAX || !(outcomes & (OUTCOME_BELOW | OUTCOME_ABOVE)))
+        return false;
+    found->value = find_value(test->arguments[side], variable_bit(found->far));
+    bool is_formula = found->value != test->arguments[side];
+    found->wants_least = is_formula || (outcomes & (side == 0 ? OUTCOME_BELOW : OUTCOME_ABOVE));
+    found->wants_greatest = is_formula || (outcomes & (side == 0 ? OUTCOME_ABOVE : OUTCOME_BELOW));
+    found->wants_missing = outcomes & OUTCOME_MISSING;
+    return found->value != NULL;
+}
+
+/* Such as `$x != $this`. */
+static bool is_exclusion(const goal *subject, unsigned far)
+{
+    const expression *test = subject->test;
+    return test && expression_is(test, "!=") && (test->mentioned & variable_bit(far)) &&
+           test->arguments[0]->kind == EXPRESSION_ENTITY &&
+           test->arguments[1]->kind == EXPRESSION_ENTITY;
+}
+
+/* Reads the goals, besides the comparison, that join the members to anything else. */
+static bool read_ties(const agenda *todo, const pending_goal *comparison, chain *found)
+{
+    for (size_t i = 0; i < todo->count; i++) {
+        const pending_goal *tie = &todo->pending[i];
+        variable_set outside = tie->uses & ~found->members;
+        found->may_be_rare |= tie->uses && !outside && tie->subject->kind >= GOAL_TEST;
+        bool is_either = tie->subject->kind == GOAL_EITHER;
+        if (is_either && outside != tie->uses && !variables_are_one_at_most(tie->uses))
+            found->either = i;
+        if (tie == comparison || !outside || outside == tie->uses)
+            continue;
+        found->given |= outside;
+        bool is_link = tie->subject->kind == GOAL_EDGE || tie->subject->kind == GOAL_PATH ||
+                       (is_either && variables_are_one_at_most(outside));
+        if (is_exclusion(tie->subject, found->far)) {
+            found->excluded |= outside;
+        } else if (is_link && !found->anchor) {
+            found->link = i;
+            found->anchor = outside;
+        } else {
+            return false;
+        }
+    }
+    return found->anchor != 0;
+}
+
+/* There are no more such pairs than edges. */
+static bool compares_the_ends_of_an_edge(const agenda *todo, const chain *found)
+{
+    return found->members == variable_bit(found->far) && found->given == found->anchor &&
+           !todo->pending[found->link].subject->has_path;
+}
+
+static bool read_chain(const agenda *todo, const pending_goal *comparison, unsigned far,
+                       chain *found)
+{
+    *found =
+        (chain){.given = comparison->uses & ~variable_bit(far), .either = SIZE_MAX, .far = far};
+    if (!found->given || !read_comparison(comparison->subject, found))
+        return false;
+    agenda later = *todo;
+    later.bound |= todo->needed | found->given;
+    found->members = agenda_joined_to(&later, variable_bit(far), LEADING_GOALS);
+    return read_ties(todo, comparison, found) && !compares_the_ends_of_an_edge(todo, found);
+}
+
+bool chain_find(const agenda *todo, unsigned variable, chain *found)
+{
+    variable_set idle = ~todo->bound & ~todo->needed;
+    if (!(idle & variable_bit(variable)) || todo->count > MOST_GOALS)
+        return false;
+    found->members = 0;
+    for (const pending_goal *next = todo->pending; next < todo->pending + todo->count; next++) {
+        for (variable_set ends = next->subject->reads_values ? next->uses & idle : 0; ends;) {
+            variable_set wanted = found->members | variable_bit(variable);
+            chain read;
+            if (read_chain(todo, next, variable_take(&ends), &read) && !(wanted & ~read.members) &&
+                read.members != found->members)
+                *found = read;
+        }
+    }
+    return found->members != 0;
+}
+
+/* Whether it is what is left of the whole once its anchor is bound, with nothing else asked. */
+static bool is_rest_of(const chain *whole, const chain *rest)
+{
+    return rest->value == whole->value && rest->excluded == whole->excluded;
+}
+
+chain_link *chain_list_links(query_run *run, const agenda *todo, const chain *whole)
+{
+    agenda later = *todo;
+    chain_link *links = NULL;
+    for (chain left = *whole; left.members;) {
+        const goal *edges = todo->pending[left.link].subject;
+        bool enters_by_source = operand_variables(edges->source) != left.anchor;
+        unsigned entrance = (enters_by_source ? edges->source : edges->target).variable;
+        later.bound |= variable_bit(entrance);
+        chain rest = {0};
+        if (entrance != whole->far &&
+            !(chain_find(&later, whole->far, &rest) && is_rest_of(whole, &rest)))
+            return NULL;
+        chain_link *added = run_alloc(run, sizeof *added);
+        if (!added)
+            return NULL;
+        variable_set beside = left.members & ~rest.members;
+        *added = (chain_link){links,
+                              {edges->subject, !enters_by_source},
+                              edges->kind == GOAL_PATH,
+                              entrance,
+                              agenda_request(run, todo, beside, beside)};
+        added->entrances.needed = variable_bit(entrance);
+        links = added;
+        left = rest;
+    }
+    return links;
+}
+
+plan_request chain_find_anchors(query_run *run, const agenda *todo, const chain *of)
+{
+    goal **goals = run_alloc(run, todo->count * sizeof(goal *));
+    size_t count = 0;
+    for (size_t i = 0; goals && i < todo->count; i++) {
+        if (i == of->link || (todo->pending[i].uses && !(todo->pending[i].uses & ~of->members)))
+            goals[count++] = todo->pending[i].subject;
+    }
+    return (plan_request){goals, count, .needed = of->anchor};
+}
