@@ -7,6 +7,7 @@
 enum {
     SIZE = 3000,
     STEPS_PER_ENTITY = 600, /* listing the pairs of a line takes over 4,000 */
+    FEW = 3,
     WAYS = 4,
 };
 
@@ -17,7 +18,8 @@ typedef enum {
     SHAPE_COUNT,
 } shape;
 
-/* The relation is Owns. Health is below SIZE, and about half are frozen. */
+/* The relation is Owns. Health is below SIZE, and a third are frozen, and the last few like
+ * the first. */
 static fixture *world_in(shape form)
 {
     fixture *f = fixture_with_steps((size_t)SIZE * STEPS_PER_ENTITY);
@@ -28,8 +30,10 @@ static fixture *world_in(shape form)
     for (ecs_entity i = 0; i < SIZE; i++) {
         set_health(f, first + i, (int32_t)rng_below(&random, SIZE));
         set_label(f, first + i, "same");
-        if (rng_below(&random, 2))
+        if (rng_below(&random, 3) == 0)
             ASSERT_OK(ecs_set(f->world, first + i, f->frozen, NULL));
+        if (i + FEW >= SIZE)
+            relate(f, first + i, f->likes, first);
         for (int edges = form == TANGLE ? 2 : i > 0; edges > 0; edges--) {
             ecs_entity before = form == BROOM && i > SIZE / 2 ? SIZE / 2 : i - 1;
             relate(f, first + i, f->owns,
@@ -98,7 +102,7 @@ Test(query_cost, paths_in_a_row_with_no_comparison_across_them_cost_their_edges)
 {
     static const char *const queries[] = {
         "Owns($a), Frozen($a), Owns+($a, $b), Owns+($b, $c), Frozen($c), Health($c).hp < 20",
-        "Owns+($a), Owns($a, #2), Owns+($b), OwnedBy+($b, $c), Owns($c, #2)",
+        "OwnedBy+($a), Likes($a, #1), Owns+($b), OwnedBy+($b, $c), Likes($c, #1)",
         "OwnedBy+($a), OwnedBy+($a, $b), Health($b).hp < 300, OwnedBy+($b, $c), "
         "OwnedBy($c, $d), Health($d).hp < 0",
         "Frozen, OwnedBy+($a), OwnedBy+($a, $b), Owns+($b, $c), Health($c).hp < 0",

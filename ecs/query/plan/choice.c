@@ -228,7 +228,7 @@ choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, 
 {
     bool is_first = todo->drops_repeats && !(todo->bound & agenda_live_variables(todo));
     if (is_first && todo->is_turned_round && (unbound & ~todo->needed))
-        unbound &= ~todo->needed; /* or it would be the same search over again */
+        unbound &= ~todo->needed; /* or it would hold the same search, to turn round again */
     choice best = cheapest(run, todo, unbound, crossed, rows);
     double fewest = best.way.rows;
     chain rarest = {0};
