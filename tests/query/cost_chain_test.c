@@ -101,8 +101,8 @@ Test(query_cost, a_chain_with_a_rare_end_costs_what_leads_there)
 Test(query_cost, paths_in_a_row_with_no_comparison_across_them_cost_their_edges)
 {
     static const char *const queries[] = {
-        "Owns($a), Frozen($a), Owns+($a, $b), Owns+($b, $c), Frozen($c), Health($c).hp < 20",
-        "OwnedBy+($a), Likes($a, #1), Owns+($b), OwnedBy+($b, $c), Likes($c, #1)",
+        "Owns($a), Frozen($a), Owns+($a, $b), Owns+($c, $b), Likes($c, #1)",
+        "OwnedBy+($a), Likes($a, #1), Owns+($b), Frozen($b), Owns+($c, $b), Likes($c, #1)",
         "OwnedBy+($a), OwnedBy+($a, $b), Health($b).hp < 300, OwnedBy+($b, $c), "
         "OwnedBy($c, $d), Health($d).hp < 0",
         "Frozen, OwnedBy+($a), OwnedBy+($a, $b), Owns+($b, $c), Health($c).hp < 0",
