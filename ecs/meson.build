@@ -114,6 +114,7 @@ ecs_static = static_library(
         'storage/holders.c',
         'storage/id_space.c',
         'storage/key_index.c',
+        'storage/lineage.c',
         'storage/prefetch.c',
         'storage/property_store.c',
         'storage/record.c',

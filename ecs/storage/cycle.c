@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "ecs/storage/depth.h"
+#include "ecs/storage/lineage.h"
 
 /* A breadth-first search from one end of the new edge, which advances one edge at a time. */
 typedef struct {
@@ -126,6 +127,7 @@ static ecs_status search_both_ways(const entity_index *index, graph *edges, uint
         edges->ranks.holds = rerank(&walks[steps % 2]);
     search_end(index, &walks[0]);
     search_end(index, &walks[1]);
+    lineage_note_steps(index, edges, steps);
     return status;
 }
 
@@ -152,10 +154,12 @@ SIDE_PATH static ecs_status check_unranked_edge(const entity_index *index, graph
     if (source == target)
         return ECS_ERR_CYCLE;
     ranking *ranks = &edges->ranks;
-    ranks->holds &= ranks->by_slot.count > 0;
+    ranks->holds &= ranks->by_slot.count > 0 && !lineage_is_kept(edges);
     if (!ranks->holds && (graph_degree(index, edges, source, SIDE_IN) == 0 ||
                           graph_degree(index, edges, target, SIDE_OUT) == 0))
         return ECS_OK;
+    if (lineage_is_kept(edges))
+        return lineage_is_above(edges, source, target) ? ECS_ERR_CYCLE : ECS_OK;
     return search_both_ways(index, edges, source, target, scratch);
 }
 

@@ -3,7 +3,8 @@
  * An edge whose target is ranked before its source cannot close a cycle, and needs no search. Slots
  * serve as ranks for as long as they are in such an order, as when parents are spawned first. After
  * that there are none until searching has cost as much as working them out would, so only a graph
- * that gains by them pays for them. They change no answer. */
+ * that gains by them pays for them. They change no answer. A forest whose searches are
+ * long even so gets a lineage instead. */
 #ifndef ECS_STORAGE_CYCLE_H
 #define ECS_STORAGE_CYCLE_H
 

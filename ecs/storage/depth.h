@@ -1,4 +1,8 @@
-/* Depths in a graph, worked out when they are asked for. Nothing here recurses. */
+/* Depths in a graph, worked out when they are asked for. Nothing here recurses.
+ *
+ * After a change, a read settles only what its entity leads to, or asks the lineage. Once reads
+ * have cost about what all the depths would, those are worked out. They are then fresh, and follow
+ * each change that is simple to. */
 #ifndef ECS_STORAGE_DEPTH_H
 #define ECS_STORAGE_DEPTH_H
 
@@ -9,5 +13,9 @@ ECS_NODISCARD ecs_status depths_refresh(const entity_index *index, graph *edges,
 
 ECS_NODISCARD ecs_status depth_of(const entity_index *index, graph *edges, edge_side side,
                                   uint32_t slot, uint32_t *depth);
+
+/* Keeps fresh depths so if the slot's own is all that its gain or loss of `other` has changed. */
+void depth_follow(const entity_index *index, graph *edges, edge_side side, uint32_t slot,
+                  uint32_t other, bool is_gained);
 
 #endif

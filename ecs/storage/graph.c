@@ -1,7 +1,9 @@
 #include "ecs/storage/graph.h"
 
+#include "ecs/storage/depth.h"
+#include "ecs/storage/lineage.h"
+
 enum {
-    MOST_TARGETS_REREAD = 8, /* to keep a depth fresh */
     ROSTER_AHEAD = 4,
 };
 
@@ -71,6 +73,7 @@ void graph_strike_off(entity_index *index, graph *edges, const edge_list *list)
     u32_array *roster = &edges->rosters[list_side(list)];
     if (list->roster < --roster->count)
         fill_gap(index, roster, list);
+    edges->changes++;
     depth_cache *depths = &edges->depths[list_side(list)];
     if (depths->is_fresh)
         depths->by_roster.items[list->roster] = depths->by_roster.items[--depths->by_roster.count];
@@ -124,30 +127,21 @@ static void remove_half(const entity_index *index, const graph *edges, edge_list
     edge_list_remove(list, position);
 }
 
-/* Keeps the depths fresh if the slot's own is all that a change to its list has changed. */
-SIDE_PATH static void follow_depth(const entity_index *index, graph *edges, uint32_t slot,
-                                   edge_side side)
+SIDE_PATH static void follow_lineage(const entity_index *index, graph *edges, uint32_t source)
 {
-    depth_cache *depths = &edges->depths[side];
-    const edge_list *list = graph_list(index, edges, slot, side);
-    depths->is_fresh = list->count <= MOST_TARGETS_REREAD;
-    uint32_t depth = 0;
-    for (uint32_t i = 0; depths->is_fresh && i < list->count; i++) {
-        const edge_list *above = graph_list(index, edges, list_halves(list)[i].other, side);
-        depth = (uint32_t)size_max(depth, 1 + (above ? depths->by_roster.items[above->roster] : 0));
-    }
-    uint32_t *cell = &depths->by_roster.items[list->roster];
-    if (*cell != depth && graph_degree(index, edges, slot, graph_opposite(edges, side)) > 0)
-        depths->is_fresh = false;
-    *cell = depth;
+    lineage_move(index->allocator, edges, source, graph_first_target(index, edges, source));
 }
 
-static void follow_depths(const entity_index *index, graph *edges, edge link)
+/* Brings what is worked out from the edges into line with one that has come or gone. */
+static void follow_change(const entity_index *index, graph *edges, edge link, bool is_added)
 {
+    edges->changes++;
+    if (lineage_is_kept(edges))
+        follow_lineage(index, edges, link.source);
     if (edges->depths[SIDE_OUT].is_fresh)
-        follow_depth(index, edges, link.source, SIDE_OUT);
+        depth_follow(index, edges, SIDE_OUT, link.source, link.target, is_added);
     if (edges->depths[SIDE_IN].is_fresh)
-        follow_depth(index, edges, link.target, SIDE_IN);
+        depth_follow(index, edges, SIDE_IN, link.target, link.source, is_added);
 }
 
 static graph_remains remains_of(const edge_list *list)
@@ -168,7 +162,7 @@ void graph_insert(const entity_index *index, graph *edges, edge link)
         insert_half(index, edges, in, link.target_position,
                     (half_edge){link.source, link.source_position});
     edges->edge_count++;
-    follow_depths(index, edges, link);
+    follow_change(index, edges, link, true);
 }
 
 graph_remains graph_remove(const entity_index *index, graph *edges, edge *link)
@@ -182,7 +176,7 @@ graph_remains graph_remove(const entity_index *index, graph *edges, edge *link)
     remove_half(index, edges, out, link->source_position);
     edges->edge_count--;
     graph_remains left = (graph_remains)size_max(remains_of(out), remains_of(in));
-    follow_depths(index, edges, *link);
+    follow_change(index, edges, *link, false);
     return left;
 }
 
@@ -200,16 +194,17 @@ graph_remains graph_retarget(const entity_index *index, graph *edges, edge *old,
     old->target_position = graph_find_twin(edges, from, old->source, old->target_position);
     remove_half(index, edges, from, old->target_position);
     graph_remains left = remains_of(from);
-    edges->depths[SIDE_IN].is_fresh = false; /* it has changed in two places */
-    follow_depths(index, edges, *old);
+    follow_change(index, edges, *old, false);
+    if (edges->depths[SIDE_IN].is_fresh) /* the source's depth has just been read again */
+        depth_follow(index, edges, SIDE_IN, target, old->source, true);
     return left;
 }
 
 /* The target's depth from below would be read from its halves. */
-static void follow_desertion(const entity_index *index, graph *edges, edge link)
+static void follow_desertion(const entity_index *index, graph *edges, edge link, bool is_added)
 {
     edges->depths[SIDE_IN].is_fresh = false;
-    follow_depths(index, edges, link);
+    follow_change(index, edges, link, is_added);
 }
 
 void graph_desert(const entity_index *index, graph *edges, edge_list *out, edge link)
@@ -219,7 +214,7 @@ void graph_desert(const entity_index *index, graph *edges, edge_list *out, edge 
     edge_list_remove(out, out->count - 1);
     in->count--;
     edges->edge_count--;
-    follow_desertion(index, edges, link);
+    follow_desertion(index, edges, link, false);
 }
 
 void graph_rejoin(const entity_index *index, graph *edges, edge link)
@@ -231,7 +226,7 @@ void graph_rejoin(const entity_index *index, graph *edges, edge link)
                 (half_edge){link.target, link.target_position});
     in->count++;
     edges->edge_count++;
-    follow_desertion(index, edges, link);
+    follow_desertion(index, edges, link, true);
 }
 
 void graph_abandon(const entity_index *index, graph *edges, edge_list *list)
@@ -245,9 +240,13 @@ void graph_abandon(const entity_index *index, graph *edges, edge_list *list)
     }
     if (list_side(list) == SIDE_OUT)
         edges->edge_count -= list->count - count;
-    if (count < list->count)
-        edges->depths[SIDE_OUT].is_fresh = edges->depths[SIDE_IN].is_fresh = false;
+    if (count == list->count)
+        return;
     edge_list_truncate(list, count);
+    edges->depths[SIDE_OUT].is_fresh = edges->depths[SIDE_IN].is_fresh = false;
+    edges->changes++;
+    if (list_side(list) == SIDE_OUT && lineage_is_kept(edges))
+        follow_lineage(index, edges, edges->rosters[SIDE_OUT].items[list->roster]);
 }
 
 void graph_fit(const ecs_allocator *allocator, graph *edges)
@@ -255,8 +254,10 @@ void graph_fit(const ecs_allocator *allocator, graph *edges)
     for (size_t side = 0; side < COUNT_OF(edges->rosters); side++) {
         ARRAY_FIT(allocator, &edges->rosters[side]);
         ARRAY_CLEAR(allocator, &edges->depths[side].by_roster);
-        edges->depths[side].is_fresh = false;
+        ARRAY_CLEAR(allocator, &edges->depths[side].settled);
+        edges->depths[side].is_fresh = edges->depths[side].is_partial = false;
     }
+    lineage_clear(allocator, edges);
     edges->ranks.holds &= edges->ranks.by_slot.count == 0;
     ARRAY_CLEAR(allocator, &edges->ranks.by_slot);
 }

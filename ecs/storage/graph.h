@@ -18,11 +18,17 @@ enum {
     LOOSE_POSITIONS = 16,
 };
 
-/* Depths along one side; see depth.h. Once fresh, they follow each change that is simple to. */
+/* Depths along one side; see depth.h. */
 typedef struct {
     bool is_fresh;
     u32_array by_roster;
-    size_t steps_walked; /* since it went stale */
+
+    /* While it is not fresh. */
+    bool is_partial;   /* the cells are unknown, but for those that are listed */
+    u32_array settled; /* since the graph had had so many changes */
+    uint64_t changes;
+    size_t steps;         /* that reading has cost since then */
+    size_t earlier_steps; /* and before then, since it went stale */
 } depth_cache;
 
 /* An order in which every target comes before its sources; see cycle.h. */
@@ -32,15 +38,24 @@ typedef struct {
     size_t steps_searched; /* since it last held */
 } ranking;
 
+/* See lineage.h. */
+typedef struct lineage_node lineage_node;
+typedef struct {
+    ARRAY(lineage_node) nodes;
+    size_t steps; /* that it would have spared; or while it is kept, that it has, less its cost */
+} lineage;
+
 typedef struct {
     ecs_id relation;
     bool symmetric;
     bool is_many_to_one; /* exclusive, and not symmetric */
     size_t edge_count;
+    uint64_t changes;     /* to its edges, or to the order of a roster */
     u32_array rosters[2]; /* by side: the slots that have a list */
     edge_values values;
     depth_cache depths[2];
     ranking ranks;
+    lineage ancestry;
 } graph;
 
 /* An edge, and where its halves are. */
@@ -68,6 +83,14 @@ static inline uint32_t graph_degree(const entity_index *index, const graph *edge
 {
     const edge_list *list = graph_list(index, edges, slot, side);
     return list ? list->count : 0;
+}
+
+/* NO_SLOT if it has none. */
+static inline uint32_t graph_first_target(const entity_index *index, const graph *edges,
+                                          uint32_t slot)
+{
+    const edge_list *list = graph_list(index, edges, slot, SIDE_OUT);
+    return list && list->count > 0 ? list_halves(list)[0].other : NO_SLOT;
 }
 
 /* Whether `from` is the target of the edge that leads from it to `to` along `side`. */

@@ -15,6 +15,8 @@ typedef struct {
 typedef struct {
     fixture *f;
     ecs_id relation;
+    ecs_id inverse;
+    bool is_exclusive;
     rng random;
     ecs_entity nodes[NODES];
     matrix expected;
@@ -53,6 +55,22 @@ static void check_depth(trial *t, size_t node)
     cr_assert_eq(depth, expected);
 }
 
+/* Under the inverse name, it is the longest path down. */
+static void check_height(trial *t, size_t node)
+{
+    uint32_t expected = 0;
+    for (size_t below = 0; below < NODES; below++) {
+        uint32_t steps = 0;
+        for (uint64_t level = bit(below); (level = step_up(&t->expected, level));) {
+            steps++;
+            expected = (level & bit(node)) && steps > expected ? steps : expected;
+        }
+    }
+    uint32_t height;
+    ASSERT_OK(ecs_depth(t->f->world, t->nodes[node], t->inverse, &height));
+    cr_assert_eq(height, expected);
+}
+
 static void change_an_edge(trial *t)
 {
     size_t source = rng_below(&t->random, NODES);
@@ -70,20 +88,28 @@ static void change_an_edge(trial *t)
                   is_cycle ? ECS_ERR_CYCLE : ECS_OK);
     t->refusals += is_cycle;
     if (!is_cycle)
-        *targets = (t->relation == ECS_CHILD_OF ? 0 : *targets) | bit(target);
+        *targets = (t->is_exclusive ? 0 : *targets) | bit(target);
 }
 
 static void change_edges(trial *t)
 {
     for (size_t step = 0; step < STEPS; step++) {
         change_an_edge(t);
-        check_depth(t, rng_below(&t->random, NODES));
+        /* Many reads make the depths fresh, and a few leave them stale. */
+        for (size_t reads = rng_one_in(&t->random, 8) ? 8 : 1; reads > 0; reads--) {
+            check_depth(t, rng_below(&t->random, NODES));
+            check_height(t, rng_below(&t->random, NODES));
+        }
     }
 }
 
-static void run(fixture *f, ecs_id relation, uint64_t seed)
+static void run(fixture *f, bool is_exclusive, uint64_t seed)
 {
-    trial t = {f, relation, {seed}};
+    ecs_definition under = {ECS_RELATION, "Under", .exclusive = is_exclusive, .acyclic = true,
+                            .inverse = "Over"};
+    trial t = {f, .is_exclusive = is_exclusive, .random = {seed}};
+    ASSERT_OK(ecs_define(f->world, &under, &t.relation));
+    t.inverse = ecs_definition_find(f->world, "Over")->id;
     for (size_t i = 0; i < NODES; i++)
         t.nodes[i] = spawn(f, NULL);
     for (size_t round = 0; round < ROUNDS; round++) {
@@ -101,12 +127,12 @@ static void run(fixture *f, ecs_id relation, uint64_t seed)
 
 WORLD_TEST(cycle, is_refused_just_when_the_target_reaches_the_source_in_a_graph)
 {
-    run(f, f->needs, 1);
+    run(f, false, 1);
 }
 
 WORLD_TEST(cycle, is_refused_just_when_the_target_reaches_the_source_in_a_forest)
 {
-    run(f, ECS_CHILD_OF, 2);
+    run(f, true, 2);
 }
 
 WORLD_TEST(cycle, is_refused_through_an_edge_that_a_rollback_put_back)

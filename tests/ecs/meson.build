@@ -16,6 +16,7 @@ ecs_tests = executable(
         'id_space_test.c',
         'integration_test.c',
         'key_index_test.c',
+        'lineage_test.c',
         'lone_write_test.c',
         'many_relations_test.c',
         'memory_test.c',

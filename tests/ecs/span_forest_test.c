@@ -146,7 +146,7 @@ Test(span_forest, a_rebuild_takes_no_steps_to_climb_and_leaves_the_depths_unmeas
     ecs_query *query = create_ordered(f, "up(ChildOf, Health)", "depth(ChildOf)");
     ASSERT_OK(ecs_query_spans(query, NULL, stop, NULL));
     const graph *edges = &registry_at(&f->world->definitions, ECS_CHILD_OF)->edges;
-    cr_assert(!edges->depths[SIDE_OUT].is_fresh && edges->depths[SIDE_OUT].steps_walked == 0);
+    cr_assert(!edges->depths[SIDE_OUT].is_fresh && edges->depths[SIDE_OUT].steps == 0);
     ecs_query_destroy(query);
     fixture_destroy(f);
 }

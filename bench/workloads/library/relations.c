@@ -197,6 +197,38 @@ static void depths_of_a_moving_leaf(trial *run)
     trial_stop_tick(run);
 }
 
+/* Cuts a chain anywhere and joins its old ends, so that every depth changes each time. */
+static void turn_a_chain(trial *run)
+{
+    size_t size = run->shape->size;
+    trial_start_tick(run, 4 * size);
+    for (size_t i = 0, root = ROOT; i < size; i++) {
+        size_t next = run->shape->shuffled[i];
+        if (next == root)
+            continue;
+        size_t leaf = next == ROOT ? size : next - 1;
+        check(ecs_unrelate(run->world, next, run->relation, leaf));
+        check(ecs_relate(run->world, root, run->relation, root == ROOT ? size : root - 1, NULL));
+        verify("status", ecs_relate(run->world, next, run->relation, leaf, NULL), ECS_ERR_CYCLE);
+        verify_depth(run, leaf, (uint32_t)size - 1);
+        root = next;
+    }
+    trial_stop_tick(run);
+}
+
+/* An entity that has sources loses an edge and regains it, which may change many depths. */
+static void depths_after_rewiring(trial *run)
+{
+    trial_start_tick(run, (size_t)3 * SAMPLE);
+    for (size_t i = 0; i < SAMPLE; i++) {
+        numbered_edge ends = run->shape->shuffled_edges[i];
+        check(ecs_unrelate(run->world, ends.source, run->relation, ends.target));
+        check(ecs_relate(run->world, ends.source, run->relation, ends.target, NULL));
+        verify_depth(run, ends.source, run->shape->depths[ends.source]);
+    }
+    trial_stop_tick(run);
+}
+
 const library_case relation_cases[] = {
     {"ecs_relate", "graphs orders names", relate, GIVEN_ENTITIES},
     {"ecs_relate, symmetric and with values", "graphs", relate_symmetrically, GIVEN_ENTITIES},
@@ -211,5 +243,7 @@ const library_case relation_cases[] = {
     {"ecs_sources_prefetch, ecs_sources", "graphs", list_sources},
     {"ecs_depth", "acyclic grid", every_depth},
     {"ecs_depth of a moving leaf", "acyclic grid", depths_of_a_moving_leaf},
+    {"ecs_depth after each rewiring", "acyclic", depths_after_rewiring},
+    {"ecs_relate, ecs_depth as a chain is cut and joined", "chain", turn_a_chain},
     {0},
 };
