@@ -80,6 +80,7 @@ ecs_static = static_library(
         'query/plan/scope.c',
         'query/plan/search.c',
         'query/plan/shortcut.c',
+        'query/plan/trial.c',
         'query/row.c',
         'query/run.c',
         'query/select.c',

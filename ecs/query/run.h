@@ -107,9 +107,10 @@ struct query_run {
     ecs_world *world;
     ecs_query_options options;
     ecs_status status;
-    bool is_selecting; /* its results are bindings, and not entities */
-    bool is_satisfied; /* whoever receives the results wants no more */
-    bool sorts_rows;   /* as ecs_watch_row() promises */
+    bool is_selecting;   /* its results are bindings, and not entities */
+    bool is_satisfied;   /* whoever receives the results wants no more */
+    bool changes_values; /* as it goes, and so forgets its verdicts */
+    bool sorts_rows;     /* as ecs_watch_row() promises */
     size_t steps;
     size_t step_limit;   /* if that is below the world's, passing it only satisfies the run */
     size_t steps_roamed; /* see plan/search.c */

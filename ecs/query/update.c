@@ -162,6 +162,7 @@ static void update_by_depth(update *self)
     if (!lasting)
         return;
     list_lasting_terms(run->root, lasting);
+    run->changes_values = true;
     bool is_settled = !run->root->reads_values && self->variables == variable_bit(THIS_VARIABLE);
     depth_levels levels =
         is_settled ? order_by_depth(run, &run->root, 1) : order_by_depth(run, lasting, count);

@@ -20,7 +20,8 @@ void lineage_clear(const ecs_allocator *allocator, graph *edges);
 
 /* The rest are for while it is kept. */
 
-/* Follows a change of the slot's target, which may be to NO_SLOT. It never allocates. */
+/* Follows a change of the slot's target, which may be to NO_SLOT. It never allocates, and ends the
+ * lineage if it has no room for them or has stopped paying. */
 void lineage_move(const ecs_allocator *allocator, graph *edges, uint32_t slot, uint32_t target);
 
 uint32_t lineage_depth(graph *edges, uint32_t slot);

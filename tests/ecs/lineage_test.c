@@ -93,7 +93,7 @@ static void change(trial *t)
 {
     for (size_t step = 0; step < STEPS; step++) {
         size_t node = rng_below(&t->random, NODES);
-        if (rng_one_in(&t->random, STEPS * 4))
+        if (rng_one_in(&t->random, 50))
             replace_subtree(t, node);
         else if (rng_one_in(&t->random, 4))
             cut(t, node);

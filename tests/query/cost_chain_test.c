@@ -88,12 +88,59 @@ Test(query_cost, a_chain_may_be_long_or_have_a_choice_of_links)
 
 Test(query_cost, a_chain_with_a_rare_end_costs_what_leads_there)
 {
-    fixture *f = fixture_with_steps(CROWD / 20);
+    static const char *const nearby[] = {
+        "Likes($a), Likes($a, $b), Frozen($b), Health($b).hp < Health.hp",
+        "Likes($a) || Owns($a), Likes($a, $b), Frozen($b), Health($b).hp < Health.hp",
+        "Likes($a), Likes($a, $b), Frozen($b), Health($b).hp < Health.hp, $b != $a",
+    };
+    fixture *f = fixture_with_steps(CROWD / 10);
     add_crowd(f);
     ecs_entity member = named(f, "crowd") + CROWD / 2;
     ASSERT_OK(ecs_set(f->world, member, f->frozen, NULL));
-    assert_count(f, QUERY("Likes($a), Likes($a, $b), Frozen($b), Health($b).hp < Health.hp"), NULL,
-                 1);
+    for (size_t i = 0; i < COUNT_OF(nearby); i++)
+        assert_count(f, QUERY(nearby[i]), NULL, 1);
+    fixture_destroy(f);
+}
+
+static bool stop_at_once(void *calls, const ecs_entity *entities, size_t count)
+{
+    (void)entities;
+    (void)count;
+    ++*(size_t *)calls;
+    return false;
+}
+
+Test(query_cost, a_bold_plan_that_is_given_up_has_its_rows_counted_once)
+{
+    fixture *f = fixture_with_steps((size_t)CROWD * STEPS_PER_ENTITY);
+    add_crowd(f);
+    ecs_entity crowd = named(f, "crowd");
+    for (ecs_entity i = 1; i <= CROWD; i += 4)
+        ASSERT_OK(ecs_set(f->world, crowd + i, f->frozen, NULL));
+    ecs_query_text text = QUERY("Likes+($a), Likes($a, $b), Frozen($b), Health($b).hp < Health.hp");
+    assert_count(f, text, NULL, CROWD - 2);
+
+    ecs_query *query;
+    size_t calls = 0;
+    ASSERT_OK(ecs_query_create_with(f->world, &text, &query));
+    ASSERT_OK(ecs_query_each(query, NULL, stop_at_once, &calls));
+    cr_assert_eq(calls, 1, "the wary plan ran though the visitor had had enough");
+    ecs_query_destroy(query);
+    fixture_destroy(f);
+}
+
+/* No index would outlast one depth. */
+Test(query_cost, an_update_by_depth_keeps_to_a_short_scan)
+{
+    fixture *f = world_in(TANGLE);
+    for (ecs_entity i = 2; i <= SIZE; i++)
+        relate(f, i, ECS_CHILD_OF, i > SIZE / 10 ? i % (SIZE / 10) + 1 : i - 1);
+    const char *terms =
+        "Owns+($a), ChildOf($b, $a), Likes($b, #1), Health($b).hp > Health.hp - 3000";
+    size_t matches = ask(f, QUERY(terms), NULL).count;
+    cr_assert_gt(matches, SIZE / 2);
+    assert_count(f, QUERY(terms, SET({"Health.hp", "1"}), ORDER_BY("depth(ChildOf)")), NULL,
+                 matches);
     fixture_destroy(f);
 }
 
@@ -103,8 +150,8 @@ Test(query_cost, paths_in_a_row_with_no_comparison_across_them_cost_their_edges)
     static const char *const queries[] = {
         "Owns($a), Frozen($a), Owns+($a, $b), Owns+($c, $b), Likes($c, #1)",
         "OwnedBy+($a), Likes($a, #1), Owns+($b), Frozen($b), Owns+($c, $b), Likes($c, #1)",
-        "OwnedBy+($a), OwnedBy+($a, $b), Health($b).hp < 300, OwnedBy+($b, $c), "
-        "OwnedBy($c, $d), Health($d).hp < 0",
+        ("OwnedBy+($a), OwnedBy+($a, $b), Health($b).hp < 300, OwnedBy+($b, $c), "
+         "OwnedBy($c, $d), Health($d).hp < 0"),
         "Frozen, OwnedBy+($a), OwnedBy+($a, $b), Owns+($b, $c), Health($c).hp < 0",
     };
     for (shape form = 0; form < SHAPE_COUNT; form++) {

@@ -72,6 +72,7 @@ Test(query_memory, indexes_of_values_and_a_rival)
 Test(query_memory, the_index_of_a_chain)
 {
     fail_each_allocation(QUERY("Health, !(ChildOf+($x), Health($x).hp > Health.hp)"));
+    fail_each_allocation(QUERY("ChildOf+($x), Likes($x, $y), Health($y).hp > Health.hp"));
     fail_each_allocation(QUERY(
         "ChildOf+($x), Health($x), ChildOf+($y, $x), $y != $this, Health($y).hp > Health.hp + 30"));
 }

@@ -99,6 +99,14 @@ bool agenda_init(agenda *todo, query_run *run, const plan_request *request)
     return true;
 }
 
+bool agenda_detach(agenda *todo, query_run *run)
+{
+    size_t size = todo->count * sizeof *todo->pending;
+    pending_goal *own = run_alloc(run, size);
+    todo->pending = own ? memcpy(own, todo->pending, size) : NULL;
+    return own != NULL;
+}
+
 pending_goal agenda_take(agenda *todo, size_t position)
 {
     pending_goal taken = todo->pending[position];

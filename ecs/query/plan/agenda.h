@@ -21,7 +21,7 @@ typedef struct {
     const goal *only_tested;
     bool is_turned_round;
     bool drops_repeats; /* as a subplan does not */
-    size_t copies;      /* how many times over forks have planned its goals */
+    plan_setting setting;
 } agenda;
 
 /* Sets of the kinds of goal. */
@@ -34,6 +34,9 @@ enum {
 
 /* Gives false if the run has failed. */
 bool agenda_init(agenda *todo, query_run *run, const plan_request *request);
+
+/* Gives a copy of an agenda its own list of goals, or false on failure. */
+bool agenda_detach(agenda *todo, query_run *run);
 
 /* Removes a goal, and keeps the rest in order. */
 pending_goal agenda_take(agenda *todo, size_t position);

@@ -2,8 +2,10 @@
 
 #include "ecs/query/value/interval.h"
 
+/* Each step of a plan may look for a chain, and that tries each comparison for each link. */
 enum {
-    MOST_GOALS = 128, /* as looking for a chain costs their square */
+    MOST_MEMBERS = 12,
+    MOST_COMPARED = 8,
 };
 
 /* The position of the only argument that mentions the variable, or SIZE_MAX. */
@@ -63,7 +65,6 @@ static bool read_ties(const agenda *todo, const pending_goal *comparison, chain 
     for (size_t i = 0; i < todo->count; i++) {
         const pending_goal *tie = &todo->pending[i];
         variable_set outside = tie->uses & ~found->members;
-        found->may_be_rare |= tie->uses && !outside && tie->subject->kind >= GOAL_TEST;
         bool is_either = tie->subject->kind == GOAL_EITHER;
         if (is_either && outside != tie->uses && !variables_are_one_at_most(tie->uses))
             found->either = i;
@@ -104,14 +105,17 @@ static bool read_chain(const agenda *todo, const pending_goal *comparison, unsig
     return read_ties(todo, comparison, found) && !compares_the_ends_of_an_edge(todo, found);
 }
 
-bool chain_find(const agenda *todo, unsigned variable, chain *found)
+static bool may_compare_ends(const pending_goal *candidate)
 {
-    variable_set idle = ~todo->bound & ~todo->needed;
-    if (!(idle & variable_bit(variable)) || todo->count > MOST_GOALS)
-        return false;
+    return candidate->subject->reads_values && !variables_are_one_at_most(candidate->uses);
+}
+
+static bool read_outermost(query_run *run, const agenda *todo, unsigned variable, chain *found)
+{
     found->members = 0;
     for (const pending_goal *next = todo->pending; next < todo->pending + todo->count; next++) {
-        for (variable_set ends = next->subject->reads_values ? next->uses & idle : 0; ends;) {
+        variable_set ends = may_compare_ends(next) ? next->uses & ~todo->bound & ~todo->needed : 0;
+        while (ends && run_charge(run, todo->count)) {
             variable_set wanted = found->members | variable_bit(variable);
             chain read;
             if (read_chain(todo, next, variable_take(&ends), &read) && !(wanted & ~read.members) &&
@@ -128,42 +132,42 @@ static bool is_rest_of(const chain *whole, const chain *rest)
     return rest->value == whole->value && rest->excluded == whole->excluded;
 }
 
-chain_link *chain_list_links(query_run *run, const agenda *todo, const chain *whole)
+static bool list_links(query_run *run, const agenda *todo, chain *whole)
 {
     agenda later = *todo;
-    chain_link *links = NULL;
     for (chain left = *whole; left.members;) {
         const goal *edges = todo->pending[left.link].subject;
-        bool enters_by_source = operand_variables(edges->source) != left.anchor;
-        unsigned entrance = (enters_by_source ? edges->source : edges->target).variable;
-        later.bound |= variable_bit(entrance);
+        variable_set entrance = edges->mentioned & ~left.anchor;
+        later.bound |= entrance;
         chain rest = {0};
-        if (entrance != whole->far &&
-            !(chain_find(&later, whole->far, &rest) && is_rest_of(whole, &rest)))
-            return NULL;
+        if (entrance != variable_bit(whole->far) &&
+            !(read_outermost(run, &later, whole->far, &rest) && is_rest_of(whole, &rest)))
+            return false;
         chain_link *added = run_alloc(run, sizeof *added);
         if (!added)
-            return NULL;
+            return false;
         variable_set beside = left.members & ~rest.members;
-        *added = (chain_link){links,
-                              {edges->subject, !enters_by_source},
-                              edges->kind == GOAL_PATH,
-                              entrance,
-                              agenda_request(run, todo, beside, beside)};
-        added->entrances.needed = variable_bit(entrance);
-        links = added;
+        *added =
+            (chain_link){.next = whole->links,
+                         .back = {edges->subject, operand_variables(edges->target) == entrance},
+                         .is_path = edges->kind == GOAL_PATH,
+                         .entrances = agenda_request(run, todo, beside, beside)};
+        added->entrances.needed = entrance;
+        added->entrance = variable_take(&entrance);
+        whole->links = added;
         left = rest;
     }
-    return links;
+    return true;
 }
 
-plan_request chain_find_anchors(query_run *run, const agenda *todo, const chain *of)
+bool chain_find(query_run *run, const agenda *todo, unsigned variable, chain *found)
 {
-    goal **goals = run_alloc(run, todo->count * sizeof(goal *));
-    size_t count = 0;
-    for (size_t i = 0; goals && i < todo->count; i++) {
-        if (i == of->link || (todo->pending[i].uses && !(todo->pending[i].uses & ~of->members)))
-            goals[count++] = todo->pending[i].subject;
-    }
-    return (plan_request){goals, count, .needed = of->anchor};
+    size_t comparisons = 0;
+    for (size_t i = 0; i < todo->count; i++)
+        comparisons += may_compare_ends(&todo->pending[i]);
+    variable_set idle = agenda_live_variables(todo) & ~todo->bound & ~todo->needed;
+    return (idle & variable_bit(variable)) && comparisons <= MOST_COMPARED &&
+           __builtin_popcountll(idle) <= MOST_MEMBERS &&
+           read_outermost(run, todo, variable, found) &&
+           (found->either != SIZE_MAX || list_links(run, todo, found));
 }

@@ -8,15 +8,23 @@
 
 #include "ecs/query/plan/agenda.h"
 
+typedef struct chain_link {
+    const struct chain_link *next; /* towards the chain's anchor */
+    direction back;                /* likewise */
+    bool is_path;
+    unsigned entrance;      /* its end that is further from the anchor */
+    plan_request entrances; /* those that meet the goals which are not about a further link */
+} chain_link;
+
 typedef struct {
-    variable_set members;  /* linked to one another, and of no use outside the chain */
-    variable_set given;    /* the others that its goals use */
-    size_t link;           /* in the agenda: the one edge or path from a given one to a member */
-    size_t either;         /* likewise a || that stands for one of its links, or SIZE_MAX */
-    variable_set anchor;   /* that given one */
-    unsigned far;          /* the member that is compared */
-    variable_set excluded; /* the given ones that it must not be */
-    bool may_be_rare;      /* a member must pass a test, of which estimates know nothing */
+    variable_set members;    /* linked to one another, and of no use outside the chain */
+    variable_set given;      /* the others that its goals use */
+    size_t link;             /* in the agenda: the one edge or path from a given one to a member */
+    size_t either;           /* likewise a || that stands for one of its links, or SIZE_MAX */
+    variable_set anchor;     /* that given one */
+    unsigned far;            /* the member that is compared */
+    variable_set excluded;   /* the given ones that it must not be */
+    const chain_link *links; /* from the far member back; NULL while it has a || */
 
     expression *value; /* of the far member alone */
     bool wants_least;
@@ -24,23 +32,8 @@ typedef struct {
     bool wants_missing;
 } chain;
 
-/* Finds the outermost chain that an unbound variable is a member of, if there is one. */
-bool chain_find(const agenda *todo, unsigned variable, chain *found);
-
-typedef struct chain_link {
-    struct chain_link *next; /* towards the chain's anchor */
-    direction back;          /* likewise */
-    bool is_path;
-    unsigned entrance;      /* its end that is further from the anchor */
-    plan_request entrances; /* those that meet the goals which are not about a further link */
-} chain_link;
-
-/* Of a chain with no ||, from the far member back. NULL if there are two ways to that, or on
- * failure. */
-chain_link *chain_list_links(query_run *run, const agenda *todo, const chain *whole);
-
-/* Likewise, a request for the anchors from which it leads anywhere, whatever the comparison says.
- */
-plan_request chain_find_anchors(query_run *run, const agenda *todo, const chain *of);
+/* Finds the outermost chain that an unbound variable is a member of. There is none where two ways
+ * lead to the far member, or among very many variables or comparisons. */
+bool chain_find(query_run *run, const agenda *todo, unsigned variable, chain *found);
 
 #endif

@@ -123,8 +123,11 @@ static variable_set on_other_walks(const agenda *todo)
     variable_set walked = 0;
     for (size_t i = 0; linked && i < todo->count; i++) {
         const pending_goal *link = &todo->pending[i];
-        if (link->subject->has_path && !variables_are_one_at_most(link->uses))
-            walked |= link->uses;
+        if (variables_are_one_at_most(link->uses))
+            continue;
+        if (link->subject->reads_values)
+            return 0; /* the rows would carry what is compared in any order */
+        walked |= link->subject->has_path ? link->uses : 0;
     }
     agenda later = *todo;
     later.bound |= todo->needed;
@@ -155,14 +158,13 @@ static choice prefer_an_index(query_run *run, const agenda *todo, choice best, d
     return best;
 }
 
-static choice cheapest(query_run *run, const agenda *todo, variable_set unbound, double crossed,
-                       double rows)
+static choice cheapest(query_run *run, const agenda *todo, variable_set unbound,
+                       variable_set unscanned, double crossed, double rows)
 {
     approach everyone = {.rows = (double)run->world->entities.alive, .kind = STEP_TABLES};
     choice best = {everyone, SIZE_MAX, crossed};
     double best_cost = INFINITY;
     variable_set leading = leading_variables(todo, unbound);
-    variable_set scannable = unbound & ~on_other_walks(todo);
     for (size_t i = 0; i < todo->count; i++) {
         const pending_goal *candidate = &todo->pending[i];
         if (!(candidate->uses & unbound) || candidate->subject == todo->only_tested)
@@ -175,7 +177,7 @@ static choice cheapest(query_run *run, const agenda *todo, variable_set unbound,
         bool is_aside =
             way.rows > SHORT_SCAN && (!(candidate->uses & (leading | todo->bound)) ||
                                       (approach_is_scan(way) && lists_pairs(run, todo, way)));
-        variable_set allowed = approach_is_scan(way) ? scannable : unbound;
+        variable_set allowed = approach_is_scan(way) ? unbound & ~unscanned : unbound;
         bool is_put_off = way.kind != STEP_UNION && !(variable_bit(way.variable) & allowed);
         if (is_aside || is_put_off || cost >= cost_of(todo, everyone) * 2)
             continue;
@@ -194,56 +196,72 @@ static choice cheapest(query_run *run, const agenda *todo, variable_set unbound,
     return approach_is_long_scan(best.way) ? prefer_an_index(run, todo, best, rows) : best;
 }
 
-/* A plan that is turned round is there to try the order that a chain of the row's forbids. */
-static bool find_chain(const agenda *todo, approach way, chain *found)
+static bool find_chain(query_run *run, const agenda *todo, approach way, chain *found)
 {
-    return way.kind != STEP_UNION && !todo->only_tested && chain_find(todo, way.variable, found) &&
-           !(todo->is_turned_round && (found->given & todo->needed & ~todo->bound));
+    return way.kind != STEP_UNION && chain_find(run, todo, way.variable, found);
 }
 
-static bool is_short_scan_of(approach way, variable_set variables)
+static bool is_ready(const agenda *todo, const chain *met)
 {
-    return approach_is_scan(way) && way.rows <= SHORT_SCAN &&
-           (variable_bit(way.variable) & variables);
+    return !(met->given & ~todo->bound);
+}
+
+/* Not if that would list pairs that nothing needs, and not in a plan that is turned round, which is
+ * there to try the other order. */
+static bool is_worth_waiting(const agenda *todo, const chain *met)
+{
+    if (todo->is_turned_round && (met->given & todo->needed))
+        return false;
+    return variables_are_one_at_most(met->given) || !(met->given & ~todo->needed);
 }
 
 static choice enter_chain(query_run *run, const agenda *todo, const chain *ready, choice best,
                           double crossed)
 {
-    const pending_goal *link = &todo->pending[ready->link];
     if (ready->either != SIZE_MAX) {
         choice fork = {{.rows = best.way.rows, .kind = STEP_UNION}, ready->either, crossed};
         return fork_position(todo, fork) == ready->either ? fork : best;
     }
-    if (is_short_scan_of(best.way, link->uses))
-        return best;
-    return (choice){estimate_goal(run, link->subject, todo->bound, ready->members, 0), ready->link,
-                    crossed, *ready};
+    goal *link = todo->pending[ready->link].subject;
+    return (choice){estimate_goal(run, link, todo->bound, ready->members, 0), ready->link, crossed};
 }
 
-/* A chain is entered by its link, and only once all that it is given is bound. Any other order
- * lists its ends for each row, which does no harm only if they are few. */
+/* It begins no second walk, and enters a chain only by its link, once all it is given is bound. */
+static choice choose_warily(query_run *run, const agenda *todo, variable_set unbound, choice best,
+                            double crossed, double rows)
+{
+    variable_set unscanned = on_other_walks(todo);
+    if (approach_is_scan(best.way) && (variable_bit(best.way.variable) & unscanned))
+        best = cheapest(run, todo, unbound, unscanned, crossed, rows);
+    for (chain met; find_chain(run, todo, best.way, &met);) {
+        if (is_ready(todo, &met))
+            return enter_chain(run, todo, &met, best, crossed);
+        if (!(met.given & unbound) || !is_worth_waiting(todo, &met))
+            break;
+        unbound &= ~met.members;
+        best = cheapest(run, todo, unbound, unscanned, crossed, rows);
+    }
+    return best;
+}
+
 choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, double crossed,
                       double rows)
 {
-    bool is_first = todo->drops_repeats && !(todo->bound & agenda_live_variables(todo));
+    bool is_first = !(todo->bound & agenda_live_variables(todo));
     if (is_first && todo->is_turned_round && (unbound & ~todo->needed))
         unbound &= ~todo->needed; /* or it would hold the same search, to turn round again */
-    choice best = cheapest(run, todo, unbound, crossed, rows);
-    double fewest = best.way.rows;
-    chain rarest = {0};
-    for (chain met; find_chain(todo, best.way, &met);) {
-        if (!(met.given & ~todo->bound))
-            return enter_chain(run, todo, &met, best, crossed);
-        if ((met.members == variable_bit(met.far) && is_short_scan_of(best.way, met.members)) ||
-            !(met.given & unbound))
-            break;
-        rarest = rarest.members ? rarest : met;
-        unbound &= ~met.members;
-        best = cheapest(run, todo, unbound, crossed, rows);
+    choice best = cheapest(run, todo, unbound, 0, crossed, rows);
+    if (todo->only_tested)
+        return best;
+    /* A wary plan relies on what it remembers. */
+    if (todo->setting.manner != PLAN_BOLD && !run->changes_values) {
+        choice wary = choose_warily(run, todo, unbound, best, crossed, rows);
+        if (todo->setting.manner == PLAN_WARY)
+            best = wary;
+        best.needs_trial = wary.position != best.position || wary.way.variable != best.way.variable;
     }
-    if (rarest.members && rarest.either == SIZE_MAX && is_first &&
-        fewest * SCANS_FOR_A_DETOUR < best.way.rows)
-        best.detour = chain_find_anchors(run, todo, &rarest);
+    chain met;
+    if (find_chain(run, todo, best.way, &met) && is_ready(todo, &met) && met.link == best.position)
+        best.entered = met;
     return best;
 }

@@ -16,10 +16,10 @@ static inline bool approach_is_long_scan(approach way)
 
 typedef struct {
     approach way;
-    size_t position;     /* of its goal in the agenda, or SIZE_MAX if it tries every entity */
-    double crossed;      /* how many times over the plan's cross products then multiply the rows */
-    chain entered;       /* by this approach; it has no members if there is none */
-    plan_request detour; /* a cheaper start, by way of a rare chain, if this needs anything */
+    size_t position;  /* of its goal in the agenda, or SIZE_MAX if it tries every entity */
+    double crossed;   /* how many times over the plan's cross products then multiply the rows */
+    chain entered;    /* by this approach; it has no links if there is none */
+    bool needs_trial; /* the plan's manner is undecided, and a wary one would choose otherwise */
 } choice;
 
 /* `unbound` are the variables that must still be bound, of which there is at least one. `rows` is

@@ -1,6 +1,7 @@
 /* Pushing blocks through a plan, and the steps that own subplans. */
 #include "ecs/base/hash.h"
 #include "ecs/query/plan/state.h"
+#include "ecs/query/plan/trial.h"
 
 // NOLINTBEGIN(misc-no-recursion): see run.h
 
@@ -149,6 +150,10 @@ static void branch_out(query_run *run, step *self, const block *in)
 
 static void run_each_side(query_run *run, step *self, const block *in)
 {
+    if (self->trial) {
+        trial_run(run, self, in);
+        return;
+    }
     for (const subplan *side = self->subplans; side; side = side->next)
         plan_execute(run, side->first, in);
 }
@@ -208,7 +213,7 @@ void plan_execute(query_run *run, step *first, const block *bindings)
     if (first->kind == STEP_DELIVER)
         run->deliver(run, bindings);
     else if (first->kind == STEP_REJOIN)
-        step_pass(run, first->fork, bindings);
+        (first->fork->trial ? trial_pass : step_pass)(run, first->fork, bindings);
     else if (first->state || prepare(run, first))
         performers[first->kind](run, first, bindings);
 }

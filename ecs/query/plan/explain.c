@@ -111,6 +111,8 @@ static void say_step(description *out, const step *self)
     } else if (self->kind == STEP_DISTINCT) {
         say(out, "drop repeats");
         say_variables(out, " of ", self->keeps);
+    } else if (self->trial) {
+        say(out, "try the first of these, and turn to the second if it takes long");
     } else if (self->subplans) {
         say_variables(out, "find ", self->outputs);
         say(out, self->kind == STEP_OPTIONAL ? " by this, if it can" : " by each of these");

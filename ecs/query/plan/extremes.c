@@ -34,7 +34,6 @@ typedef struct {
 
 struct extremes {
     chain of;
-    chain_link *links;
     uint64_t rows_when_built;
     run_store *ends;
     size_t missing_ends;
@@ -42,16 +41,15 @@ struct extremes {
     run_store *allowed;   /* by the goals about that */
     run_store *claims[2]; /* on the two sides of a link, the best first */
 
-    /* From a slot, plus one, to an end that has claimed it and the entrance that it came by. */
+    /* By slot, plus one; see claim_in(). */
     run_store *claimants[EXTREME_COUNT];
 };
 
-extremes *extremes_create(query_run *run, const agenda *todo, const chain *entered)
+extremes *extremes_create(query_run *run, const chain *entered)
 {
-    chain_link *links = chain_list_links(run, todo, entered);
-    extremes *created = links ? run_alloc(run, sizeof *created) : NULL;
+    extremes *created = run_alloc(run, sizeof *created);
     if (created)
-        *created = (extremes){*entered, links};
+        *created = (extremes){*entered};
     return created;
 }
 
@@ -116,6 +114,12 @@ static void add_claim(query_run *run, run_store *claims, claim made)
         *added = made;
 }
 
+/* The claim on the entrance by which an entity was claimed. */
+static claim claim_in(const map_entry *claimant)
+{
+    return (claim){(uint32_t)(claimant->number >> 32), (uint32_t)claimant->number};
+}
+
 /* One end on its way back over one link. */
 typedef struct {
     query_run *run;
@@ -132,7 +136,7 @@ static bool may_claim(const crossing *by, uint32_t slot)
     size_t room = by->room;
     for (const map_entry *earlier = map_find(claimants, (uint64_t)slot + 1); earlier;
          earlier = map_find_next(claimants, earlier)) {
-        if (--room == 0 || earlier->number >> 32 == by->entrance.end)
+        if (--room == 0 || claim_in(earlier).end == by->entrance.end)
             return false;
     }
     return true;
@@ -168,7 +172,7 @@ static void allow(query_run *run, const block *rows)
 /* Turns the claims on a link's entrances into claims on its anchors. */
 static void cross(query_run *run, extremes *self, const chain_link *link, run_store *claimants)
 {
-    bool is_choosy = link != self->links && link->entrances.goal_count > 0;
+    bool is_choosy = link != self->of.links && link->entrances.goal_count > 0;
     if (is_choosy) {
         slot_set_clear(run->world->allocator, &self->allowed->seen);
         self->entrance = link->entrance;
@@ -203,7 +207,7 @@ static void send_back(query_run *run, extremes *self, extreme sought, const chai
             (uint32_t)ends[is_from_the_top ? count - 1 - i : i - self->missing_ends].slot;
         add_claim(run, self->claims[0], (claim){end, end});
     }
-    for (const chain_link *link = self->links; link && run_goes_on(run); link = link->next)
+    for (const chain_link *link = self->of.links; link && run_goes_on(run); link = link->next)
         cross(run, self, link, self->claimants[sought]);
 }
 
@@ -218,7 +222,7 @@ static void build(query_run *run, extremes *self)
         run_empty_store(run, *stores[i]);
     }
     self->missing_ends = 0;
-    plan_divert(run, plan_delivery(run, self->links->entrances), add_ends, self);
+    plan_divert(run, plan_delivery(run, self->of.links->entrances), add_ends, self);
     size_t count = self->ends->bytes.count / sizeof(chain_end);
     const chain_end *ends = count > 0 ? sort_ends(run, self, count) : NULL;
     if (ends && self->of.wants_least)
@@ -251,7 +255,7 @@ bool extremes_take(query_run *run, step *self, const block *in, size_t row)
         const hash_map *claimants = &self->extremes->claimants[sought]->map;
         for (const map_entry *best = map_find(claimants, anchor); best;
              best = map_find_next(claimants, best))
-            step_emit(run, self, in, row, (uint32_t)best->number);
+            step_emit(run, self, in, row, claim_in(best).claimed);
     }
     return true;
 }

@@ -10,8 +10,8 @@
 
 #include "ecs/query/plan/chain.h"
 
-/* For the step that follows the chain's link. NULL if the chain forks on the way to its end. */
-extremes *extremes_create(query_run *run, const agenda *todo, const chain *entered);
+/* For the step that follows the chain's link. NULL on failure. */
+extremes *extremes_create(query_run *run, const chain *entered);
 
 /* Says whether the index has dealt with the step's row. It builds one once that is worthwhile. */
 bool extremes_take(query_run *run, step *self, const block *in, size_t row);

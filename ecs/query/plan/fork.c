@@ -49,7 +49,7 @@ size_t fork_position(const agenda *todo, choice chosen)
     for (size_t i = 0; i < todo->count; i++) {
         const pending_goal *either = &todo->pending[i];
         if (either->subject->kind == GOAL_EITHER && would_make_pairs(todo, chosen, i) &&
-            todo->copies * fork_side_count(either->subject) <= MOST_COPIES &&
+            todo->setting.copies * fork_side_count(either->subject) <= MOST_COPIES &&
             keeps_scopes(todo, either) && concerns_all_that_is_needed(todo, either))
             return i;
     }

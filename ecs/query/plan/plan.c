@@ -5,7 +5,9 @@
 #include "ecs/query/plan/plan.h"
 
 #include "ecs/query/plan/fork.h"
+#include "ecs/query/plan/join.h"
 #include "ecs/query/plan/shortcut.h"
+#include "ecs/query/plan/trial.h"
 
 enum {
     STEPS_PER_PLANNED = 4,
@@ -19,16 +21,18 @@ typedef struct {
     bool may_repeat;
     double crossed; /* how many times over its cross products have multiplied the rows */
     double rows;    /* the `expected_rows` of its next step */
-    size_t copies;  /* likewise */
     bool is_forked; /* its rows go on to a step that drops repeats, if any does */
     step *first;
     step **end;
 } planner;
 
+static const plan_setting first_setting = {.copies = 1, .manner = PLAN_UNDECIDED};
+
 // NOLINTBEGIN(misc-no-recursion): see run.h
 
 static step *plan_goals(query_run *run, step *owner, plan_request request);
-static bool add_goals(planner *plan, const plan_request *request);
+static bool add_goals(planner *plan, const plan_request *request, plan_setting setting);
+static bool add_bindings(planner *plan);
 
 /* The goals that the step settles have been taken, and what it binds is counted as bound. */
 static step *add_step(planner *plan, step_kind kind)
@@ -39,7 +43,7 @@ static step *add_step(planner *plan, step_kind kind)
         return NULL;
     *added = (step){.kind = kind, .variable = NO_VARIABLE, .owner = plan->owner, .estimate = 1};
     added->expected_rows = plan->rows;
-    added->copies = plan->copies;
+    added->setting = plan->todo.setting;
     added->number = ++plan->run->step_count;
     added->keeps = (plan->todo.bound & agenda_live_variables(&plan->todo)) |
                    (plan->owner ? variable_bit(ORIGIN) : 0);
@@ -214,30 +218,66 @@ static void add_branches(planner *plan, pending_goal branching, double estimate)
 }
 
 /* It settles all that was left to do. */
+static step *add_fork_step(planner *plan)
+{
+    plan->todo.count = 0;
+    plan->todo.bound |= plan->todo.needed;
+    plan->may_repeat = true;
+    return add_step(plan, STEP_FORK);
+}
+
+static void rejoin(planner *tine, step *fork)
+{
+    step *last = add_step(tine, STEP_REJOIN);
+    if (!last)
+        return;
+    last->fork = fork;
+    append_subplan(tine->run, fork, (subplan){.first = tine->first});
+}
+
 static void add_fork(planner *plan, size_t position, double estimate)
 {
     pending_goal either = agenda_take(&plan->todo, position);
     agenda rest = plan->todo;
-    plan->todo.count = 0;
-    plan->todo.bound |= rest.needed;
-    plan->may_repeat = true;
-    step *fork = add_step(plan, STEP_FORK);
+    step *fork = add_fork_step(plan);
     if (!fork)
         return;
     fork->outputs = either.uses & ~rest.bound;
     fork->estimate = estimate;
-    size_t copies = plan->copies * fork_side_count(either.subject);
+    rest.setting.copies *= fork_side_count(either.subject);
     for (goal *side = either.subject->children; side; side = side->next) {
-        planner tine = {plan->run,          plan->owner,      .crossed = plan->crossed,
-                        .rows = plan->rows, .copies = copies, .is_forked = true};
+        planner tine = {plan->run, plan->owner, .crossed = plan->crossed, .rows = plan->rows,
+                        .is_forked = true};
         plan_request request = fork_request(plan->run, &rest, side);
         request.bound &= either.uses | agenda_live_variables(&rest);
-        step *last = add_goals(&tine, &request) ? add_step(&tine, STEP_REJOIN) : NULL;
-        if (!last)
-            return;
-        last->fork = fork;
-        append_subplan(plan->run, fork, (subplan){.first = tine.first});
+        if (add_goals(&tine, &request, rest.setting))
+            rejoin(&tine, fork);
     }
+}
+
+static void add_trial(planner *plan)
+{
+    const planner undecided = *plan;
+    step *fork = add_fork_step(plan);
+    if (!fork || !(fork->trial = trial_create(plan->run)))
+        return;
+    for (plan_manner manner = PLAN_BOLD; manner <= PLAN_WARY; manner++) {
+        planner tine = undecided;
+        tine.todo.setting.manner = manner;
+        tine.is_forked = true;
+        tine.end = &tine.first;
+        if (agenda_detach(&tine.todo, plan->run) && add_bindings(&tine))
+            rejoin(&tine, fork);
+    }
+}
+
+static bool may_roam(const step *generator, approach chosen)
+{
+    if (approach_is_scan(chosen))
+        return !join_is_narrow(generator->join) && chosen.rows > SHORT_SCAN;
+    /* Whatever is rare enough to be worth starting from, the bold side has tried. */
+    return chosen.kind == STEP_REACH &&
+           !(generator->extremes && generator->setting.manner == PLAN_WARY);
 }
 
 /* Tells the nearest enclosing search from one entity. */
@@ -275,25 +315,11 @@ static void add_generator(planner *plan, const choice *best)
     added->way = chosen.way;
     added->conditions = conditions;
     added->estimate = chosen.rows;
-    added->join = quicker.index;
-    added->extremes = quicker.best;
-    added->rival = quicker.other;
-    if (shortcut_may_roam(quicker, best))
+    added->join = quicker.join;
+    added->extremes = quicker.extremes;
+    added->rival = quicker.rival;
+    if (may_roam(added, chosen))
         note_roaming(plan->owner);
-}
-
-/* It settles no goal, and only narrows the rows that they are then tried on. */
-static void add_detour(planner *plan, const plan_request *detour)
-{
-    planner aside = {plan->run, .crossed = plan->crossed, .rows = plan->rows,
-                     .copies = plan->copies};
-    if (!add_goals(&aside, detour))
-        return;
-    *plan->end = aside.first;
-    plan->end = aside.end;
-    plan->rows = aside.rows;
-    plan->todo.bound |= detour->needed;
-    plan->distinct_over |= detour->needed;
 }
 
 /* Gives false when there is nothing left to bind. What may be left unbound comes last. */
@@ -303,8 +329,8 @@ static bool bind_next(planner *plan)
     variable_set unbound = agenda_live_variables(todo) & ~todo->bound & ~todo->nullable;
     if (unbound) {
         choice best = choose_binding(plan->run, todo, unbound, plan->crossed, plan->rows);
-        if (best.detour.needed) {
-            add_detour(plan, &best.detour);
+        if (best.needs_trial) {
+            add_trial(plan);
             return true;
         }
         size_t either = fork_position(todo, best);
@@ -326,32 +352,41 @@ static bool bind_next(planner *plan)
 /* A planner for a subplan of `owner`, or for a whole plan if that is NULL. */
 static planner planner_within(query_run *run, step *owner)
 {
-    return (planner){run, owner, .crossed = 1, .rows = owner ? owner->expected_rows : 1,
-                     .copies = owner ? owner->copies : 1};
+    return (planner){run, owner, .crossed = 1, .rows = owner ? owner->expected_rows : 1};
 }
 
-/* Adds every step but a last one. Gives false on failure. */
-static bool add_goals(planner *plan, const plan_request *request)
+static void add_tests(planner *plan)
 {
-    query_run *run = plan->run;
+    add_filters(plan);
+    add_semijoins(plan);
+    add_distinct_if_needed(plan);
+}
+
+/* These add every step but a last one, and give false on failure. */
+
+static bool add_bindings(planner *plan)
+{
+    while (run_is_sound(plan->run) && bind_next(plan))
+        add_tests(plan);
+    return run_is_sound(plan->run);
+}
+
+static bool add_goals(planner *plan, const plan_request *request, plan_setting setting)
+{
     plan->end = &plan->first;
-    if (!agenda_init(&plan->todo, run, request))
+    if (!agenda_init(&plan->todo, plan->run, request))
         return false;
     plan->todo.drops_repeats = !plan->owner;
-    plan->todo.copies = plan->copies;
+    plan->todo.setting = setting;
     plan->distinct_over = request->bound;
-    do {
-        add_filters(plan);
-        add_semijoins(plan);
-        add_distinct_if_needed(plan);
-    } while (run_is_sound(run) && bind_next(plan));
-    return run_is_sound(run);
+    add_tests(plan);
+    return add_bindings(plan);
 }
 
 static step *plan_goals(query_run *run, step *owner, plan_request request)
 {
     planner plan = planner_within(run, owner);
-    if (!add_goals(&plan, &request))
+    if (!add_goals(&plan, &request, owner ? owner->setting : first_setting))
         return NULL;
     step *last = add_step(&plan, owner ? STEP_RETURN : STEP_DELIVER);
     if (!last)
@@ -372,9 +407,8 @@ step *plan_delivery(query_run *run, plan_request request)
 step *plan_instead_of(query_run *run, const step *replaced, plan_request request)
 {
     planner plan = planner_within(run, replaced->owner);
-    plan.copies = replaced->copies;
     request.needed = replaced->keeps & ~variable_bit(ORIGIN);
-    if (!add_goals(&plan, &request))
+    if (!add_goals(&plan, &request, replaced->setting))
         return NULL;
     *plan.end = replaced->next;
     return plan.first;
@@ -382,7 +416,7 @@ step *plan_instead_of(query_run *run, const step *replaced, plan_request request
 
 step *plan_guard(query_run *run, plan_request request)
 {
-    planner plan = {.run = run, .todo.bound = request.bound, .copies = 1};
+    planner plan = {.run = run, .todo = {.bound = request.bound, .setting = first_setting}};
     plan.end = &plan.first;
     variable_set uses = 0;
     for (size_t i = 0; i < request.goal_count; i++)

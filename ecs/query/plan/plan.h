@@ -41,6 +41,21 @@ typedef struct subplan {
 typedef struct extremes extremes;
 typedef struct join join;
 typedef struct rival rival;
+typedef struct trial trial;
+
+/* The order that the estimates favour is usually the best, and sometimes quadratic. Where it could
+ * be, the rest of the plan is made in both of the last two manners; see trial.h. */
+typedef enum {
+    PLAN_UNDECIDED,
+    PLAN_BOLD, /* by the estimates alone */
+    PLAN_WARY, /* keeping to an order that costs about the world's size at worst */
+} plan_manner;
+
+/* What a step's subplans take over from the plan that it is in. */
+typedef struct {
+    size_t copies; /* how many times over forks have planned its goals */
+    plan_manner manner;
+} plan_setting;
 
 struct step {
     step_kind kind;
@@ -67,7 +82,8 @@ struct step {
     bool roams;           /* it has one input, and may look far from that; see search.c */
     step *owner;          /* the step whose subplan this is in, or NULL */
     step *fork;
-    size_t copies; /* how many times over forks have planned its goal */
+    trial *trial; /* of a fork that is one */
+    plan_setting setting;
 
     double estimate;
     double expected_rows; /* that it is given in all, if no test rejects any */

@@ -14,7 +14,8 @@ enum {
 };
 
 /* What is remembered of a search from one entity. Under NO_SLOT is whether the entities with no
- * verdict are all known to find nothing. */
+ * verdict are all known to find nothing; or, for a step that binds a variable, that it has an
+ * index. */
 enum {
     VERDICT_NO,
     VERDICT_YES,

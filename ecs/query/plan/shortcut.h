@@ -6,15 +6,12 @@
 
 /* It has one of these at most. */
 typedef struct {
-    join *index;
-    extremes *best;
-    rival *other;
+    join *join;
+    extremes *extremes;
+    rival *rival;
 } shortcut;
 
 /* The chosen variable counts as bound, and the goal that binds it is still pending. */
 shortcut shortcut_find(query_run *run, const agenda *todo, const choice *chosen);
-
-/* Whether a row may cost the step as much as the whole world even so; see search.c. */
-bool shortcut_may_roam(shortcut quicker, const choice *chosen);
 
 #endif
