@@ -35,8 +35,8 @@ static inline const edge_list *read_list(const ecs_world *world, list_reader rea
 static inline uint32_t read_first_target(const ecs_world *world, const definition *relation,
                                          uint32_t slot)
 {
-    const edge_list *list = read_targets(world, relation, slot);
-    return list && list->count ? list_halves(list)[0].other : NO_SLOT;
+    return graph_first_end(&world->entities, &relation->declared->edges, slot,
+                           definition_side(relation));
 }
 
 /* The value of the edge between two slots under this name, or NULL. */

@@ -129,7 +129,7 @@ static void remove_half(const entity_index *index, const graph *edges, edge_list
 
 SIDE_PATH static void follow_lineage(const entity_index *index, graph *edges, uint32_t source)
 {
-    lineage_move(index->allocator, edges, source, graph_first_target(index, edges, source));
+    lineage_move(index->allocator, edges, source, graph_first_end(index, edges, source, SIDE_OUT));
 }
 
 /* Brings what is worked out from the edges into line with one that has come or gone. */

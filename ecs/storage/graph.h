@@ -85,11 +85,11 @@ static inline uint32_t graph_degree(const entity_index *index, const graph *edge
     return list ? list->count : 0;
 }
 
-/* NO_SLOT if it has none. */
-static inline uint32_t graph_first_target(const entity_index *index, const graph *edges,
-                                          uint32_t slot)
+/* Where the slot's first edge on this side leads, or NO_SLOT. */
+static inline uint32_t graph_first_end(const entity_index *index, const graph *edges, uint32_t slot,
+                                       edge_side side)
 {
-    const edge_list *list = graph_list(index, edges, slot, SIDE_OUT);
+    const edge_list *list = graph_list(index, edges, slot, side);
     return list && list->count > 0 ? list_halves(list)[0].other : NO_SLOT;
 }
 

@@ -84,7 +84,7 @@ SIDE_PATH static void build(const entity_index *index, graph *edges)
     const u32_array *sources = &edges->rosters[SIDE_OUT];
     for (size_t i = 0; i < sources->count; i++)
         self->nodes.items[node_of(sources->items[i])].up =
-            node_of(graph_first_target(index, edges, sources->items[i]));
+            node_of(graph_first_end(index, edges, sources->items[i], SIDE_OUT));
     self->steps = count * STEPS_PER_NODE;
 }
 

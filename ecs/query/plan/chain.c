@@ -32,11 +32,10 @@ static expression *find_value(expression *side, variable_set own)
 
 static bool read_comparison(const goal *subject, chain *found)
 {
-    bool is_negated;
-    const expression *test = goal_sole_test(subject, &is_negated);
-    if (!test || !expression_is_comparison(test))
+    unsigned outcomes = 0;
+    const expression *test = comparison_in(subject, &outcomes);
+    if (!test)
         return false;
-    unsigned outcomes = outcomes_of(test) ^ (is_negated ? ALL_OUTCOMES : 0U);
     if (test->arguments[0]->kind == EXPRESSION_TEXT_ORDER)
         test = test->arguments[0];
     size_t side = sole_argument_with(test, variable_bit(found->far));

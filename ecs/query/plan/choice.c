@@ -6,7 +6,6 @@
 
 enum {
     SCANS_FOR_AN_INDEX = 16, /* about what it costs to wait for one, and then to build it */
-    SCANS_FOR_A_DETOUR = 8,  /* as it follows a chain twice */
 };
 
 /* A scan of tables reads its rows in order, and settles all of a variable's components at once. But

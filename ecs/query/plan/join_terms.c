@@ -106,13 +106,11 @@ static void read_proximity(const reader *with, const expression *test)
 /* For a goal that compares the variable with some that were bound before it. */
 static void read_goal(const reader *with, const goal *subject, unsigned breadth)
 {
-    bool is_negated;
-    const expression *test = goal_sole_test(subject, &is_negated);
-    if (!test || !expression_is_comparison(test))
+    unsigned outcomes = 0;
+    const expression *test = comparison_in(subject, &outcomes);
+    if (!test || comparison_breadth(outcomes) != breadth)
         return;
-    unsigned outcomes = outcomes_of(test) ^ (is_negated ? ALL_OUTCOMES : 0U);
-    if (comparison_breadth(outcomes) != breadth)
-        return;
+    bool is_negated = outcomes & OUTCOME_MISSING;
     const expression *key = is_negated ? NULL : congruence_key(with->run, test, with->own);
     if (key)
         read_comparison(with, key, OUTCOME_EQUAL);

@@ -19,6 +19,16 @@ unsigned outcomes_of(const expression *test)
            (symbol[0] == '>' ? OUTCOME_ABOVE : 0U);
 }
 
+const expression *comparison_in(const goal *subject, unsigned *outcomes)
+{
+    bool is_negated;
+    const expression *test = goal_sole_test(subject, &is_negated);
+    if (!test || !expression_is_comparison(test))
+        return NULL;
+    *outcomes = outcomes_of(test) ^ (is_negated ? ALL_OUTCOMES : 0U);
+    return test;
+}
+
 /* An end that is NaN, as infinity less infinity is, says nothing of the values near it. */
 static interval between(double least, double greatest)
 {

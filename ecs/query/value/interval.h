@@ -35,6 +35,10 @@ enum {
 /* Those for which a comparison is true. */
 unsigned outcomes_of(const expression *test);
 
+/* The comparison that a goal comes down to, or NULL; and the outcomes for which the goal holds.
+ * Only a negated one holds of a missing value. */
+const expression *comparison_in(const goal *subject, unsigned *outcomes);
+
 static inline bool interval_is_empty(interval a)
 {
     return a.least > a.greatest;
