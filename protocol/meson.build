@@ -59,7 +59,7 @@ protocol_static = static_library(
         'views.c',
     ),
     protocol_live_sources,
-    c_args: strict_args,
+    c_args: strict_args + tuning_args,
     gnu_symbol_visibility: 'hidden',
     dependencies: [ecs_dep, cjson_dep, crypto_dep, dragonbox_dep, unistring_dep],
 )

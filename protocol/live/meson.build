@@ -5,6 +5,7 @@ protocol_live_sources = files(
     'feed.c',
     'pack.c',
     'patch.c',
+    'patch_write.c',
     'types.c',
     'unpack.c',
 )

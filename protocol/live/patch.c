@@ -1,24 +1,37 @@
+/* Bringing packed rows up to date in place, and noting how far each field has moved. */
 #include "protocol/live/patch.h"
 
 enum {
-    MOST_BITS_AT_ONCE = 56,
-    PREFETCHED_ROWS = 256,
-    LONGEST_CODE = 17, /* in bytes */
+    ROWS_AT_ONCE = 256,
 };
 
-/* As packed_find(), but quick for what nearly every row is: a few components with no texts. */
+/* Some rows' values of the patch's component. */
+typedef struct {
+    size_t count;
+    uint32_t places[ROWS_AT_ONCE];
+    char *packed[ROWS_AT_ONCE];
+    const char *fresh[ROWS_AT_ONCE];
+    uint64_t differences[ROWS_AT_ONCE]; /* not 0 if any field differed */
+} batch;
+
+SIDE_PATH static char *find_among_any(const row_types *types, const packed_row *row,
+                                      const row_type *wanted)
+{
+    packed_part part = packed_find(types, row, wanted);
+    return part.type ? (char *)part.start + part.size - wanted->packed_size : NULL;
+}
+
+/* The same, but quick for what nearly every row is: a few components with no texts. */
 static char *find_value(const row_types *types, const packed_row *row, const row_type *wanted)
 {
     for (char *at = packed_parts(row); *at == TAG_COMPONENT;) {
         uint8_t number = (uint8_t)at[1];
-        if (number == wanted->number && number <= INT8_MAX)
+        const row_type *type = number <= INT8_MAX ? types->by_number.items[number] : NULL;
+        if (type == wanted)
             return at + 2;
-        const row_type *other = number <= INT8_MAX ? types->by_number.items[number] : NULL;
-        if (!other || other->has_text) {
-            packed_part part = packed_find(types, row, wanted);
-            return part.type ? (char *)part.start + part.size - wanted->packed_size : NULL;
-        }
-        at += 2 + other->packed_size;
+        if (!type || type->has_text)
+            return find_among_any(types, row, wanted);
+        at += 2 + type->packed_size;
     }
     return NULL;
 }
@@ -29,150 +42,99 @@ ALWAYS_INLINE uint64_t overwrite(char *old, const char *new, size_t width)
     uint64_t after = 0;
     memcpy(&before, old, width);
     memcpy(&after, new, width);
-    memcpy(old, new, width);
-    size_t unused = 64 - width * 8;
-    int64_t difference = (int64_t)((after - before) << unused) >> unused;
-    return (uint64_t)difference << 1 ^ (uint64_t)(difference >> 63);
+    memcpy(old, &after, width);
+    return after - before;
 }
 
-static uint64_t overwrite_any(char *old, const char *new, size_t width)
+ALWAYS_INLINE void overwrite_field(batch *rows, uint64_t *restrict distances, size_t packed_offset,
+                                   size_t offset, size_t width)
 {
-    switch (width) {
-    case 4:
-        return overwrite(old, new, 4);
-    case 8:
-        return overwrite(old, new, 8);
-    case 2:
-        return overwrite(old, new, 2);
-    default:
-        return overwrite(old, new, 1);
+    size_t count = rows->count;
+    for (size_t i = 0; i < count; i++)
+        distances[i] = overwrite(rows->packed[i] + packed_offset, rows->fresh[i] + offset, width);
+    size_t unused = 64 - width * 8;
+    for (size_t i = 0; i < count; i++) {
+        int64_t difference = (int64_t)(distances[i] << unused) >> unused;
+        distances[i] = (uint64_t)difference << 1 ^ (uint64_t)(difference >> 63);
+        rows->differences[i] |= distances[i];
     }
+}
+
+/* The distances go after those of the rows that the patch already has. */
+WIDE static void overwrite_fields(const patch *self, batch *rows)
+{
+    memset(rows->differences, 0, rows->count * sizeof *rows->differences);
+    size_t packed_offset = 0;
+    for (size_t i = 0; i < self->type->view.field_count; i++) {
+        const ecs_field *field = &self->type->view.fields[i];
+        uint64_t *distances = patch_column(self, i + 1) + self->places.count;
+        size_t width = format_width(field->type);
+        if (width == 4)
+            overwrite_field(rows, distances, packed_offset, field->offset, 4);
+        else if (width == 8)
+            overwrite_field(rows, distances, packed_offset, field->offset, 8);
+        else if (width == 2)
+            overwrite_field(rows, distances, packed_offset, field->offset, 2);
+        else
+            overwrite_field(rows, distances, packed_offset, field->offset, 1);
+        packed_offset += width;
+    }
+}
+
+static void keep_differing(patch *self, const batch *rows)
+{
+    size_t first = self->places.count;
+    uint32_t *places = self->places.items + first;
+    size_t kept = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        places[kept] = rows->places[i];
+        kept += rows->differences[i] != 0;
+    }
+    self->places.count += kept;
+    for (size_t field = 0; kept < rows->count && field < self->type->view.field_count; field++) {
+        uint64_t *distances = patch_column(self, field + 1) + first;
+        for (size_t from = 0, to = 0; from < rows->count; from++) {
+            distances[to] = distances[from];
+            to += rows->differences[from] != 0;
+        }
+    }
+}
+
+static void apply_batch(patch *self, const row_types *types, packed_row *rows,
+                        const uint32_t *places, const void *const *values, size_t count)
+{
+    /* They may not have been looked at since the last tick, so their misses are made to overlap. */
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&rows[places[i]], 1);
+    batch found;
+    size_t holders = 0;
+    for (size_t i = 0; i < count; i++) {
+        char *packed = find_value(types, &rows[places[i]], self->type);
+        found.places[holders] = places[i];
+        found.packed[holders] = packed;
+        found.fresh[holders] = values[i];
+        holders += packed != NULL;
+    }
+    found.count = holders;
+    overwrite_fields(self, &found);
+    keep_differing(self, &found);
 }
 
 bool patch_apply(patch *self, const row_types *types, packed_row *rows, const uint32_t *places,
                  const void *const *values, size_t count)
 {
-    const ecs_field *fields = self->type->view.fields;
-    size_t field_count = self->type->view.field_count;
-    self->places.count = self->distances.count = 0;
+    self->places.count = 0;
+    self->column_size = count;
     if (!ARRAY_RESERVE(NULL, &self->places, count) ||
-        !ARRAY_RESERVE(NULL, &self->distances, count * field_count))
+        !ARRAY_RESERVE(NULL, &self->distances, count * (self->type->view.field_count + 1)))
         return false;
-    const row_type *type = self->type;
-    uint32_t *kept = self->places.items;
-    uint64_t *distances = self->distances.items;
-    /* They have not been looked at since the last tick, so their misses are made to overlap. */
-    for (size_t i = 0; i < size_min(count, PREFETCHED_ROWS); i++)
-        __builtin_prefetch(&rows[places[i]], 1);
-    for (size_t i = 0; i < count; i++) {
-        char *old = find_value(types, &rows[places[i]], type);
-        uint64_t any = 0;
-        for (size_t field = 0; old && field < field_count; field++) {
-            size_t width = format_width(fields[field].type);
-            uint64_t distance =
-                overwrite_any(old, (const char *)values[i] + fields[field].offset, width);
-            distances[field] = distance;
-            any |= distance;
-            old += width;
-        }
-        *kept = places[i];
-        kept += any != 0;
-        distances += any ? field_count : 0;
-    }
-    self->places.count = (size_t)(kept - self->places.items);
+    for (size_t first = 0; first < count; first += ROWS_AT_ONCE)
+        apply_batch(self, types, rows, places + first, values + first,
+                    size_min(count - first, ROWS_AT_ONCE));
+
+    const uint32_t *kept = self->places.items;
+    uint64_t *gaps = patch_column(self, 0);
+    for (size_t i = 0, rows_kept = self->places.count; i < rows_kept; i++)
+        gaps[i] = i == 0 ? kept[0] : kept[i] - kept[i - 1] - 1;
     return true;
-}
-
-/* It writes whole words, into room that was reserved. */
-typedef struct {
-    char *at;
-    uint64_t pending;
-    unsigned count; /* of the pending bits, below 8 */
-} bit_writer;
-
-ALWAYS_INLINE void put_bits(bit_writer *out, uint64_t bits, unsigned count)
-{
-    out->pending |= bits << out->count;
-    out->count += count;
-    memcpy(out->at, &out->pending, sizeof out->pending);
-    out->at += out->count / 8;
-    out->pending >>= out->count & ~7U;
-    out->count %= 8;
-}
-
-ALWAYS_INLINE void put_long(bit_writer *out, uint64_t bits, unsigned count)
-{
-    put_bits(out, (uint32_t)bits, count < 32 ? count : 32);
-    put_bits(out, bits >> 32, count < 32 ? 0 : count - 32);
-}
-
-/* Without a branch, as about half of what is coded is 0 here. */
-ALWAYS_INLINE unsigned bit_length(uint64_t number)
-{
-    return 64 - (unsigned)__builtin_clzll(number | 1) - (number == 0);
-}
-
-/* Puts `lead` one bits, 0 or 1 of them, and then the number's code. */
-ALWAYS_INLINE void put_code(bit_writer *out, unsigned lead, uint64_t number, unsigned order)
-{
-    unsigned zeroes = bit_length(number >> order);
-    unsigned length = order + zeroes - (zeroes > 0);
-    uint64_t digits = number & ((UINT64_C(1) << length) - 1);
-    if (lead + zeroes + 1 + length <= MOST_BITS_AT_ONCE) {
-        put_bits(out, (digits << 1 | 1) << (zeroes + lead) | lead, lead + zeroes + 1 + length);
-        return;
-    }
-    put_bits(out, lead, lead);
-    put_long(out, 0, zeroes);
-    put_bits(out, 1, 1);
-    put_long(out, digits, length);
-}
-
-/* A code is shortest at about its number's length. A sample is enough to learn the usual one. */
-static uint8_t order_for(const patch *self, size_t field)
-{
-    size_t field_count = self->type->view.field_count;
-    size_t lengths = 0;
-    size_t changed = 0;
-    for (size_t row = 0; row < self->places.count; row += self->places.count / 32 + 1) {
-        uint64_t distance = self->distances.items[row * field_count + field];
-        changed += distance != 0;
-        lengths += distance ? bit_length(distance - 1) : 0;
-    }
-    return (uint8_t)size_min(changed ? (lengths + changed / 2) / changed : 0, 63);
-}
-
-void patch_write(const patch *self, ecs_buffer *out)
-{
-    size_t count = self->places.count;
-    size_t field_count = self->type->view.field_count;
-    size_t skipped = self->places.items[count - 1] + 1 - count;
-    unsigned gap_order = bit_length(skipped / count / 2);
-    uint8_t orders[ECS_MAX_FIELDS];
-    for (size_t field = 0; field < field_count; field++)
-        orders[field] = order_for(self, field);
-    format_tagged(out, OPERATION_PATCH, self->type->number);
-    encode_number(out, count);
-    buffer_append_byte(out, (char)gap_order);
-    buffer_append(out, orders, field_count);
-
-    bit_writer bits = {0};
-    const uint64_t *distance = self->distances.items;
-    const uint32_t *places = self->places.items;
-    uint32_t next = 0;
-    for (size_t row = 0; row < count; row++) {
-        bits.at = buffer_reserve(out, (field_count + 2) * LONGEST_CODE);
-        if (!bits.at)
-            return;
-        put_code(&bits, 0, places[row] - next, gap_order);
-        next = places[row] + 1;
-        for (size_t field = 0; field < field_count; field++, distance++) {
-            if (*distance)
-                put_code(&bits, 1, *distance - 1, orders[field]);
-            else
-                put_bits(&bits, 0, 1);
-        }
-        out->size = (size_t)(bits.at - out->data);
-    }
-    out->size += bits.count > 0;
 }

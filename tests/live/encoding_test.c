@@ -109,6 +109,57 @@ FEED_TEST(encoding, every_number_decodes_to_the_very_text_of_the_json)
     }
 }
 
+/* A patch is applied, and coded, a few hundred rows at a time. */
+FEED_TEST(encoding, a_long_patch_may_skip_rows_and_hold_steps_of_any_size)
+{
+    enum {
+        ROWS = 1500
+    };
+    rng random = {3};
+    for (int i = 0; i < ROWS; i++) {
+        ecs_entity entity = spawn(f, NULL);
+        set_health(f, entity, 1);
+        if (!rng_one_in(&random, 10))
+            set_position(f, entity, 500, 500);
+    }
+    audience *crowd = audience_create(house, "Health, ?Position", NULL);
+    for (unsigned stillness = 1; stillness <= 100; stillness *= 10) {
+        ecs_transaction tick = ecs_begin(f->world);
+        for (ecs_entity entity = 1; entity <= ROWS; entity++) {
+            const position *old = ecs_get(f->world, entity, f->position);
+            if (!old)
+                continue;
+            position next = *old;
+            set_position(f, entity, 0, 0); /* so that it is looked at, even if it stays */
+            if (rng_one_in(&random, stillness))
+                next.x = rng_one_in(&random, 20) ? -next.x : next.x + 2;
+            set_position(f, entity, next.x, rng_one_in(&random, stillness * 2) ? -next.y : next.y);
+        }
+        cr_assert(audience_update(crowd));
+        ASSERT_OK(ecs_commit(f->world, tick));
+    }
+}
+
+FEED_TEST(encoding, a_component_with_the_most_fields_is_patched)
+{
+    static ecs_field fields[ECS_MAX_FIELDS];
+    for (int i = 0; i < ECS_MAX_FIELDS; i++)
+        fields[i] = (ecs_field){format("f%d", i), ECS_F64};
+    ecs_id wide = define(f, (ecs_definition){ECS_COMPONENT, "Wide", fields, ECS_MAX_FIELDS});
+    ecs_entity holders[] = {spawn(f, NULL), spawn(f, NULL)};
+    static double value[ECS_MAX_FIELDS];
+    for (size_t i = 0; i < COUNT_OF(holders); i++)
+        ASSERT_OK(ecs_set(f->world, holders[i], wide, value));
+    audience *crowd = audience_create(house, "Wide", NULL);
+    rng random = {4};
+    for (unsigned rarity = 1; rarity <= 100; rarity *= 10) {
+        for (int i = 0; i < ECS_MAX_FIELDS; i++)
+            value[i] = rng_one_in(&random, rarity) ? -value[i] - 1 : value[i];
+        cr_assert(TICK(crowd, for (size_t i = 0; i < COUNT_OF(holders); i++)
+                                  ASSERT_OK(ecs_set(f->world, holders[i], wide, value))));
+    }
+}
+
 FEED_TEST(encoding, texts_and_json_pass_beside_values_that_are_patched)
 {
     ecs_id note = define(f, (ecs_definition){ECS_COMPONENT, "Note",
