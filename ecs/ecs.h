@@ -152,6 +152,10 @@ ECS_NODISCARD ecs_status ecs_world_reset(ecs_world *world);
  */
 void ecs_world_tidy(ecs_world *world);
 
+/* A hint that a world which has lain unused, as between two frames, is about to be used. It fetches
+ * its first few definitions and tables together, where the calls would wait for each in turn. */
+void ecs_world_prefetch(const ecs_world *world);
+
 /* A hash of the definitions, properties, entities, values and edges, whatever their order. */
 uint64_t ecs_world_digest(const ecs_world *world);
 
@@ -698,6 +702,9 @@ ECS_NODISCARD ecs_status ecs_watch_check(ecs_query *query, const ecs_query_optio
 /* As ecs_query_row(), but definitions come by name and edges by target, so that equal rows are
  * visited alike. */
 void ecs_watch_row(ecs_watch *watch, ecs_entity entity, const ecs_row_visitor *visitor);
+
+/* A hint that the watch is about to be updated. It helps while another is. */
+void ecs_watch_prefetch(const ecs_watch *watch);
 
 /* The work of the last update, in the steps of a query. */
 size_t ecs_watch_steps(const ecs_watch *watch);

@@ -135,6 +135,7 @@ ecs_static = static_library(
         'watch/suspects.c',
         'watch/watch.c',
         'world.c',
+        'world_prefetch.c',
     ),
     c_args: strict_args + tuning_args,
     dependencies: [xxhash_dep, math_dep],

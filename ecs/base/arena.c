@@ -90,6 +90,15 @@ void arena_rewind(arena *memory, size_t used)
     memory->used = used;
 }
 
+void arena_prefetch(const arena *memory)
+{
+    size_t end = memory->used;
+    for (const arena_block *block = memory->block; block; block = block->older) {
+        memory_prefetch(block->bytes, end - block->start);
+        end = block->start;
+    }
+}
+
 void arena_clear(arena *memory)
 {
     while (memory->block)

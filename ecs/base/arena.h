@@ -22,4 +22,7 @@ ECS_NODISCARD PRINTF_LIKE(2) char *arena_format(arena *memory, const char *forma
 void arena_rewind(arena *memory, size_t used);
 void arena_clear(arena *memory);
 
+/* Asks for all that it holds. */
+void arena_prefetch(const arena *memory);
+
 #endif

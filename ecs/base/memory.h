@@ -23,7 +23,7 @@
  * mechanism. */
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) &&                \
     !defined(__SANITIZE_THREAD__)
-#define WIDE __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
+#define WIDE __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define WIDE
 #endif
@@ -41,6 +41,13 @@ ALWAYS_INLINE void prefetch_surely(const void *address)
 {
     __builtin_prefetch(address);
     __asm__ volatile("");
+}
+
+/* Running past the end of a block is harmless, and NULL asks for nothing. */
+ALWAYS_INLINE void memory_prefetch(const void *start, size_t size)
+{
+    for (size_t at = 0; start && at < size; at += CACHE_LINE)
+        prefetch_surely((const char *)start + at);
 }
 
 /* Catches our own bugs, in every build. No input may reach a failing one. */

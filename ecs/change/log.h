@@ -107,7 +107,7 @@ ALWAYS_INLINE void log_prefetch_room(const change_log *log)
         ASKED_FOR = 16
     };
     if (log->entries.capacity - log->entries.count >= AHEAD + ASKED_FOR)
-        column_prefetch((const char *)&log->entries.items[log->entries.count + AHEAD],
+        memory_prefetch(&log->entries.items[log->entries.count + AHEAD],
                         ASKED_FOR * sizeof(log_entry));
 }
 

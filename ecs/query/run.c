@@ -214,6 +214,7 @@ static void check_args(query_run *run)
 void run_begin(query_run *run, ecs_query *query, const ecs_query_options *options)
 {
     ecs_world *world = query->world;
+    arena_prefetch(&query->memory); /* binding follows every pointer of the syntax */
     *run = (query_run){
         .query = query,
         .world = world,

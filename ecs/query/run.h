@@ -87,10 +87,10 @@ static inline uint32_t operand_slot(operand end, const block *bindings, size_t r
 struct ecs_query {
     ecs_world *world;
     arena memory;
-    query_syntax syntax;
     query_run *run; /* while it is running */
     span_cache *spans;
     bool is_visiting_spans;
+    query_syntax syntax;
 };
 
 /* Memory that may grow with the data, and so is not the arena's. It is freed with the run. */

@@ -45,7 +45,7 @@ void update_shadow(update *self, const assignment *assigned, const block *bindin
     char *cells = column_cell(&shadow->cells, size, bindings->first_row);
     if (shadow->copied == bindings->first_row) {
         memcpy(cells, table_cell(shadow->values, bindings->first_row), bindings->count * size);
-        column_prefetch(cells + bindings->count * size, bindings->count * size);
+        memory_prefetch(cells + bindings->count * size, bindings->count * size);
         shadow->copied += (uint32_t)bindings->count;
     }
     const ecs_field *field = assigned->place->field;

@@ -15,16 +15,8 @@ static inline void *column_cell(const column *cells, size_t size, size_t row)
     return size ? cells->data + row * size : (void *)&zero_value;
 }
 
-/* Asks for the next block of a column while this one is computed. Running past its end is harmless.
- */
-static inline void column_prefetch(const char *cells, size_t bytes)
-{
-    for (size_t at = 0; at < bytes; at += CACHE_LINE)
-        __builtin_prefetch(cells + at);
-}
-
 /* Asks for the room that later appends will take, as a store that has to wait for its memory holds
- * up all those behind it. That too may be past the end. */
+ * up all those behind it. That may be past the end. */
 ALWAYS_INLINE void column_prefetch_room(const void *appended)
 {
     __builtin_prefetch((const char *)appended + (size_t)8 * CACHE_LINE);

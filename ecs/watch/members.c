@@ -65,7 +65,7 @@ static void enter(watch_update *update, uint32_t slot)
 }
 
 /* Lists every member's place in the scratch, rising, at a cost that free places do not add to. */
-static const u32_array *list_places(watch_update *update)
+static u32_array *list_places(watch_update *update)
 {
     const ecs_watch *watch = update->watch;
     u32_array *places = &update->scratch->places;
@@ -101,12 +101,6 @@ void members_drop_dead(watch_update *update)
     }
 }
 
-static void confirm(ecs_watch *watch, member *subject)
-{
-    subject->confirmed = watch->group->reading;
-    subject->is_reported = false;
-}
-
 /* The matches are listed as entering, until those that are members have been struck off. */
 static void list_matches(query_run *run, const block *matches)
 {
@@ -129,34 +123,41 @@ static void confirm_by_look_up(ecs_watch *watch, u32_array *matches)
     size_t entering = 0;
     for (size_t i = 0; i < matches->count; i++) {
         uint32_t place = place_of(watch, matches->items[i]);
-        if (place == NO_PLACE)
+        if (place == NO_PLACE) {
             matches->items[entering++] = matches->items[i];
-        else
-            confirm(watch, &watch->members.items[place]);
+        } else {
+            watch->members.items[place].confirmed = watch->group->reading;
+            watch->members.items[place].is_reported = false;
+        }
     }
     matches->count = entering;
 }
 
-/* With a pass over all the members to make anyway, marks are quicker than look-ups. */
-static void confirm_by_marks(ecs_watch *watch, const u32_array *places, u32_array *matches)
+/* Keeps the matches that are no members, and the places of the members that are no matches. With a
+ * pass over all of both to make anyway, marks are quicker than look-ups. */
+static void keep_differences(const ecs_watch *watch, u32_array *places, u32_array *matches)
 {
     const ecs_world *world = watch->group->world;
+    const member *members = watch->members.items;
     for (size_t i = 0; i < matches->count; i++)
         record_mark(world_record(world, matches->items[i]), RECORD_LISTED);
+    size_t leaving = 0;
     for (size_t i = 0; i < places->count; i++) {
-        member *subject = &watch->members.items[places->items[i]];
-        entity_record *record = world_record(world, subject->slot);
+        entity_record *record = world_record(world, members[places->items[i]].slot);
         if (record_is(record, RECORD_LISTED))
-            confirm(watch, subject);
-        record_unmark(record, RECORD_LISTED);
+            record_unmark(record, RECORD_LISTED);
+        else
+            places->items[leaving++] = places->items[i];
     }
+    size_t marked = matches->count - (places->count - leaving);
     size_t entering = 0;
-    for (size_t i = 0; i < matches->count; i++) {
+    for (size_t i = 0; i < matches->count && entering < marked; i++) {
         entity_record *record = world_record(world, matches->items[i]);
         matches->items[entering] = matches->items[i];
         entering += record_is(record, RECORD_LISTED);
         record_unmark(record, RECORD_LISTED);
     }
+    places->count = leaving;
     matches->count = entering;
 }
 
@@ -195,15 +196,15 @@ static void leave_unless_confirmed(watch_update *update, uint32_t place)
 static void retest_everybody(watch_update *update)
 {
     const ecs_watch *watch = update->watch;
-    column_prefetch((const char *)watch->members.items,
+    memory_prefetch(watch->members.items,
                     size_min(watch->members.count, PREFETCHED_MEMBERS) * sizeof(member));
     size_t steps_before = update->run.steps;
     test(update, near_search(update) ? &update->scratch->frontiers[0] : NULL);
     update->watch->full_steps = update->run.steps - steps_before;
-    const u32_array *places = list_places(update);
-    confirm_by_marks(update->watch, places, &update->scratch->entering);
+    u32_array *places = list_places(update);
+    keep_differences(watch, places, &update->scratch->entering);
     for (size_t i = 0; i < places->count && update_is_sound(update); i++)
-        leave_unless_confirmed(update, places->items[i]);
+        leave(update, places->items[i]);
 }
 
 void members_retest(watch_update *update)

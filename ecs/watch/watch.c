@@ -177,6 +177,7 @@ ecs_status ecs_watch_update(ecs_watch *watch, const ecs_query_options *options,
         return ECS_OK;
     }
 
+    memory_prefetch(watch->needs.all.items, watch->needs.all.count * sizeof(dependency));
     watch_update update = {watch, options, visitor, &group->scratch};
     group->world->readers++;
     perform(&update);
@@ -194,6 +195,11 @@ ecs_status ecs_watch_update(ecs_watch *watch, const ecs_query_options *options,
 void ecs_watch_row(ecs_watch *watch, ecs_entity entity, const ecs_row_visitor *visitor)
 {
     ecs_query_row(&watch->asked->query, entity, visitor);
+}
+
+void ecs_watch_prefetch(const ecs_watch *watch)
+{
+    memory_prefetch(watch, sizeof *watch);
 }
 
 size_t ecs_watch_steps(const ecs_watch *watch)

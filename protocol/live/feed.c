@@ -1,5 +1,9 @@
 #include "protocol/live/feed.h"
 
+enum {
+    PREFETCHED_ROWS = 256,
+};
+
 bool feed_hub_init(feed_hub *hub, ecs_world *world, size_t most_memory, size_t most_bytes)
 {
     *hub = (feed_hub){.delta = {.world = world, .most_bytes = most_bytes}};
@@ -128,9 +132,19 @@ static void mark_used_types(feed *self)
     }
 }
 
+/* A feed that had work in one tick is likely to in the next. These arrive while its watch runs. */
+static void prefetch_rows(const feed *self)
+{
+    types_prefetch(&self->types);
+    memory_prefetch(self->rows.items,
+                    size_min(self->rows.count, PREFETCHED_ROWS) * sizeof(packed_row));
+}
+
 bool feed_update(feed *self, rpc_call *call, const ecs_query_options *options)
 {
     feed_pass pass = {self, &self->hub->delta};
+    if (ecs_watch_steps(self->watch) > 0)
+        prefetch_rows(self);
     self->types.era++;
     delta_begin(pass.delta, &self->types);
     ecs_status status = ecs_watch_update(self->watch, options,

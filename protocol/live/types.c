@@ -4,6 +4,8 @@
 
 enum {
     FEWEST_SWEPT = 16,
+    MOST_PREFETCHED = 16,
+    FIELD_BYTES_PREFETCHED = 128,
 };
 
 static bool has_same_fields(const ecs_definition *a, const ecs_definition *b)
@@ -83,6 +85,19 @@ row_type *types_intern(row_types *types, const ecs_definition *original)
     }
     type->checked = types->era;
     return type;
+}
+
+void types_prefetch(const row_types *types)
+{
+    memory_prefetch(types->by_name.entries,
+                    size_min(types->by_name.capacity, MOST_PREFETCHED) * sizeof(map_entry));
+    for (size_t i = 0; i < size_min(types->by_number.count, MOST_PREFETCHED); i++) {
+        const row_type *type = types->by_number.items[i];
+        if (type) {
+            prefetch_surely(type->name);
+            memory_prefetch(type->view.fields, size_min(type->fields_size, FIELD_BYTES_PREFETCHED));
+        }
+    }
 }
 
 void type_announce(row_type *type, ecs_buffer *out)

@@ -34,6 +34,9 @@ typedef struct {
 /* The type that equals the world's definition, or NULL without memory. */
 row_type *types_intern(row_types *types, const ecs_definition *original);
 
+/* Asks for what finding the first few will read. */
+void types_prefetch(const row_types *types);
+
 /* Appends the operation that defines the type, unless it is announced already. */
 void type_announce(row_type *type, ecs_buffer *out);
 

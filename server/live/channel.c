@@ -146,6 +146,18 @@ void channel_release(channel *self)
     memory_free_named(allocator, self, offsetof(channel, key));
 }
 
+void channel_prefetch_next(const channel *self)
+{
+    if (self->siblings.next == &self->owner->channels)
+        return;
+    const channel *next = CONTAINER_OF(self->siblings.next, channel, siblings);
+    memory_prefetch(next->siblings.next, sizeof *next);
+    prefetch_surely(next->subscriptions.next);
+    prefetch_surely(next->args);
+    prefetch_surely(next->rows.types.by_number.items);
+    ecs_watch_prefetch(next->rows.watch);
+}
+
 bool channel_update(channel *self, rpc_call *call)
 {
     ecs_query_options options;

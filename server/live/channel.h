@@ -43,6 +43,9 @@ channel *channel_acquire(room_feeds *feeds, rpc_call *call, const char *terms, e
                          size_t arg_count);
 void channel_release(channel *self);
 
+/* Asks for what the room's next channel will need, and for the one after that itself. */
+void channel_prefetch_next(const channel *self);
+
 /* See feed_update(). */
 ECS_NODISCARD bool channel_update(channel *self, rpc_call *call);
 

@@ -160,6 +160,7 @@ void subscriptions_notify(room *self)
     views_retune(self, &call);
     LIST_EACH (node, &self->feeds->channels) {
         channel *source = CONTAINER_OF(node, channel, siblings);
+        channel_prefetch_next(source);
         source->users++; /* it outlasts the loop over its subscriptions */
         broadcast(source, &call);
         channel_release(source);

@@ -7,6 +7,7 @@
 
 enum {
     EVENTS_AT_ONCE = 256,
+    PREFETCHED_BYTES = 512,
 };
 
 bool held_inputs_open(held_inputs *self)
@@ -34,6 +35,16 @@ bool held_input_choose(connection *member, bool should_be_held)
     return member->poll.is_held;
 }
 
+/* A frame's time has passed since any of this was used. It arrives during the system call. */
+static void prefetch_buffers(const connection *member)
+{
+    const void *starts[] = {member->transport_state, member->in.bytes.data, member->out.ready.data,
+                            member->requests.block};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        memory_prefetch(starts[i], PREFETCHED_BYTES);
+    prefetch_surely(member->live);
+}
+
 /* The kernel takes the ready sockets in turn, so this reaches each, and ends however fast they
  * fill. */
 void held_inputs_collect(held_inputs *self)
@@ -46,8 +57,12 @@ void held_inputs_collect(held_inputs *self)
     for (size_t seen = 0, most = self->count; seen < most && count == EVENTS_AT_ONCE;
          seen += EVENTS_AT_ONCE) {
         count = epoll_wait(self->epoll, ready, EVENTS_AT_ONCE, 0);
-        for (int i = 0; i < count; i++)
+        for (int i = 0; i < count; i++) {
+            if (i + 1 < count)
+                memory_prefetch(ready[i + 1].data.ptr, sizeof(connection));
+            prefetch_buffers(ready[i].data.ptr);
             connection_receive(ready[i].data.ptr);
+        }
     }
 }
 

@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "server/base/clock.h"
+#include "server/live/channel.h"
+#include "server/logic/script.h"
 #include "server/room/idle.h"
 #include "server/room/tick.h"
 
@@ -56,11 +58,26 @@ static void arm_timer(room *self)
     uv_timer_start(&self->timer, on_frame_time, due > now ? due - now : 1, 0);
 }
 
+/* Between frames a room leaves the cache, and most of a small one's tick would be spent waiting for
+ * one line of it after another. */
+static void prefetch_for_frame(const room *self)
+{
+    const list_node *due = &self->owner->due_frames;
+    if (!list_is_empty(due))
+        memory_prefetch(CONTAINER_OF(due->next, room, frame_due), sizeof(room));
+    if (self->feeds)
+        memory_prefetch(self->feeds, sizeof *self->feeds);
+    if (self->stage.script)
+        memory_prefetch(self->stage.script, sizeof *self->stage.script);
+    ecs_world_prefetch(self->stage.world);
+}
+
 static void run_frame(room *self, uint64_t now)
 {
     uint64_t missed = now > self->next_frame_ns ? (now - self->next_frame_ns) / frame_ns(self) : 0;
     self->dropped_frames += missed;
     self->next_frame_ns += (missed + 1) * frame_ns(self);
+    prefetch_for_frame(self);
     room_tick(self, TICK_FRAME);
     if (room_runs_on_timer(self))
         arm_timer(self);

@@ -252,6 +252,16 @@ WORLD_TEST(relation, a_prefetch_passes_over_what_does_not_exist)
     cr_assert_eq(ecs_world_digest(f->world), before);
 }
 
+WORLD_TEST(relation, a_world_may_be_prefetched_with_gaps_among_its_definitions_and_tables)
+{
+    fixture_populate(f);
+    ASSERT_OK(ecs_undefine(f->world, f->position, NULL));
+    ecs_world_tidy(f->world);
+    uint64_t before = ecs_world_digest(f->world);
+    ecs_world_prefetch(f->world);
+    cr_assert_eq(ecs_world_digest(f->world), before);
+}
+
 WORLD_TEST(relation, a_prefetch_takes_any_number_of_edges_that_are_in_the_way)
 {
     ecs_entity parents[] = {spawn(f, NULL), spawn(f, NULL)};

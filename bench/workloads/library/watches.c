@@ -45,6 +45,7 @@ static bool on_values(void *context, const ecs_definition *component, const uint
 static void mirror_update(mirror *self)
 {
     const ecs_watch_visitor visitor = {on_leave, on_row, on_values, self};
+    ecs_watch_prefetch(self->watch);
     check(ecs_watch_update(self->watch, NULL, &visitor));
 }
 
@@ -160,6 +161,6 @@ const library_case watch_cases[] = {
     {"ecs_watch_update, ecs_watch_row of the first rows", "all", first_rows},
     {"ecs_watch_update of every value", "trees", update_values},
     {"ecs_watch_update of deletions", "all", update_after_deletions},
-    {"ecs_watch_update in small ticks", "all", update_in_small_ticks},
+    {"ecs_watch_prefetch, ecs_watch_update in small ticks", "all", update_in_small_ticks},
     {0},
 };

@@ -65,6 +65,16 @@ static void validate(trial *run)
     trial_stop(run);
 }
 
+static void prefetch(trial *run)
+{
+    uint64_t before = ecs_world_digest(run->world);
+    trial_start(run, SAMPLE);
+    for (size_t i = 0; i < SAMPLE; i++)
+        ecs_world_prefetch(run->world);
+    trial_stop(run);
+    verify("digest", ecs_world_digest(run->world), before);
+}
+
 static ecs_entity spawn_empty(ecs_world *world)
 {
     ecs_entity entity = 0;
@@ -106,6 +116,7 @@ const library_case world_cases[] = {
     {"ecs_world_tidy", "all", tidy},
     {"ecs_world_digest", "all", digest},
     {"ecs_world_validate", "all", validate},
+    {"ecs_world_prefetch", "all", prefetch},
     {"ecs_sequence_get, ecs_sequence_set", "tree", copy_sequence},
     {"ecs_id_space_retire_free, ecs_id_space_skip", "tree", give_up_indexes},
     {0},

@@ -129,8 +129,8 @@ typedef struct {
     syntax_expression *set_fields; /* these two lists run in step */
     syntax_expression *set_values;
     unsigned variable_count;
-    syntax_variable variables[ECS_MAX_QUERY_VARIABLES];
     bool is_random;
+    syntax_variable variables[ECS_MAX_QUERY_VARIABLES];
 } query_syntax;
 
 /* The syntax lives in `memory`. */

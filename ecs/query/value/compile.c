@@ -47,12 +47,11 @@ expression *compiler_constant(compiler *with, ecs_scalar value, text_place at)
     double number = value.type == ECS_SCALAR_MISSING ? NAN : value.number;
     if (value.type == ECS_SCALAR_BOOL || value.type == ECS_SCALAR_ENTITY)
         number = value.type == ECS_SCALAR_BOOL ? value.truth : (double)value.entity;
-    for (size_t row = 0; row < BLOCK_ROWS; row++) {
-        if (type_is_text(value.type))
-            ((const char **)node->values)[row] = value.text;
-        else
-            ((double *)node->values)[row] = number;
-    }
+    if (type_is_text(value.type))
+        *(const char **)node->values = value.text;
+    else
+        *(double *)node->values = number;
+    values_repeat_first(node->values, BLOCK_ROWS);
     return node;
 }
 

@@ -65,21 +65,8 @@ static bool load_dense(const expression *node, const block *bindings)
     const char *cells = table_cell(values, bindings->first_row);
     numbers_load(node->values, cells + node->field->offset, size, node->field->type,
                  bindings->count);
-    column_prefetch(cells + bindings->count * size, bindings->count * size);
+    memory_prefetch(cells + bindings->count * size, bindings->count * size);
     return true;
-}
-
-/* Of numbers or of texts, which are as wide. From block to block it is usually the same. */
-static void repeat_first(expression *node, size_t count)
-{
-    char *values = node->values;
-    uint64_t first;
-    memcpy(&first, values, sizeof first);
-    if (node->repeats > 1 && memcmp(values + sizeof first, &first, sizeof first) != 0)
-        node->repeats = 0;
-    for (size_t row = node->repeats; row < count; row++)
-        memcpy(values + row * sizeof first, &first, sizeof first);
-    node->repeats = size_max(node->repeats, count);
 }
 
 /* Finds a component's value, or that of an ancestor, for each of these slots. */
@@ -161,7 +148,7 @@ static void load_field(query_run *run, expression *node, const block *bindings)
     else
         numbers_fetch(node->values, values, node->field->offset, node->field->type, count);
     if (!node->varies)
-        repeat_first(node, bindings->count);
+        values_repeat_first(node->values, bindings->count);
 }
 
 static double depth_at(query_run *run, const expression *node, uint32_t slot)

@@ -44,7 +44,6 @@ struct expression {
     /* BLOCK_ROWS doubles, or for a string or JSON as many pointers, of which NULL is missing. An
      * entity is its handle. */
     void *values;
-    size_t repeats; /* of its first value, if it is a field that does not vary */
 
     ecs_scalar constant;
     operand entity;

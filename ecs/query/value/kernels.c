@@ -226,7 +226,20 @@ WIDE static size_t pick(uint32_t *restrict picks, const double *truths, size_t c
     return picked;
 }
 
+WIDE static void repeat_first(char *values, size_t count)
+{
+    uint64_t first;
+    memcpy(&first, values, sizeof first);
+    for (size_t i = 0; i < count; i++)
+        memcpy(values + i * sizeof first, &first, sizeof first);
+}
+
 /* A function with clones cannot be hidden from the shared library's users unless it is static. */
+
+void values_repeat_first(void *values, size_t count)
+{
+    repeat_first(values, count);
+}
 
 void numbers_load(double *restrict out, const char *restrict cells, size_t stride, ecs_type type,
                   size_t count)

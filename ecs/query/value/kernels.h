@@ -27,6 +27,9 @@ extern const kernel_entry kernels[];
 /* The kernel with this name, or NULL. */
 const kernel_entry *kernel_find(const char *name);
 
+/* Copies the first of some numbers, or of texts, which are as wide, over the rest. */
+void values_repeat_first(void *values, size_t count);
+
 /* Reads a numeric or bool field from cells that lie `stride` bytes apart. */
 void numbers_load(double *restrict out, const char *restrict cells, size_t stride, ecs_type type,
                   size_t count);
