@@ -33,6 +33,8 @@ bool column_replace(ecs_world *world, table_column *values, column *replacement)
         return is_same;
     }
     values->cells = *replacement;
+    values->edit_run = current_edit_run(world);
+    values->edits = SAVED_WHOLE;
     *replacement = (column){0};
     return true;
 }
@@ -69,7 +71,7 @@ SIDE_PATH static bool save_more(ecs_world *world, table_column *values, uint32_t
                                 uint32_t count)
 {
     size_t edits = (size_t)values->edits + count;
-    bool is_whole = edits >= size_max(FEWEST_ROWS_SAVED_WHOLE, values->owner->count / 8);
+    bool is_whole = edits >= rows_saved_whole(values->owner);
     if (is_whole ? !save_whole(world, values) : !save_singly(world, values, first, count))
         return false;
     values->edits = is_whole ? SAVED_WHOLE : (uint32_t)edits;

@@ -9,6 +9,12 @@ enum {
     FEWEST_ROWS_SAVED_WHOLE = 32,
 };
 
+/* Once so many of a table's rows have changed, a column is saved whole. */
+static inline size_t rows_saved_whole(const table *rows)
+{
+    return size_max(FEWEST_ROWS_SAVED_WHOLE, rows->count / 8);
+}
+
 /* A stretch of writes in place, over which each column counts the rows that have been saved, and is
  * saved whole at most once. A later run has a higher number. */
 typedef uint64_t edit_run;

@@ -22,23 +22,45 @@ static void check_type(query_run *run, const assignment *assigned)
 
 static void note_assignment(update *self, assignment assigned)
 {
-    const goal *owner = assigned.place->owner;
-    self->is_dense &= owner->kind == GOAL_COMPONENT && !owner->subject->layout.has_text;
     self->variables |= assigned.place->mentioned | assigned.value->mentioned;
     self->assignments[self->count++] = assigned;
 }
 
-/* No binding is delivered twice, so a place that mentions every variable is a new one each time.
+/* Those given, and the targets of their edges in exclusive relations, which every match has. */
+// NOLINTNEXTLINE(misc-no-recursion): see run.h
+static variable_set with_sole_targets(const goal *term, variable_set known)
+{
+    if (term->kind == GOAL_EDGE && term->subject && term->subject->view.exclusive &&
+        (operand_variables(term->source) & known))
+        return known | operand_variables(term->target);
+    for (const goal *child = term->children; child && goal_is_conjunction(term);
+         child = child->next)
+        known = with_sole_targets(child, known);
+    return known;
+}
+
+/* Whether bindings that agree in these variables are the same. */
+static bool tells_bindings_apart(const update *self, variable_set known)
+{
+    for (variable_set before = 0; known != before && (self->variables & ~known);) {
+        before = known;
+        known = with_sole_targets(self->run->root, known);
+    }
+    return !(self->variables & ~known);
+}
+
+/* No binding is delivered twice, so a place that tells them apart is a new one each time.
  * That fails only for a symmetric edge, which its two ends name alike. */
 static collision collision_of(const update *self, const expression *place)
 {
     if (place->owner->subject->view.symmetric || !(place->mentioned & variable_bit(THIS_VARIABLE)))
         return COLLIDES_AT_ANY_TIME;
-    return place->mentioned == self->variables ? COLLIDES_NEVER : COLLIDES_IF_THIS_REPEATS;
+    return tells_bindings_apart(self, place->mentioned) ? COLLIDES_NEVER : COLLIDES_IF_THIS_REPEATS;
 }
 
 static void foresee_collisions(update *self)
 {
+    self->may_repeat_this = !tells_bindings_apart(self, variable_bit(THIS_VARIABLE));
     for (size_t i = 0; i < self->count; i++) {
         assignment *next = &self->assignments[i];
         assignment *first = self->assignments;
@@ -48,7 +70,6 @@ static void foresee_collisions(update *self)
         next->known = first == next ? run_new_store(self->run) : first->known;
         if (first != next)
             first->collides = next->collides = COLLIDES_AT_ANY_TIME;
-        self->is_dense &= next->collides == COLLIDES_NEVER;
     }
 }
 
@@ -57,7 +78,7 @@ static void compile_assignments(update *self, query_run *run)
 {
     const query_syntax *syntax = &run->query->syntax;
     size_t count = syntax_list_length(syntax->set_fields);
-    *self = (update){.run = run, .variables = variable_bit(THIS_VARIABLE), .is_dense = true};
+    *self = (update){.run = run, .variables = variable_bit(THIS_VARIABLE)};
     self->assignments = run_alloc(run, count * sizeof *self->assignments);
 
     goal *terms = run->root;
@@ -78,14 +99,15 @@ static void compile_assignments(update *self, query_run *run)
             compiler_imply(&placing, never);
     }
     run->root = goal_create(run, GOAL_ALL, terms);
-    foresee_collisions(self);
+    if (run_is_sound(run))
+        foresee_collisions(self);
     if (syntax->order_by && !order_is_by_depth(syntax))
         run_refuse(run, syntax->order_by->name.at, "an update can be ordered only by depth(R)");
 }
 
 static void count_entities(update *self, const block *bindings)
 {
-    if (self->variables == variable_bit(THIS_VARIABLE)) {
+    if (!self->may_repeat_this) {
         self->updated += bindings->count;
         return;
     }
@@ -97,6 +119,25 @@ static void count_entities(update *self, const block *bindings)
         self->has_repeated = true;
         update_expect_repeats(self);
     }
+}
+
+/* Staged results that change enough of a table have its column saved whole anyway, so the rest go
+ * into a new one. */
+static void stage_or_shadow(update *self, assignment *assigned, const block *bindings)
+{
+    const table *rows = self->is_by_table && assignment_is_in_place(assigned)
+                            ? block_table_of(bindings, THIS_VARIABLE)
+                            : NULL;
+    if (rows && rows != assigned->scanned) {
+        assigned->scanned = rows;
+        assigned->changes = 0;
+    }
+    if (!rows)
+        update_stage(self, assigned, bindings);
+    else if (assigned->changes < rows_saved_whole(rows))
+        assigned->changes += update_stage(self, assigned, bindings);
+    else
+        update_shadow(self, assigned, bindings);
 }
 
 static void compute(query_run *run, const block *bindings)
@@ -111,9 +152,12 @@ static void compute(query_run *run, const block *bindings)
     if (is_whole && bindings->rows == self->integrated)
         return;
     for (size_t i = 0; i < self->count && run_is_sound(run); i++) {
-        const assignment *assigned = &self->assignments[i];
+        assignment *assigned = &self->assignments[i];
         expression_evaluate(run, assigned->value, bindings);
-        (is_whole ? update_shadow : update_stage)(self, assigned, bindings);
+        if (is_whole)
+            update_shadow(self, assigned, bindings);
+        else
+            stage_or_shadow(self, assigned, bindings);
     }
 }
 
@@ -128,8 +172,13 @@ static void update_at_once(update *self)
 {
     query_run *run = self->run;
     run->plan = plan_update(self, 0);
-    self->is_dense &= self->variables == variable_bit(THIS_VARIABLE) && run->plan &&
-                      run->plan->kind == STEP_TABLES && run->plan->next->kind == STEP_DELIVER;
+    const step *scan = run->plan;
+    while (scan && (scan->kind == STEP_FILTER || scan->kind == STEP_EXISTS))
+        scan = scan->next; /* these test what no entity has a part in */
+    self->is_by_table = scan && scan->kind == STEP_TABLES && scan->variable == THIS_VARIABLE;
+    self->is_dense = self->is_by_table && scan->next->kind == STEP_DELIVER;
+    for (size_t i = 0; i < self->count; i++)
+        self->is_dense &= assignment_is_in_place(&self->assignments[i]);
     if (self->is_dense)
         self->fused = update_find_integration(self);
     run->deliver = compute;

@@ -1,5 +1,6 @@
 /* The parts of an update. Results are all computed before any is stored, so that each reads the
- * values from before. Most are staged one by one; a whole column is computed into a new one. */
+ * values from before. They are staged one by one, or if they change much of a column, computed into
+ * a new one. */
 #ifndef ECS_QUERY_UPDATE_H
 #define ECS_QUERY_UPDATE_H
 
@@ -18,6 +19,10 @@ typedef struct {
     expression *value;
     collision collides;
     run_store *known; /* the results for its field, by where they go, if they may collide */
+
+    /* The table that is being scanned, and how many of its values the staged results change. */
+    const table *scanned;
+    size_t changes;
 } assignment;
 
 /* `component += rate * factor`, field by field. */
@@ -33,7 +38,9 @@ typedef struct {
     assignment *assignments;
     size_t count;
     variable_set variables;
-    bool is_dense; /* every block is whole rows of a table, and only they are written */
+    bool may_repeat_this; /* in several bindings */
+    bool is_by_table;     /* $this comes a table at a time */
+    bool is_dense;        /* it comes in whole rows too, and only they are written */
 
     integration fused;
     const table *integrated; /* the latest table that it has done whole */
@@ -46,12 +53,22 @@ typedef struct {
     run_store *shadows;
 } update;
 
-void update_stage(update *self, const assignment *assigned, const block *bindings);
+/* Whether each result is for a number in $this's own row, and for no other result's. */
+static inline bool assignment_is_in_place(const assignment *assigned)
+{
+    const goal *owner = assigned->place->owner;
+    return assigned->collides == COLLIDES_NEVER && owner->kind == GOAL_COMPONENT &&
+           owner->source.variable == THIS_VARIABLE && !owner->subject->layout.has_text;
+}
+
+/* Gives how many results it has kept. */
+size_t update_stage(update *self, const assignment *assigned, const block *bindings);
 void update_store_staged(update *self);
 
 /* Call it before staging the first binding whose $this has come before. */
 void update_expect_repeats(update *self);
 
+/* For an assignment in place, and rows of a table. */
 void update_shadow(update *self, const assignment *assigned, const block *bindings);
 
 /* For a dense update. */

@@ -35,22 +35,51 @@ static shadow_column *shadow_of(update *self, table_column *values)
     return NULL;
 }
 
+static void copy_up_to(shadow_column *shadow, size_t end)
+{
+    if (end <= shadow->copied)
+        return;
+    size_t size = shadow->values->size;
+    char *cells = column_cell(&shadow->cells, size, shadow->copied);
+    memcpy(cells, table_cell(shadow->values, shadow->copied), (end - shadow->copied) * size);
+    shadow->copied = (uint32_t)end;
+}
+
+static size_t end_of_rows(const block *bindings)
+{
+    if (!bindings->picked_rows)
+        return bindings->first_row + bindings->count;
+    uint32_t last = 0;
+    for (size_t i = 0; i < bindings->count; i++)
+        last = bindings->picked_rows[i] > last ? bindings->picked_rows[i] : last;
+    return (size_t)last + 1;
+}
+
+static bool store_results(const shadow_column *shadow, const assignment *assigned,
+                          const block *bindings)
+{
+    const ecs_field *field = assigned->place->field;
+    size_t size = shadow->values->size;
+    char *cells = shadow->cells.data + field->offset;
+    return bindings->picked_rows
+               ? numbers_scatter(cells, size, field->type, assigned->value->values,
+                                 bindings->picked_rows, bindings->count)
+               : numbers_store(cells + bindings->first_row * size, size, field->type,
+                               assigned->value->values, bindings->count);
+}
+
 void update_shadow(update *self, const assignment *assigned, const block *bindings)
 {
-    const definition *component = assigned->place->owner->subject;
-    shadow_column *shadow = shadow_of(self, table_find_column(bindings->rows, component->view.id));
+    ecs_id component = assigned->place->owner->subject->view.id;
+    shadow_column *shadow = shadow_of(self, table_find_column(bindings->rows, component));
     if (!shadow)
         return;
-    size_t size = component->layout.size;
-    char *cells = column_cell(&shadow->cells, size, bindings->first_row);
-    if (shadow->copied == bindings->first_row) {
-        memcpy(cells, table_cell(shadow->values, bindings->first_row), bindings->count * size);
-        memory_prefetch(cells + bindings->count * size, bindings->count * size);
-        shadow->copied += (uint32_t)bindings->count;
-    }
-    const ecs_field *field = assigned->place->field;
-    if (!numbers_store(cells + field->offset, size, field->type, assigned->value->values,
-                       bindings->count))
+    size_t size = shadow->values->size;
+    size_t end = end_of_rows(bindings);
+    if (end > shadow->copied)
+        memory_prefetch(column_cell(&shadow->cells, size, end), bindings->count * size);
+    copy_up_to(shadow, end); /* only so far, so that the results find their rows in the cache */
+    if (!store_results(shadow, assigned, bindings))
         update_stage(self, assigned, bindings); /* which finds the misfit, and names it */
 }
 
@@ -59,9 +88,12 @@ bool update_integrate(update *self, const table *rows)
     const integration *fused = &self->fused;
     table_column *values = table_find_column(rows, fused->component->view.id);
     const table_column *rates = table_find_column(rows, fused->rate->view.id);
-    const shadow_column *shadow = rates ? shadow_of(self, values) : NULL;
-    return shadow && numbers_integrate(shadow->cells.data, values->cells.data, rates->cells.data,
-                                       fused->factor, fused->type, rows->count * self->count);
+    shadow_column *shadow = rates ? shadow_of(self, values) : NULL;
+    if (!shadow || !numbers_integrate(shadow->cells.data, values->cells.data, rates->cells.data,
+                                      fused->factor, fused->type, rows->count * self->count))
+        return false;
+    shadow->copied = rows->count;
+    return true;
 }
 
 void update_store_shadows(update *self)
@@ -69,9 +101,12 @@ void update_store_shadows(update *self)
     ecs_world *world = self->run->world;
     for (size_t i = 0; i < shadow_count(self); i++) {
         shadow_column *shadow = shadow_at(self, i);
-        if (!run_is_sound(self->run))
+        if (!run_is_sound(self->run)) {
             column_trim(world->allocator, &shadow->cells, 0);
-        else if (!column_replace(world, shadow->values, &shadow->cells))
+            continue;
+        }
+        copy_up_to(shadow, shadow->values->owner->count);
+        if (!column_replace(world, shadow->values, &shadow->cells))
             run_fail(self->run, ECS_ERR_NO_MEMORY);
     }
 }

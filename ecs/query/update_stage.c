@@ -173,25 +173,54 @@ static size_t drop_repeats(update *self, const assignment *assigned, staged_resu
     return kept;
 }
 
-void update_stage(update *self, const assignment *assigned, const block *bindings)
+/* With sizes that it knows, the compiler spares the calls. */
+ALWAYS_INLINE bool holds_already(const char *cell, const staged_result *result, size_t size)
+{
+    const char *bytes = result->value.bytes;
+    if (size >= 4)
+        return size == 4 ? memcmp(cell, bytes, 4) == 0 : memcmp(cell, bytes, 8) == 0;
+    return size == 2 ? memcmp(cell, bytes, 2) == 0 : *cell == *bytes;
+}
+
+/* While their rows are still in the cache. Gives how many are left. */
+static size_t drop_unchanged(const expression *place, const table *rows, staged_result *results,
+                             size_t count)
+{
+    const table_column *values = table_find_column(rows, place->owner->subject->view.id);
+    const char *cells = values->cells.data + place->field->offset;
+    size_t stride = values->size;
+    size_t size = field_size(place->field);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool is_change = !holds_already(cells + results[i].row * stride, &results[i], size);
+        results[kept] = results[i];
+        kept += is_change;
+    }
+    return kept;
+}
+
+size_t update_stage(update *self, const assignment *assigned, const block *bindings)
 {
     query_run *run = self->run;
     staged_result *results = run_extend(run, self->staged, bindings->count * sizeof *results);
     if (!results)
-        return;
+        return 0;
     if (is_of_edges(assigned))
         locate_edges(run->world, assigned->place->owner, bindings, results);
     else
         locate_rows(run->world, assigned->place->owner->source, bindings, results);
     encode(self, assigned, bindings, results);
 
-    size_t kept = assigned->collides == COLLIDES_AT_ANY_TIME
-                      ? drop_repeats(self, assigned, results, bindings->count)
-                      : bindings->count;
+    size_t kept = bindings->count;
+    if (assigned->collides == COLLIDES_AT_ANY_TIME)
+        kept = drop_repeats(self, assigned, results, kept);
+    else if (assignment_is_in_place(assigned) && block_table_of(bindings, THIS_VARIABLE))
+        kept = drop_unchanged(assigned->place, bindings->rows, results, kept);
     self->staged->bytes.count -= (bindings->count - kept) * sizeof *results;
     result_batch *batch = kept > 0 ? run_extend(run, self->batches, sizeof *batch) : NULL;
     if (batch)
         *batch = (result_batch){assigned, kept};
+    return kept;
 }
 
 static void remember_batch(update *self, const assignment *assigned, const staged_result *results,
@@ -210,39 +239,24 @@ void update_expect_repeats(update *self)
     }
 }
 
-/* With a size that it knows, the compiler spares the calls. */
-ALWAYS_INLINE bool store_of_size(ecs_world *world, const expression *place, size_t size,
-                                 const staged_result *results, size_t count)
+HOT_PATH static bool store_in_columns(ecs_world *world, const expression *place,
+                                      const staged_result *results, size_t count)
 {
     table_column *values = NULL;
     size_t offset = place->field->offset;
+    size_t size = field_size(place->field);
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || results[i].table != results[i - 1].table)
             values = table_find_column(table_at(&world->tables, results[i].table),
                                        place->owner->subject->view.id);
         char *cell = (char *)table_cell(values, results[i].row) + offset;
-        if (memcmp(cell, results[i].value.bytes, size) == 0)
+        if (holds_already(cell, &results[i], size))
             continue;
         if (!column_save_for_edit(world, values, results[i].row))
             return false;
-        memcpy(cell, results[i].value.bytes, size);
+        value_move(cell, results[i].value.bytes, size);
     }
     return true;
-}
-
-HOT_PATH static bool store_in_columns(ecs_world *world, const expression *place,
-                                      const staged_result *results, size_t count)
-{
-    switch (field_size(place->field)) {
-    case 1:
-        return store_of_size(world, place, 1, results, count);
-    case 2:
-        return store_of_size(world, place, 2, results, count);
-    case 4:
-        return store_of_size(world, place, 4, results, count);
-    default:
-        return store_of_size(world, place, 8, results, count);
-    }
 }
 
 /* Writes the whole value, of an edge or of a component that has texts. */

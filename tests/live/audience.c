@@ -148,9 +148,3 @@ void audience_destroy(audience *self)
     ecs_query_destroy(self->query);
     free(self);
 }
-
-void set_position(fixture *f, ecs_entity entity, float x, float y)
-{
-    if (ecs_set(f->world, entity, f->position, &(position){x, y}) != ECS_OK)
-        cr_assert_fail("%s", ecs_last_error(f->world)->message);
-}

@@ -78,6 +78,4 @@ bool audience_update(audience *self);
     }                                                                                              \
     static void suite##_##name##_in_theatre(fixture *f, theatre *house)
 
-void set_position(fixture *f, ecs_entity entity, float x, float y);
-
 #endif

@@ -153,6 +153,108 @@ WORLD_TEST(update, a_field_of_each_size_is_set_in_the_chosen_rows_alone)
     assert_fingerprint(f->world, before);
 }
 
+enum {
+    CROWD = 12 * WHOLE_COLUMN,
+};
+
+static void spawn_crowd_in_two_tables(fixture *f)
+{
+    ecs_entity leader = spawn(f, "leader");
+    set_health(f, leader, -1);
+    for (int i = 0; i < CROWD; i++) {
+        ecs_entity entity = spawn(f, NULL);
+        set_health(f, entity, i);
+        set_position(f, entity, (float)i, (float)-i);
+        ASSERT_OK(ecs_relate(f->world, entity, ECS_CHILD_OF, i % 2 ? entity - 1 : leader, NULL));
+        if (i % 3 == 0)
+            ASSERT_OK(ecs_set(f->world, entity, f->frozen, NULL));
+    }
+}
+
+static void count_change(void *count, const ecs_change *change)
+{
+    (void)change;
+    ++*(size_t *)count;
+}
+
+/* Past an eighth of a table, the results go into a new column, and those before into that too. */
+WORLD_TEST(update, many_chosen_rows_are_set_from_the_old_values_and_can_be_rolled_back)
+{
+    static const struct {
+        const char *terms;
+        size_t matches;
+    } choices[] = {
+        {"Health.hp % 2 == 1", CROWD / 2},
+        {"Health.hp > 0, Health.hp <= 1500", 1500},
+        {"Health.hp > 2999", CROWD - 3000},
+        {"Health.hp % 4 == 1 || Health.hp % 4 == 2", CROWD / 2},
+        {"Health(leader).hp < 0, !Frozen", CROWD / 3 * 2},
+        {"Health.hp > 0, ChildOf($up), Position($up).x >= 0", CROWD / 2},
+    };
+    spawn_crowd_in_two_tables(f);
+    fingerprint before = fingerprint_of(f->world);
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        ecs_transaction trial = ecs_begin(f->world);
+        assert_count(f,
+                     QUERY(choices[i].terms,
+                           SET({"Position.x", "Position.y"}, {"Position.y", "Position.x"})),
+                     NULL, choices[i].matches);
+        assert_count(f, QUERY("Position.x == -Health.hp, Position.y == Health.hp, Health.hp > 0"),
+                     NULL, choices[i].matches);
+        assert_count(f, QUERY("Position.x == Health.hp, Position.y == -Health.hp"), NULL,
+                     CROWD - choices[i].matches);
+        size_t changes = 0;
+        ASSERT_OK(ecs_changes_visit(f->world, count_change, &changes));
+        cr_assert_eq(changes, choices[i].matches, "%s", choices[i].terms);
+        ecs_rollback(f->world, trial);
+        assert_fingerprint(f->world, before);
+    }
+}
+
+WORLD_TEST(update, a_late_misfit_among_chosen_rows_changes_nothing)
+{
+    spawn_crowd_in_two_tables(f);
+    fingerprint before = fingerprint_of(f->world);
+    assert_refused(f, QUERY("Health.hp >= 0", SET({"Health.hp", "1 / (3500 - Health.hp) - 5"})),
+                   NULL, ECS_ERR_BAD_VALUE, "Health.hp of #3502");
+    assert_fingerprint(f->world, before);
+}
+
+WORLD_TEST(update, few_changes_among_many_chosen_rows_are_saved_singly)
+{
+    spawn_crowd_in_two_tables(f);
+    ecs_transaction write = ecs_begin(f->world);
+    assert_count(f, QUERY("Health.hp >= 0", SET({"Health.hp", "max(Health.hp, 3)"})), NULL, CROWD);
+    cr_assert_eq(ecs_write_count(f->world), 3);
+    ASSERT_OK(ecs_commit(f->world, write));
+}
+
+WORLD_TEST(update, only_an_exclusive_relation_keeps_an_entity_to_one_result)
+{
+    fixture_populate(f);
+    ecs_entity parent = spawn(f, NULL);
+    set_health(f, parent, 0);
+    for (int i = 0; i < 2; i++) {
+        ecs_entity child = spawn(f, NULL);
+        set_position(f, child, 1000 + (float)i, 0);
+        ASSERT_OK(ecs_relate(f->world, child, ECS_CHILD_OF, parent, NULL));
+        ASSERT_OK(ecs_relate(f->world, parent, f->likes, child, NULL));
+    }
+    static const char *const fans[] = {
+        "ChildOf($x, $this)",
+        "Likes($x)",
+        "ChildOf($x) || Likes($x)",
+        "!ChildOf($x), Likes($x)",
+    };
+    for (size_t i = 0; i < COUNT_OF(fans); i++) {
+        char terms[128];
+        snprintf(terms, sizeof terms, "Position($x).x >= 1000, %s", fans[i]);
+        assert_refused(f, QUERY(terms, SET({"Health.hp", "Position($x).x"})), NULL,
+                       ECS_ERR_BAD_VALUE, "two different results");
+        assert_count(f, QUERY(terms, SET({"Health.hp", "Position($x).y"})), NULL, 1);
+    }
+}
+
 WORLD_TEST(update, a_bad_result_is_refused)
 {
     static const struct {

@@ -133,6 +133,12 @@ size_t delete_entity(fixture *f, ecs_entity entity)
     return deleted;
 }
 
+void set_position(fixture *f, ecs_entity entity, float x, float y)
+{
+    if (ecs_set(f->world, entity, f->position, &(position){x, y}) != ECS_OK)
+        cr_assert_fail("%s", ecs_last_error(f->world)->message);
+}
+
 void set_health(fixture *f, ecs_entity entity, int32_t health)
 {
     ASSERT_OK(ecs_set(f->world, entity, f->health, &health));

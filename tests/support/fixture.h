@@ -73,6 +73,7 @@ bool related(const fixture *f, ecs_entity source, ecs_id relation, ecs_entity ta
 size_t delete_entity(fixture *f, ecs_entity entity);
 
 void set_health(fixture *f, ecs_entity entity, int32_t health);
+void set_position(fixture *f, ecs_entity entity, float x, float y);
 void set_label(fixture *f, ecs_entity entity, const char *text);
 
 /* These read the first field of a value, which must not be NULL. */

@@ -51,20 +51,25 @@ const void *owner_value(query_run *run, const goal *owner, const block *bindings
     return holder == NO_SLOT ? NULL : world_cell(world, holder, owner_type(owner)->view.id);
 }
 
-/* Reads straight down a column, if the bindings are rows of one table. */
-static bool load_dense(const expression *node, const block *bindings)
+/* Reads straight from a column, if the bindings are rows of one table. */
+static bool load_scanned(const expression *node, const block *bindings)
 {
     const goal *owner = node->owner;
-    if (owner->kind != GOAL_COMPONENT || !block_is_dense(bindings, owner->source.variable) ||
+    if (owner->kind != GOAL_COMPONENT || !block_table_of(bindings, owner->source.variable) ||
         type_is_text(node->type))
         return false;
     const table_column *values = table_find_column(bindings->rows, owner->subject->view.id);
     if (!values)
         return false;
     size_t size = owner->subject->layout.size;
+    const ecs_field *field = node->field;
+    if (bindings->picked_rows) {
+        numbers_gather(node->values, values->cells.data + field->offset, size, field->type,
+                       bindings->picked_rows, bindings->count);
+        return true;
+    }
     const char *cells = table_cell(values, bindings->first_row);
-    numbers_load(node->values, cells + node->field->offset, size, node->field->type,
-                 bindings->count);
+    numbers_load(node->values, cells + field->offset, size, field->type, bindings->count);
     memory_prefetch(cells + bindings->count * size, bindings->count * size);
     return true;
 }
@@ -138,7 +143,7 @@ static void fetch_texts(expression *node, const char *const *values, size_t coun
 
 static void load_field(query_run *run, expression *node, const block *bindings)
 {
-    if (load_dense(node, bindings))
+    if (load_scanned(node, bindings))
         return;
     const char *values[BLOCK_ROWS];
     size_t count = node->varies ? bindings->count : 1;

@@ -29,7 +29,7 @@
     X("ceil", ceil, 1, NUMBER, ceil(a[i]))                                                         \
     X("trunc", trunc, 1, NUMBER, trunc(a[i]))                                                      \
     X("sign", sign, 1, NUMBER, a[i] > 0 ? 1.0 : (a[i] < 0 ? -1.0 : a[i]))                          \
-    X("clamp", clamp, 3, NUMBER, smaller(larger(a[i], b[i]), c[i]))                                \
+    X("clamp", clamp, 3, NUMBER, clamped(a[i], b[i], c[i]))                                        \
     X("lerp", lerp, 3, NUMBER, a[i] + (b[i] - a[i]) * c[i])                                        \
     X("if", choose, 3, CHOICE, a[i] > 0 ? b[i] : c[i])
 
@@ -66,6 +66,14 @@ ALWAYS_INLINE double smaller(double a, double b)
 ALWAYS_INLINE double larger(double a, double b)
 {
     return ((a > b) | isnan(a)) ? a : b;
+}
+
+/* As smaller(larger()), which the compiler cannot vectorise. */
+ALWAYS_INLINE double clamped(double value, double low, double high)
+{
+    double raised = value > low ? value : low;
+    double within = raised < high ? raised : high;
+    return isunordered(value, low) ? NAN : within;
 }
 
 #define DEFINE_KERNEL(name, function, arity, result, formula)                                      \
@@ -146,6 +154,22 @@ WIDE static void load(double *restrict out, const char *restrict cells, size_t s
     }
 }
 
+#define GATHER_CASE(field_type, type, low, high)                                                   \
+    case field_type:                                                                               \
+        for (size_t i = 0; i < count; i++)                                                         \
+            out[i] = (double)*(const type *)(const void *)(cells + rows[i] * stride);              \
+        break;
+
+void numbers_gather(double *restrict out, const char *cells, size_t stride, ecs_type type,
+                    const uint32_t *rows, size_t count)
+{
+    switch (type) {
+        NUMBER_TYPES(GATHER_CASE)
+    default:
+        break;
+    }
+}
+
 #define FETCH_CASE(field_type, type, low, high)                                                    \
     case field_type:                                                                               \
         for (size_t i = 0; i < count; i++)                                                         \
@@ -187,6 +211,24 @@ WIDE static bool store(char *restrict cells, size_t stride, ecs_type type,
     size_t lanes;
     switch (type) {
         NUMBER_TYPES(STORE_CASE)
+    default:
+        return false;
+    }
+}
+
+#define SCATTER_CASE(field_type, type, low, high)                                                  \
+    case field_type:                                                                               \
+        if (!all_within(numbers, count, low, high))                                                \
+            return false;                                                                          \
+        for (size_t i = 0; i < count; i++)                                                         \
+            *(type *)(void *)(cells + rows[i] * stride) = (type)numbers[i];                        \
+        return true;
+
+WIDE static bool scatter(char *restrict cells, size_t stride, ecs_type type, const double *numbers,
+                         const uint32_t *rows, size_t count)
+{
+    switch (type) {
+        NUMBER_TYPES(SCATTER_CASE)
     default:
         return false;
     }
@@ -251,6 +293,12 @@ bool numbers_store(char *restrict cells, size_t stride, ecs_type type,
                    const double *restrict numbers, size_t count)
 {
     return store(cells, stride, type, numbers, count);
+}
+
+bool numbers_scatter(char *restrict cells, size_t stride, ecs_type type, const double *numbers,
+                     const uint32_t *rows, size_t count)
+{
+    return scatter(cells, stride, type, numbers, rows, count);
 }
 
 size_t truths_pick(uint32_t *restrict picks, const double *truths, size_t count, bool is_negated)

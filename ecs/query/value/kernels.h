@@ -34,6 +34,10 @@ void values_repeat_first(void *values, size_t count);
 void numbers_load(double *restrict out, const char *restrict cells, size_t stride, ecs_type type,
                   size_t count);
 
+/* The same from some of those cells. */
+void numbers_gather(double *restrict out, const char *cells, size_t stride, ecs_type type,
+                    const uint32_t *rows, size_t count);
+
 /* The same from values that lie anywhere, at `offset` in each. A NULL gives a missing number. */
 void numbers_fetch(double *restrict out, const char *const *values, size_t offset, ecs_type type,
                    size_t count);
@@ -42,6 +46,10 @@ void numbers_fetch(double *restrict out, const char *const *values, size_t offse
  * what it has written is of no use. */
 bool numbers_store(char *restrict cells, size_t stride, ecs_type type,
                    const double *restrict numbers, size_t count);
+
+/* The same to some of those cells. */
+bool numbers_scatter(char *restrict cells, size_t stride, ecs_type type, const double *numbers,
+                     const uint32_t *rows, size_t count);
 
 /* Lists the positions of the truths that are true, or if negated of the rest, and gives how many.
  */
