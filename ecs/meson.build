@@ -81,6 +81,7 @@ ecs_static = static_library(
         'query/plan/search.c',
         'query/plan/shortcut.c',
         'query/plan/trial.c',
+        'query/plan/wary.c',
         'query/row.c',
         'query/run.c',
         'query/select.c',

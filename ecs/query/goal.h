@@ -56,6 +56,13 @@ goal *goal_create(query_run *run, goal_kind kind, goal *children);
 /* The test that a goal comes down to, through any brackets and negations; or NULL. */
 const expression *goal_sole_test(const goal *subject, bool *is_negated);
 
+/* A comparison under ! joins its variables as any other does. */
+static inline goal_kind goal_acting_kind(const goal *subject)
+{
+    bool is_negated;
+    return goal_sole_test(subject, &is_negated) ? GOAL_TEST : subject->kind;
+}
+
 /* Gives false, failing the run unless it tolerates that, if there is no such entity. */
 bool operand_bind(query_run *run, const syntax_ref *ref, operand *bound);
 bool operand_from_scalar(query_run *run, const ecs_scalar *value, text_place at, operand *bound);

@@ -62,9 +62,8 @@ static int compare_values(const sort_key *key, sort_value a, sort_value b)
 {
     if (!key->is_text)
         return compare_ranks(a, b);
-    if (!a.text || !b.text)
-        return !a.text - !b.text; /* last, in either direction */
-    return key->is_descending ? strcmp(b.text, a.text) : strcmp(a.text, b.text);
+    int order = compare_texts(a.text, b.text);
+    return key->is_descending && a.text && b.text ? -order : order; /* the missing stay last */
 }
 
 static int compare_rows(const void *left, const void *right, void *context)

@@ -146,6 +146,17 @@ variable_set agenda_joined_to(const agenda *todo, variable_set seed, unsigned ki
     return seed;
 }
 
+variable_set agenda_beside_the_bound(const agenda *todo, unsigned kinds)
+{
+    variable_set found = 0;
+    for (size_t i = 0; i < todo->count; i++) {
+        if ((todo->pending[i].uses & todo->bound) &&
+            (kinds >> goal_acting_kind(todo->pending[i].subject) & 1))
+            found |= todo->pending[i].uses;
+    }
+    return found & ~todo->bound;
+}
+
 plan_request agenda_request(query_run *run, const agenda *todo, variable_set some,
                             variable_set within)
 {

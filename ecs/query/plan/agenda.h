@@ -50,6 +50,9 @@ unsigned agenda_first_variable(const agenda *todo, variable_set among);
 /* Those given, and the unbound variables that pending goals of some kinds join to them. */
 variable_set agenda_joined_to(const agenda *todo, variable_set seed, unsigned kinds);
 
+/* The unbound variables that goals of some kinds use together with a bound one. */
+variable_set agenda_beside_the_bound(const agenda *todo, unsigned kinds);
+
 /* A request of just the pending goals that use one of `some`, and nothing outside `within`. */
 plan_request agenda_request(query_run *run, const agenda *todo, variable_set some,
                             variable_set within);

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "ecs/query/plan/fork.h"
-
 enum {
     SCANS_FOR_AN_INDEX = 16, /* about what it costs to wait for one, and then to build it */
 };
@@ -59,17 +57,11 @@ static variable_set leading_variables(const agenda *todo, variable_set unbound)
                : unbound;
 }
 
-/* A comparison under ! joins its variables as any other does. */
-static goal_kind acting_kind(const goal *subject)
-{
-    bool is_negated;
-    return goal_sole_test(subject, &is_negated) ? GOAL_TEST : subject->kind;
-}
-
 static bool is_compared(const agenda *todo, variable_set both)
 {
     for (size_t i = 0; i < todo->count; i++) {
-        if (acting_kind(todo->pending[i].subject) == GOAL_TEST && !(both & ~todo->pending[i].uses))
+        if (goal_acting_kind(todo->pending[i].subject) == GOAL_TEST &&
+            !(both & ~todo->pending[i].uses))
             return true;
     }
     return false;
@@ -102,46 +94,15 @@ static bool lists_pairs(query_run *run, const agenda *todo, approach scan)
     return false;
 }
 
-/* The unbound variables that goals of some kinds use together with a bound one. */
-static variable_set beside_the_bound(const agenda *todo, unsigned kinds)
-{
-    variable_set found = 0;
-    for (size_t i = 0; i < todo->count; i++) {
-        if ((todo->pending[i].uses & todo->bound) &&
-            (kinds >> acting_kind(todo->pending[i].subject) & 1))
-            found |= todo->pending[i].uses;
-    }
-    return found & ~todo->bound;
-}
-
-/* The variables whose scan would begin a second way, with a path on it, while the first can still
- * go on. Walks share no work between rows that carry both, and the second need only be tested. */
-static variable_set on_other_walks(const agenda *todo)
-{
-    variable_set linked = beside_the_bound(todo, LEADING_GOALS);
-    variable_set walked = 0;
-    for (size_t i = 0; linked && i < todo->count; i++) {
-        const pending_goal *link = &todo->pending[i];
-        if (variables_are_one_at_most(link->uses))
-            continue;
-        if (link->subject->reads_values)
-            return 0; /* the rows would carry what is compared in any order */
-        walked |= link->subject->has_path ? link->uses : 0;
-    }
-    agenda later = *todo;
-    later.bound |= todo->needed;
-    return agenda_joined_to(&later, walked & ~later.bound, LEADING_GOALS) & ~linked;
-}
-
 /* A scan that only leads, by edges, to what is compared with the row is repeated in full for every
  * row. A longer scan of what is compared soon gets an index, which holds only what it leads to. */
 static choice prefer_an_index(query_run *run, const agenda *todo, choice best, double rows)
 {
     variable_set own = variable_bit(best.way.variable);
-    if (todo->needed || (own & beside_the_bound(todo, ALL_GOALS)))
+    if (todo->needed || (own & agenda_beside_the_bound(todo, ALL_GOALS)))
         return best;
     variable_set compared =
-        agenda_joined_to(todo, own, LINKING_GOALS) & beside_the_bound(todo, 1 << GOAL_TEST);
+        agenda_joined_to(todo, own, LINKING_GOALS) & agenda_beside_the_bound(todo, 1 << GOAL_TEST);
     double fewest = best.way.rows * rows / SCANS_FOR_AN_INDEX;
     for (size_t i = 0; i < todo->count; i++) {
         const pending_goal *candidate = &todo->pending[i];
@@ -157,7 +118,7 @@ static choice prefer_an_index(query_run *run, const agenda *todo, choice best, d
     return best;
 }
 
-static choice cheapest(query_run *run, const agenda *todo, variable_set unbound,
+choice choose_cheapest(query_run *run, const agenda *todo, variable_set unbound,
                        variable_set unscanned, double crossed, double rows)
 {
     approach everyone = {.rows = (double)run->world->entities.alive, .kind = STEP_TABLES};
@@ -193,74 +154,4 @@ static choice cheapest(query_run *run, const agenda *todo, variable_set unbound,
     if (best.position == SIZE_MAX)
         best.way.variable = agenda_first_variable(todo, unbound & leading);
     return approach_is_long_scan(best.way) ? prefer_an_index(run, todo, best, rows) : best;
-}
-
-static bool find_chain(query_run *run, const agenda *todo, approach way, chain *found)
-{
-    return way.kind != STEP_UNION && chain_find(run, todo, way.variable, found);
-}
-
-static bool is_ready(const agenda *todo, const chain *met)
-{
-    return !(met->given & ~todo->bound);
-}
-
-/* Not if that would list pairs that nothing needs, and not in a plan that is turned round, which is
- * there to try the other order. */
-static bool is_worth_waiting(const agenda *todo, const chain *met)
-{
-    if (todo->is_turned_round && (met->given & todo->needed))
-        return false;
-    return variables_are_one_at_most(met->given) || !(met->given & ~todo->needed);
-}
-
-static choice enter_chain(query_run *run, const agenda *todo, const chain *ready, choice best,
-                          double crossed)
-{
-    if (ready->either != SIZE_MAX) {
-        choice fork = {{.rows = best.way.rows, .kind = STEP_UNION}, ready->either, crossed};
-        return fork_position(todo, fork) == ready->either ? fork : best;
-    }
-    goal *link = todo->pending[ready->link].subject;
-    return (choice){estimate_goal(run, link, todo->bound, ready->members, 0), ready->link, crossed};
-}
-
-/* It begins no second walk, and enters a chain only by its link, once all it is given is bound. */
-static choice choose_warily(query_run *run, const agenda *todo, variable_set unbound, choice best,
-                            double crossed, double rows)
-{
-    variable_set unscanned = on_other_walks(todo);
-    if (approach_is_scan(best.way) && (variable_bit(best.way.variable) & unscanned))
-        best = cheapest(run, todo, unbound, unscanned, crossed, rows);
-    for (chain met; find_chain(run, todo, best.way, &met);) {
-        if (is_ready(todo, &met))
-            return enter_chain(run, todo, &met, best, crossed);
-        if (!(met.given & unbound) || !is_worth_waiting(todo, &met))
-            break;
-        unbound &= ~met.members;
-        best = cheapest(run, todo, unbound, unscanned, crossed, rows);
-    }
-    return best;
-}
-
-choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, double crossed,
-                      double rows)
-{
-    bool is_first = !(todo->bound & agenda_live_variables(todo));
-    if (is_first && todo->is_turned_round && (unbound & ~todo->needed))
-        unbound &= ~todo->needed; /* or it would hold the same search, to turn round again */
-    choice best = cheapest(run, todo, unbound, 0, crossed, rows);
-    if (todo->only_tested)
-        return best;
-    /* A wary plan relies on what it remembers. */
-    if (todo->setting.manner != PLAN_BOLD && !run->changes_values) {
-        choice wary = choose_warily(run, todo, unbound, best, crossed, rows);
-        if (todo->setting.manner == PLAN_WARY)
-            best = wary;
-        best.needs_trial = wary.position != best.position || wary.way.variable != best.way.variable;
-    }
-    chain met;
-    if (find_chain(run, todo, best.way, &met) && is_ready(todo, &met) && met.link == best.position)
-        best.entered = met;
-    return best;
 }

@@ -22,9 +22,9 @@ typedef struct {
     bool needs_trial; /* the plan's manner is undecided, and a wary one would choose otherwise */
 } choice;
 
-/* `unbound` are the variables that must still be bound, of which there is at least one. `rows` is
- * how many rows the step is expected to be given. */
-choice choose_binding(query_run *run, const agenda *todo, variable_set unbound, double crossed,
-                      double rows);
+/* `unbound` are the variables that must still be bound, of which there is at least one, and
+ * `unscanned` those that no scan may bind. `rows` is how many the step is expected to be given. */
+choice choose_cheapest(query_run *run, const agenda *todo, variable_set unbound,
+                       variable_set unscanned, double crossed, double rows);
 
 #endif

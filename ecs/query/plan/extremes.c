@@ -77,11 +77,9 @@ static void add_ends(query_run *run, const block *rows)
     }
 }
 
-static int compare_texts(const void *left, const void *right)
+static int compare_ends(const void *left, const void *right)
 {
-    const char *a = ((const chain_end *)left)->text;
-    const char *b = ((const chain_end *)right)->text;
-    return a && b ? strcmp(a, b) : !a - !b;
+    return compare_texts(((const chain_end *)left)->text, ((const chain_end *)right)->text);
 }
 
 /* The missing come last. Gives NULL on failure. */
@@ -89,7 +87,7 @@ static const chain_end *sort_ends(query_run *run, const extremes *self, size_t c
 {
     run_store *ends = self->ends;
     if (type_is_text(self->of.value->type)) {
-        qsort(ends->bytes.items, count, sizeof(chain_end), compare_texts);
+        qsort(ends->bytes.items, count, sizeof(chain_end), compare_ends);
         return (void *)ends->bytes.items;
     }
     uint64_t *spare = run_extend(run, ends, ends->bytes.count);

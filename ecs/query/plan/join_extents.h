@@ -30,15 +30,14 @@ static inline bool key_is_missing(const expression *of, key value)
     return type_is_text(of->type) ? !value.text : isnan(value.number);
 }
 
-/* Gives -1, 0 or 1, which unlike the results of strcmp() can serve as the ends of an interval. */
+/* Gives -1, 0 or 1. */
 static inline int compare_keys(const expression *of, key a, key b)
 {
-    if (type_is_text(of->type) ? !a.text || !b.text : isunordered(a.number, b.number))
+    if (type_is_text(of->type))
+        return compare_texts(a.text, b.text);
+    if (isunordered(a.number, b.number))
         return key_is_missing(of, a) - key_is_missing(of, b);
-    if (!type_is_text(of->type))
-        return (a.number > b.number) - (a.number < b.number);
-    int order = strcmp(a.text, b.text);
-    return (order > 0) - (order < 0);
+    return (a.number > b.number) - (a.number < b.number);
 }
 
 prospect extents_judge(const join_terms *terms, const part_extents *known);

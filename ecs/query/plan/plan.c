@@ -8,6 +8,7 @@
 #include "ecs/query/plan/join.h"
 #include "ecs/query/plan/shortcut.h"
 #include "ecs/query/plan/trial.h"
+#include "ecs/query/plan/wary.h"
 
 enum {
     STEPS_PER_PLANNED = 4,

@@ -66,6 +66,14 @@ static inline bool type_is_text(ecs_scalar_type type)
     return type == ECS_SCALAR_STRING || type == ECS_SCALAR_JSON;
 }
 
+/* A missing text comes last. Gives -1, 0 or 1, which unlike the results of strcmp() can serve as
+ * the ends of an interval. */
+static inline int compare_texts(const char *a, const char *b)
+{
+    int order = a && b ? strcmp(a, b) : !a - !b;
+    return (order > 0) - (order < 0);
+}
+
 /* Whether it applies the operator or function of numbers with this name. */
 static inline bool expression_is(const expression *node, const char *name)
 {
