@@ -2,17 +2,8 @@
 #include "protocol/live/patch.h"
 
 enum {
-    ROWS_AT_ONCE = 256,
+    PREFETCHED_ROWS = 256,
 };
-
-/* Some rows' values of the patch's component. */
-typedef struct {
-    size_t count;
-    uint32_t places[ROWS_AT_ONCE];
-    char *packed[ROWS_AT_ONCE];
-    const char *fresh[ROWS_AT_ONCE];
-    uint64_t differences[ROWS_AT_ONCE]; /* not 0 if any field differed */
-} batch;
 
 SIDE_PATH static char *find_among_any(const row_types *types, const packed_row *row,
                                       const row_type *wanted)
@@ -36,105 +27,94 @@ static char *find_value(const row_types *types, const packed_row *row, const row
     return NULL;
 }
 
-ALWAYS_INLINE uint64_t overwrite(char *old, const char *new, size_t width)
+/* Each overwrite gives a number that is 0 only if nothing differed. */
+ALWAYS_INLINE uint64_t overwrite_run(uint64_t *restrict distances, char *restrict old,
+                                     const char *new, size_t count, size_t width)
 {
-    uint64_t before = 0;
-    uint64_t after = 0;
-    memcpy(&before, old, width);
-    memcpy(&after, new, width);
-    memcpy(old, &after, width);
-    return after - before;
-}
-
-ALWAYS_INLINE void overwrite_field(batch *rows, uint64_t *restrict distances, size_t packed_offset,
-                                   size_t offset, size_t width)
-{
-    size_t count = rows->count;
-    for (size_t i = 0; i < count; i++)
-        distances[i] = overwrite(rows->packed[i] + packed_offset, rows->fresh[i] + offset, width);
-    size_t unused = 64 - width * 8;
+    uint64_t any = 0;
     for (size_t i = 0; i < count; i++) {
-        int64_t difference = (int64_t)(distances[i] << unused) >> unused;
-        distances[i] = (uint64_t)difference << 1 ^ (uint64_t)(difference >> 63);
-        rows->differences[i] |= distances[i];
+        uint64_t before = 0;
+        uint64_t after = 0;
+        memcpy(&before, old + i * width, width);
+        memcpy(&after, new + i *width, width);
+        memcpy(old + i * width, &after, width);
+        size_t unused = 64 - width * 8;
+        int64_t difference = (int64_t)((after - before) << unused) >> unused;
+        any |= distances[i] = (uint64_t)difference << 1 ^ (uint64_t)(difference >> 63);
     }
+    return any;
 }
 
-/* The distances go after those of the rows that the patch already has. */
-WIDE static void overwrite_fields(const patch *self, batch *rows)
+static uint64_t overwrite_fields(uint64_t *distances, char *old, const char *new,
+                                 const ecs_definition *type)
 {
-    memset(rows->differences, 0, rows->count * sizeof *rows->differences);
-    size_t packed_offset = 0;
-    for (size_t i = 0; i < self->type->view.field_count; i++) {
-        const ecs_field *field = &self->type->view.fields[i];
-        uint64_t *distances = patch_column(self, i + 1) + self->places.count;
-        size_t width = format_width(field->type);
+    const ecs_field *fields = type->fields;
+    uint64_t any = 0;
+    for (size_t i = 0, count = type->field_count; i < count; i++) {
+        const char *cell = new + fields[i].offset;
+        size_t width = format_width(fields[i].type);
         if (width == 4)
-            overwrite_field(rows, distances, packed_offset, field->offset, 4);
+            any |= overwrite_run(&distances[i], old, cell, 1, 4);
         else if (width == 8)
-            overwrite_field(rows, distances, packed_offset, field->offset, 8);
+            any |= overwrite_run(&distances[i], old, cell, 1, 8);
         else if (width == 2)
-            overwrite_field(rows, distances, packed_offset, field->offset, 2);
+            any |= overwrite_run(&distances[i], old, cell, 1, 2);
         else
-            overwrite_field(rows, distances, packed_offset, field->offset, 1);
-        packed_offset += width;
+            any |= overwrite_run(&distances[i], old, cell, 1, 1);
+        old += width;
     }
+    return any;
 }
 
-static void keep_differing(patch *self, const batch *rows)
+/* Its number of fields if all are of 32 bits, as in most that change in every tick; or else 0. */
+static size_t count_words(const ecs_definition *type)
 {
-    size_t first = self->places.count;
-    uint32_t *places = self->places.items + first;
-    size_t kept = 0;
-    for (size_t i = 0; i < rows->count; i++) {
-        places[kept] = rows->places[i];
-        kept += rows->differences[i] != 0;
+    for (size_t i = 0; i < type->field_count; i++) {
+        if (format_width(type->fields[i].type) != 4)
+            return 0;
     }
-    self->places.count += kept;
-    for (size_t field = 0; kept < rows->count && field < self->type->view.field_count; field++) {
-        uint64_t *distances = patch_column(self, field + 1) + first;
-        for (size_t from = 0, to = 0; from < rows->count; from++) {
-            distances[to] = distances[from];
-            to += rows->differences[from] != 0;
-        }
-    }
+    return type->field_count;
 }
 
-static void apply_batch(patch *self, const row_types *types, packed_row *rows,
-                        const uint32_t *places, const void *const *values, size_t count)
+/* Words are packed just as they are stored. A pair of them is too short for a loop. */
+ALWAYS_INLINE uint64_t overwrite_value(uint64_t *distances, char *old, const char *new,
+                                       const ecs_definition *type, size_t words)
 {
-    /* They may not have been looked at since the last tick, so their misses are made to overlap. */
-    for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(&rows[places[i]], 1);
-    batch found;
-    size_t holders = 0;
-    for (size_t i = 0; i < count; i++) {
-        char *packed = find_value(types, &rows[places[i]], self->type);
-        found.places[holders] = places[i];
-        found.packed[holders] = packed;
-        found.fresh[holders] = values[i];
-        holders += packed != NULL;
-    }
-    found.count = holders;
-    overwrite_fields(self, &found);
-    keep_differing(self, &found);
+    if (words == 2)
+        return overwrite_run(distances, old, new, 2, 4);
+    return words ? overwrite_run(distances, old, new, words, 4)
+                 : overwrite_fields(distances, old, new, type);
 }
 
 bool patch_apply(patch *self, const row_types *types, packed_row *rows, const uint32_t *places,
                  const void *const *values, size_t count)
 {
+    const row_type *type = self->type;
+    size_t field_count = type->view.field_count;
     self->places.count = 0;
-    self->column_size = count;
     if (!ARRAY_RESERVE(NULL, &self->places, count) ||
-        !ARRAY_RESERVE(NULL, &self->distances, count * (self->type->view.field_count + 1)))
+        !ARRAY_RESERVE(NULL, &self->distances, count * (field_count + 1)))
         return false;
-    for (size_t first = 0; first < count; first += ROWS_AT_ONCE)
-        apply_batch(self, types, rows, places + first, values + first,
-                    size_min(count - first, ROWS_AT_ONCE));
+    /* They may not have been looked at since the last tick, so their misses are made to overlap. */
+    for (size_t i = 0; i < size_min(count, PREFETCHED_ROWS); i++)
+        __builtin_prefetch(&rows[places[i]], 1);
 
-    const uint32_t *kept = self->places.items;
-    uint64_t *gaps = patch_column(self, 0);
-    for (size_t i = 0, rows_kept = self->places.count; i < rows_kept; i++)
-        gaps[i] = i == 0 ? kept[0] : kept[i] - kept[i - 1] - 1;
+    size_t words = count_words(&type->view);
+    uint32_t *kept = self->places.items;
+    uint64_t *distances = self->distances.items;
+    uint32_t next = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t place = places[i];
+        char *old = find_value(types, &rows[place], type);
+        if (!old)
+            continue;
+        uint64_t any = overwrite_value(distances + 1, old, values[i], &type->view, words);
+        *distances = place - next;
+        *kept = place;
+        kept += any != 0;
+        next = any ? place + 1 : next;
+        distances += any ? field_count + 1 : 0;
+    }
+    self->places.count = (size_t)(kept - self->places.items);
     return true;
 }

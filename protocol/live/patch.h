@@ -10,16 +10,11 @@
 typedef struct {
     const row_type *type;
     u32_array places; /* of the rows that differed, rising */
-    u64_array distances;
-    size_t column_size;
-} patch;
 
-/* A number for each of those rows. In column 0 it is how many places lie between it and the row
- * before. Each field has one of the next, which holds its difference, zigzagged. */
-static inline uint64_t *patch_column(const patch *self, size_t column)
-{
-    return self->distances.items + column * self->column_size;
-}
+    /* For each of those, how many places lie between it and the one before, and then each field's
+     * difference, zigzagged. */
+    u64_array distances;
+} patch;
 
 /* Overwrites the component in those of the rows that have it. Gives false without memory. */
 ECS_NODISCARD bool patch_apply(patch *self, const row_types *types, packed_row *rows,

@@ -1,11 +1,11 @@
-/* The bits of a patch. Its codes are worked out a field at a time, in loops that are vectorised,
- * and then strung together row by row. */
+/* The bits of a patch. Its codes are worked out many at a time, in loops that are vectorised, and
+ * then strung together. */
 #include "protocol/live/patch.h"
 
 enum {
     MOST_BITS_AT_ONCE = 56,
-    LONGEST_CODE = 17, /* in bytes */
-    CODES_AT_ONCE = ECS_MAX_FIELDS + 1,
+    LONGEST_CODE = 17,                  /* in bytes */
+    CODES_AT_ONCE = ECS_MAX_FIELDS + 1, /* the widest row */
     SAMPLED_ROWS = 32,
 };
 
@@ -98,34 +98,32 @@ ALWAYS_INLINE void put_long_code(bit_writer *out, unsigned lead, uint64_t number
     put_long(out, number & ((UINT64_C(1) << digits) - 1), digits);
 }
 
-/* Some rows' codes: a column of each kind, as in the patch, and each row's all in one. */
+/* Some whole rows of a patch's distances. */
 typedef struct {
-    size_t first;
+    const uint64_t *distances;
     size_t count;
-    short_code apart[CODES_AT_ONCE];
-    short_code joined[CODES_AT_ONCE];
-} coded_rows;
 
-WIDE static void code_rows(coded_rows *restrict rows, const patch *self, const uint8_t *orders)
+    /* How each is coded. A field's leads with a bit for whether it changed, and a gap does not. */
+    uint64_t leads[CODES_AT_ONCE];
+    uint64_t orders[CODES_AT_ONCE];
+
+    short_code codes[CODES_AT_ONCE];
+    short_code pairs[CODES_AT_ONCE / 2]; /* of those, as one */
+} batch;
+
+WIDE static void work_out_codes(batch *restrict part, const uint64_t *restrict distances)
 {
-    size_t count = rows->count;
-    const uint64_t *gaps = patch_column(self, 0) + rows->first;
-    for (size_t i = 0, order = orders[0]; i < count; i++)
-        rows->joined[i] = rows->apart[i] = code_of(0, gaps[i], order);
-
-    for (size_t column = 1; column <= self->type->view.field_count; column++) {
-        const uint64_t *distances = patch_column(self, column) + rows->first;
-        short_code *codes = &rows->apart[column * count];
-        for (size_t i = 0, order = orders[column]; i < count; i++) {
-            short_code changed = code_of(1, distances[i] - 1, order);
-            codes[i] = distances[i] ? changed : UNCHANGED;
-        }
-        for (size_t i = 0; i < count; i++) {
-            short_code start = rows->joined[i];
-            rows->joined[i] =
-                short_code_from(bits_of(start) | bits_of(codes[i]) << length_of(start),
-                                length_of(start) + length_of(codes[i]));
-        }
+    size_t count = part->count;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t lead = part->leads[i];
+        short_code code = code_of(lead, distances[i] - lead, part->orders[i]);
+        part->codes[i] = distances[i] < lead ? UNCHANGED : code;
+    }
+    for (size_t i = 0; i < count / 2; i++) {
+        short_code first = part->codes[i * 2];
+        short_code second = part->codes[i * 2 + 1];
+        part->pairs[i] = short_code_from(bits_of(first) | bits_of(second) << length_of(first),
+                                         length_of(first) + length_of(second));
     }
 }
 
@@ -137,58 +135,77 @@ ALWAYS_INLINE bool put_short_code(bit_writer *out, short_code code)
     return code != TOO_LONG;
 }
 
-WIDE static bit_writer put_rows(bit_writer out, const coded_rows *rows, const patch *self,
-                                const uint8_t *orders)
+ALWAYS_INLINE void put_nth(bit_writer *out, const batch *part, size_t nth)
 {
-    size_t count = rows->count;
-    size_t columns = self->type->view.field_count + 1;
-    for (size_t row = 0; row < count; row++) {
-        if (put_short_code(&out, rows->joined[row]))
-            continue;
-        for (size_t column = 0; column < columns; column++) {
-            unsigned lead = column > 0;
-            if (!put_short_code(&out, rows->apart[column * count + row]))
-                put_long_code(&out, lead, patch_column(self, column)[rows->first + row] - lead,
-                              orders[column]);
+    if (!put_short_code(out, part->codes[nth]))
+        put_long_code(out, (unsigned)part->leads[nth], part->distances[nth] - part->leads[nth],
+                      (unsigned)part->orders[nth]);
+}
+
+WIDE static bit_writer put_codes(bit_writer out, const batch *part)
+{
+    size_t count = part->count;
+    for (size_t i = 0; i < count / 2; i++) {
+        if (!LIKELY(put_short_code(&out, part->pairs[i]))) {
+            put_nth(&out, part, i * 2);
+            put_nth(&out, part, i * 2 + 1);
         }
     }
+    if (count % 2)
+        put_nth(&out, part, count - 1);
     return out;
 }
 
 /* A code is shortest at about its number's length. A sample is enough to learn the usual one. */
-static uint8_t order_for(const uint64_t *distances, size_t count)
+static size_t order_for(const patch *self, size_t column, size_t columns)
 {
     size_t lengths = 0;
     size_t changed = 0;
-    for (size_t row = 0; row < count; row += count / SAMPLED_ROWS + 1) {
-        changed += distances[row] != 0;
-        lengths += distances[row] ? bit_length(distances[row] - 1) : 0;
+    for (size_t row = 0; row < self->places.count; row += self->places.count / SAMPLED_ROWS + 1) {
+        uint64_t distance = self->distances.items[row * columns + column];
+        changed += distance != 0;
+        lengths += distance ? bit_length(distance - 1) : 0;
     }
-    return (uint8_t)size_min(changed ? (lengths + changed / 2) / changed : 0, 63);
+    return size_min(changed ? (lengths + changed / 2) / changed : 0, 63);
+}
+
+/* Chooses how the first row is coded, and has the rest of a batch follow it. */
+static void choose_codes(batch *part, const patch *self, size_t columns)
+{
+    size_t rows = self->places.count;
+    size_t skipped = self->places.items[rows - 1] + 1 - rows;
+    for (size_t i = 0; i < columns; i++) {
+        part->leads[i] = i > 0;
+        part->orders[i] = i > 0 ? order_for(self, i, columns) : bit_length(skipped / rows / 2);
+    }
+    part->count = size_min(rows, CODES_AT_ONCE / columns) * columns;
+    for (size_t done = columns; done < part->count; done *= 2) {
+        size_t size = size_min(done, part->count - done) * sizeof(uint64_t);
+        memcpy(part->leads + done, part->leads, size);
+        memcpy(part->orders + done, part->orders, size);
+    }
 }
 
 void patch_write(const patch *self, ecs_buffer *out)
 {
-    size_t count = self->places.count;
     size_t columns = self->type->view.field_count + 1;
-    size_t skipped = self->places.items[count - 1] + 1 - count;
-    uint8_t orders[CODES_AT_ONCE];
-    orders[0] = (uint8_t)bit_length(skipped / count / 2);
-    for (size_t column = 1; column < columns; column++)
-        orders[column] = order_for(patch_column(self, column), count);
+    batch part;
+    choose_codes(&part, self, columns);
     format_tagged(out, OPERATION_PATCH, self->type->number);
-    encode_number(out, count);
-    buffer_append(out, orders, columns);
+    encode_number(out, self->places.count);
+    for (size_t i = 0; i < columns; i++)
+        buffer_append_byte(out, (char)part.orders[i]);
 
     char bytes[CODES_AT_ONCE * LONGEST_CODE + sizeof(uint64_t)];
     bit_writer bits = {bytes};
-    coded_rows rows;
-    for (rows.first = 0; rows.first < count && !out->failed; rows.first += rows.count) {
-        rows.count = size_min(count - rows.first, CODES_AT_ONCE / columns);
-        code_rows(&rows, self, orders);
-        bits = put_rows(bits, &rows, self, orders);
+    part.distances = self->distances.items;
+    for (size_t left = self->places.count * columns; left > 0 && !out->failed; left -= part.count) {
+        part.count = size_min(part.count, left);
+        work_out_codes(&part, part.distances);
+        bits = put_codes(bits, &part);
         buffer_append(out, bytes, (size_t)(bits.at - bytes));
         bits.at = bytes;
+        part.distances += part.count;
     }
     if (bits.count > 0)
         buffer_append_byte(out, (char)bits.pending);

@@ -109,7 +109,7 @@ FEED_TEST(encoding, every_number_decodes_to_the_very_text_of_the_json)
     }
 }
 
-/* A patch is applied, and coded, a few hundred rows at a time. */
+/* A patch is coded a few hundred rows at a time. */
 FEED_TEST(encoding, a_long_patch_may_skip_rows_and_hold_steps_of_any_size)
 {
     enum {
