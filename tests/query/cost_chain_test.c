@@ -129,6 +129,20 @@ Test(query_cost, a_bold_plan_that_is_given_up_has_its_rows_counted_once)
     fixture_destroy(f);
 }
 
+Test(query_cost, entities_that_are_no_concern_of_a_chain_leave_steps_for_its_wary_plan)
+{
+    fixture *f = fixture_with_steps((size_t)CROWD * STEPS_PER_ENTITY);
+    add_crowd(f);
+    ecs_entity crowd = named(f, "crowd");
+    for (ecs_entity i = 1; i <= CROWD; i += 4)
+        ASSERT_OK(ecs_set(f->world, crowd + i, f->frozen, NULL));
+    for (int i = 0; i < CROWD * STEPS_PER_ENTITY / 32; i++)
+        spawn(f, NULL);
+    assert_count(f, QUERY("Likes+($a), Likes($a, $b), Frozen($b), Health($b).hp < Health.hp"), NULL,
+                 CROWD - 2);
+    fixture_destroy(f);
+}
+
 /* No index would outlast one depth. */
 Test(query_cost, an_update_by_depth_keeps_to_a_short_scan)
 {

@@ -19,8 +19,10 @@ struct trial {
 trial *trial_create(query_run *run)
 {
     trial *created = run_alloc(run, sizeof *created);
+    size_t for_entities = (run->world->entities.alive + BLOCK_ROWS) * STEPS_PER_ENTITY;
+    /* Most of a large world may be no concern of the query, and the wary side needs steps too. */
     if (created)
-        *created = (trial){(run->world->entities.alive + BLOCK_ROWS) * STEPS_PER_ENTITY};
+        *created = (trial){size_min(for_entities, run->world->max_query_steps / 2)};
     return created;
 }
 
