@@ -16,7 +16,7 @@ static void prefetch_fields(const definition *subject)
 
 void ecs_world_prefetch(const ecs_world *world)
 {
-    memory_prefetch(world, offsetof(ecs_world, error));
+    memory_prefetch(world, offsetof(ecs_world, error)); /* which is last, and long */
     const registry *known = &world->definitions;
     size_t definitions = size_min(known->by_id.count, MOST_FETCHED);
     size_t tables = size_min(world->tables.by_id.count, MOST_FETCHED);
@@ -24,7 +24,7 @@ void ecs_world_prefetch(const ecs_world *world)
                     size_min(known->by_name.capacity, definitions * 2) * sizeof(map_entry));
     memory_prefetch(world->log.entries.items, LOG_BYTES);
     memory_prefetch(world->log.saved.items, LOG_BYTES);
-    for (uint32_t id = 0; id < tables; id++)
+    for (uint32_t id = 0; id < tables; id++) /* an unused id gives NULL, which is passed over */
         memory_prefetch(table_at(&world->tables, id), table_bytes(USUAL_COLUMNS));
     for (ecs_id id = 0; id < definitions; id++) {
         if (registry_at(known, id)) {

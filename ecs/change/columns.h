@@ -42,7 +42,8 @@ ECS_NODISCARD static inline bool column_save_for_edit(ecs_world *world, table_co
     return column_save_rows(world, current_edit_run(world), values, row, 1);
 }
 
-/* Puts `replacement`, as large as the column, in its place. Either way it is taken over. */
+/* Puts `replacement`, as large as the column, in its place, which saves the column whole for this
+ * run of edits. Either way it is taken over. */
 ECS_NODISCARD bool column_replace(ecs_world *world, table_column *values, column *replacement);
 
 /* Copies the log from `start` on, with a set for each row of each wanted column. Leaves `expanded`

@@ -33,8 +33,9 @@ static variable_set with_sole_targets(const goal *term, variable_set known)
     if (term->kind == GOAL_EDGE && term->subject && term->subject->view.exclusive &&
         (operand_variables(term->source) & known))
         return known | operand_variables(term->target);
-    for (const goal *child = term->children; child && goal_is_conjunction(term);
-         child = child->next)
+    if (!goal_is_conjunction(term))
+        return known;
+    for (const goal *child = term->children; child; child = child->next)
         known = with_sole_targets(child, known);
     return known;
 }
@@ -125,16 +126,16 @@ static void count_entities(update *self, const block *bindings)
  * into a new one. */
 static void stage_or_shadow(update *self, assignment *assigned, const block *bindings)
 {
-    const table *rows = self->is_by_table && assignment_is_in_place(assigned)
-                            ? block_table_of(bindings, THIS_VARIABLE)
-                            : NULL;
-    if (rows && rows != assigned->scanned) {
+    const table *rows = block_table_of(bindings, THIS_VARIABLE);
+    if (!rows || !self->is_by_table || !assignment_fills_own_row(assigned)) {
+        update_stage(self, assigned, bindings);
+        return;
+    }
+    if (rows != assigned->scanned) {
         assigned->scanned = rows;
         assigned->changes = 0;
     }
-    if (!rows)
-        update_stage(self, assigned, bindings);
-    else if (assigned->changes < rows_saved_whole(rows))
+    if (assigned->changes < rows_saved_whole(rows))
         assigned->changes += update_stage(self, assigned, bindings);
     else
         update_shadow(self, assigned, bindings);
@@ -174,11 +175,11 @@ static void update_at_once(update *self)
     run->plan = plan_update(self, 0);
     const step *scan = run->plan;
     while (scan && (scan->kind == STEP_FILTER || scan->kind == STEP_EXISTS))
-        scan = scan->next; /* these test what no entity has a part in */
+        scan = scan->next; /* a test of constants passes all rows or none */
     self->is_by_table = scan && scan->kind == STEP_TABLES && scan->variable == THIS_VARIABLE;
     self->is_dense = self->is_by_table && scan->next->kind == STEP_DELIVER;
     for (size_t i = 0; i < self->count; i++)
-        self->is_dense &= assignment_is_in_place(&self->assignments[i]);
+        self->is_dense &= assignment_fills_own_row(&self->assignments[i]);
     if (self->is_dense)
         self->fused = update_find_integration(self);
     run->deliver = compute;

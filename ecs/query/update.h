@@ -54,7 +54,7 @@ typedef struct {
 } update;
 
 /* Whether each result is for a number in $this's own row, and for no other result's. */
-static inline bool assignment_is_in_place(const assignment *assigned)
+static inline bool assignment_fills_own_row(const assignment *assigned)
 {
     const goal *owner = assigned->place->owner;
     return assigned->collides == COLLIDES_NEVER && owner->kind == GOAL_COMPONENT &&
@@ -68,7 +68,7 @@ void update_store_staged(update *self);
 /* Call it before staging the first binding whose $this has come before. */
 void update_expect_repeats(update *self);
 
-/* For an assignment in place, and rows of a table. */
+/* For an assignment that fills its own row, and rows of a table. */
 void update_shadow(update *self, const assignment *assigned, const block *bindings);
 
 /* For a dense update. */
@@ -77,7 +77,8 @@ integration update_find_integration(const update *self);
 /* Computes a table's whole new column. Gives false if the general path must do it after all. */
 bool update_integrate(update *self, const table *rows);
 
-/* Swaps the new columns in, or frees them if the run has failed. */
+/* Swaps the new columns in, or frees them if the run has failed. Staged results are stored after
+ * that, or the swap would lose them. */
 void update_store_shadows(update *self);
 
 #endif

@@ -214,7 +214,7 @@ size_t update_stage(update *self, const assignment *assigned, const block *bindi
     size_t kept = bindings->count;
     if (assigned->collides == COLLIDES_AT_ANY_TIME)
         kept = drop_repeats(self, assigned, results, kept);
-    else if (assignment_is_in_place(assigned) && block_table_of(bindings, THIS_VARIABLE))
+    else if (assignment_fills_own_row(assigned) && block_table_of(bindings, THIS_VARIABLE))
         kept = drop_unchanged(assigned->place, bindings->rows, results, kept);
     self->staged->bytes.count -= (bindings->count - kept) * sizeof *results;
     result_batch *batch = kept > 0 ? run_extend(run, self->batches, sizeof *batch) : NULL;
