@@ -198,7 +198,9 @@ static void parse_assignments(parser *in, const ecs_query_text *text)
 ecs_status syntax_parse(ecs_world *world, arena *memory, const ecs_query_text *text,
                         query_syntax *syntax)
 {
-    *syntax = (query_syntax){.variable_count = 1};
+    syntax_variable variables[ECS_MAX_QUERY_VARIABLES];
+    variables[THIS_VARIABLE] = (syntax_variable){0};
+    *syntax = (query_syntax){.variables = variables, .variable_count = 1};
     parser in = {.world = world, .memory = memory, .syntax = syntax};
     parser_scan(&in, text->terms ? text->terms : "", NULL);
     number_variables(&in);
@@ -214,6 +216,10 @@ ecs_status syntax_parse(ecs_world *world, arena *memory, const ecs_query_text *t
         end = add_expression(&in, end, text->order_by[i], name_part(&in, "order_by[%zu]", i), true);
     parse_assignments(&in, text);
 
+    /* A room keeps many queries, and few have more than one or two variables. */
+    syntax->variables = arena_copy(memory, variables, syntax->variable_count * sizeof *variables);
+    if (!syntax->variables)
+        parser_fail(&in, ECS_ERR_NO_MEMORY);
     ARRAY_CLEAR(world->allocator, &in.tokens);
     return in.status;
 }

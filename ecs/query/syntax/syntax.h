@@ -128,9 +128,9 @@ typedef struct {
     syntax_expression *order_by;
     syntax_expression *set_fields; /* these two lists run in step */
     syntax_expression *set_values;
+    syntax_variable *variables;
     unsigned variable_count;
     bool is_random;
-    syntax_variable variables[ECS_MAX_QUERY_VARIABLES];
 } query_syntax;
 
 /* The syntax lives in `memory`. */
