@@ -1,6 +1,7 @@
 /* Bringing a room into being: from nothing, or from a world that already exists. */
 #include "server/base/log.h"
 #include "server/base/name.h"
+#include "server/logic/script.h"
 #include "server/room/pacing.h"
 #include "server/room/persist.h"
 #include "server/room/roll_call.h"
@@ -66,6 +67,9 @@ room *room_create(worker *owner, const char *name, const cJSON *params, rpc_erro
         (void)rpc_fail_no_memory(error);
         return NULL;
     }
+    /* Its garbage can serve the next room of a burst, where later it would only leave holes. */
+    if (self->stage.script)
+        script_tidy(self->stage.script);
     room_snapshot_if_due(self);
     log_line(LOG_INFO, "created room \"%s\"", name);
     return self;
