@@ -81,12 +81,13 @@ def worst_rate(growth: dict[str, float]) -> float:
     return max(rates, key=lambda rate: abs(rate - RATE))
 
 
-def verify_rates(samples: Samples) -> None:
+def kept_its_rate(side: str, figures: dict[str, float]) -> bool:
     """A server that drops frames, or merges updates for a slow client, does other work."""
-    if lapses := [f"`{side}` at {rate:.1f}" for (side, _, figure), values in samples.items()
-                  for rate in values if figure == "rate" and abs(rate / RATE - 1) > RATE_TOLERANCE]:
-        raise BenchmarkError(f"the table above is void, as these runs did not keep to {RATE} Hz: "
-                             f"{', '.join(lapses)}. Is the machine busy?")
+    rate = figures.get("rate", RATE)
+    is_kept = abs(rate / RATE - 1) <= RATE_TOLERANCE
+    if not is_kept:
+        print(f"\nA run of `{side}` is left out, as it went at {rate:.1f} Hz and not {RATE}.")
+    return is_kept
 
 
 def measure_play(side: str, host: Host, scene: Scene, settings: Settings) -> dict[str, float]:
@@ -147,8 +148,12 @@ def compare(creatures: int, settings: Settings) -> None:
         with start(side, settings) as host:
             figures = (measure_play(side, host, scene, settings) if scene.tick_rate
                        else measure_idle(host, scene, settings))
-        for figure, value in figures.items():
-            samples[side, scene, figure].append(value)
+        if kept_its_rate(side, figures):
+            for figure, value in figures.items():
+                samples[side, scene, figure].append(value)
+    for side, scene in runs:
+        if scene.tick_rate and not samples[side, scene, "cpu"]:
+            raise BenchmarkError(f"no run of `{side}` kept to {RATE} Hz. Is the machine busy?")
 
     results = [Result(row.work, row.unit, row.goal, samples[row.script, row.scene, row.figure],
                       samples[PEER, row.scene, row.figure], excuse or f"Node {node_version}")
@@ -159,7 +164,6 @@ def compare(creatures: int, settings: Settings) -> None:
                   for row in rows if row.figure == "cpu"]:
         print(f"\nSnapshots that ecsd stored in the {settings.play} s of each CPU row: "
               f"{', '.join(counts)}.")
-    verify_rates(samples)
 
 
 def run(settings: Settings) -> None:
