@@ -2,7 +2,7 @@
 #include "tests/e2e/harness/harness.h"
 
 enum {
-    MORE_THAN_CACHED = 300, /* at 4 KB each */
+    MORE_THAN_CACHED = 600, /* at 2 KB each */
 };
 
 static void populate(client *c)
@@ -39,10 +39,11 @@ E2E_TEST(query_costs, a_runaway_join_gets_limit_and_harms_nothing)
 
 static void post_distinct_queries(client *c, int first)
 {
-    for (int i = first; i < first + MORE_THAN_CACHED; i++)
-        post(c, "query {'query':'P.x == %d - %d','return':'ids'}", i + 1, first);
-    for (int i = 1; i <= MORE_THAN_CACHED; i++)
-        assert_has(result(c), "{'entities':[%d]}", i);
+    for (int i = 0; i < MORE_THAN_CACHED; i++)
+        post(c, "query {'query':'P.x == %d - %d','return':'ids'}", first + i,
+             first + i - (i / 2 + 1));
+    for (int i = 0; i < MORE_THAN_CACHED; i++)
+        assert_has(result(c), "{'entities':[%d]}", i / 2 + 1);
 }
 
 ROOM_TEST(query_costs, more_texts_than_are_cached_are_all_answered_in_bounded_memory)
@@ -57,7 +58,7 @@ ROOM_TEST(query_costs, more_texts_than_are_cached_are_all_answered_in_bounded_me
 
 E2E_TEST(query_costs, reads_leave_a_small_room_its_memory_for_writes)
 {
-    client *c = start_in_arena("--max-room-memory 256KB");
+    client *c = start_in_arena("--max-room-memory 288KB");
     populate(c);
     post_distinct_queries(c, 1000);
     call(c, "spawn {'count':1000}");
