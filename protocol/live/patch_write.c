@@ -173,6 +173,7 @@ static size_t order_for(const patch *self, size_t column, size_t columns)
 static void choose_codes(batch *part, const patch *self, size_t columns)
 {
     size_t rows = self->places.count;
+    ECS_ASSERT(rows > 0 && columns > 0 && columns <= CODES_AT_ONCE);
     size_t skipped = self->places.items[rows - 1] + 1 - rows;
     for (size_t i = 0; i < columns; i++) {
         part->leads[i] = i > 0;
@@ -196,7 +197,7 @@ void patch_write(const patch *self, ecs_buffer *out)
     for (size_t i = 0; i < columns; i++)
         buffer_append_byte(out, (char)part.orders[i]);
 
-    char bytes[CODES_AT_ONCE * LONGEST_CODE + sizeof(uint64_t)];
+    char bytes[(size_t)CODES_AT_ONCE * LONGEST_CODE + sizeof(uint64_t)];
     bit_writer bits = {bytes};
     part.distances = self->distances.items;
     for (size_t left = self->places.count * columns; left > 0 && !out->failed; left -= part.count) {

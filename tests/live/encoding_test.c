@@ -123,7 +123,7 @@ FEED_TEST(encoding, a_long_patch_may_skip_rows_and_hold_steps_of_any_size)
             set_position(f, entity, 500, 500);
     }
     audience *crowd = audience_create(house, "Health, ?Position", NULL);
-    for (unsigned stillness = 1; stillness <= 100; stillness *= 10) {
+    for (size_t stillness = 1; stillness <= 100; stillness *= 10) {
         ecs_transaction tick = ecs_begin(f->world);
         for (ecs_entity entity = 1; entity <= ROWS; entity++) {
             const position *old = ecs_get(f->world, entity, f->position);

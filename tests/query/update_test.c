@@ -188,7 +188,7 @@ WORLD_TEST(update, many_chosen_rows_are_set_from_the_old_values_and_can_be_rolle
         {"Health.hp > 0, Health.hp <= 1500", 1500},
         {"Health.hp > 2999", CROWD - 3000},
         {"Health.hp % 4 == 1 || Health.hp % 4 == 2", CROWD / 2},
-        {"Health(leader).hp < 0, !Frozen", CROWD / 3 * 2},
+        {"Health(leader).hp < 0, !Frozen", CROWD - CROWD / 3},
         {"Health.hp > 0, ChildOf($up), Position($up).x >= 0", CROWD / 2},
     };
     spawn_crowd_in_two_tables(f);
