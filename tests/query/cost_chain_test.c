@@ -110,14 +110,24 @@ static bool stop_at_once(void *calls, const ecs_entity *entities, size_t count)
     return false;
 }
 
-Test(query_cost, a_bold_plan_that_is_given_up_has_its_rows_counted_once)
+/* Its bold plan starts at the frozen, and is given up. */
+static const char chain_to_the_frozen[] =
+    "Likes+($a), Likes($a, $b), Frozen($b), Health($b).hp < Health.hp";
+
+static fixture *partly_frozen_crowd(void)
 {
     fixture *f = fixture_with_steps((size_t)CROWD * STEPS_PER_ENTITY);
     add_crowd(f);
     ecs_entity crowd = named(f, "crowd");
     for (ecs_entity i = 1; i <= CROWD; i += 4)
         ASSERT_OK(ecs_set(f->world, crowd + i, f->frozen, NULL));
-    ecs_query_text text = QUERY("Likes+($a), Likes($a, $b), Frozen($b), Health($b).hp < Health.hp");
+    return f;
+}
+
+Test(query_cost, a_bold_plan_that_is_given_up_has_its_rows_counted_once)
+{
+    fixture *f = partly_frozen_crowd();
+    ecs_query_text text = QUERY(chain_to_the_frozen);
     assert_count(f, text, NULL, CROWD - 2);
 
     ecs_query *query;
@@ -131,15 +141,10 @@ Test(query_cost, a_bold_plan_that_is_given_up_has_its_rows_counted_once)
 
 Test(query_cost, entities_that_are_no_concern_of_a_chain_leave_steps_for_its_wary_plan)
 {
-    fixture *f = fixture_with_steps((size_t)CROWD * STEPS_PER_ENTITY);
-    add_crowd(f);
-    ecs_entity crowd = named(f, "crowd");
-    for (ecs_entity i = 1; i <= CROWD; i += 4)
-        ASSERT_OK(ecs_set(f->world, crowd + i, f->frozen, NULL));
+    fixture *f = partly_frozen_crowd();
     for (int i = 0; i < CROWD * STEPS_PER_ENTITY / 32; i++)
         spawn(f, NULL);
-    assert_count(f, QUERY("Likes+($a), Likes($a, $b), Frozen($b), Health($b).hp < Health.hp"), NULL,
-                 CROWD - 2);
+    assert_count(f, QUERY(chain_to_the_frozen), NULL, CROWD - 2);
     fixture_destroy(f);
 }
 
