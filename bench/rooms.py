@@ -85,6 +85,8 @@ def kept_its_rate(side: str, figures: dict[str, float]) -> bool:
     """A server that drops frames, or merges updates for a slow client, does other work."""
     rate = figures.get("rate", RATE)
     is_kept = abs(rate / RATE - 1) <= RATE_TOLERANCE
+    if not is_kept and side != PEER:
+        raise BenchmarkError(f"`{side}` went at {rate:.1f} Hz and not {RATE}. Is the machine busy?")
     if not is_kept:
         print(f"\nA run of `{side}` is left out, as it went at {rate:.1f} Hz and not {RATE}.")
     return is_kept
